@@ -20,7 +20,10 @@ func (c *functionCompiler) alias(statements []ir.Stmt) bool {
 	if source.constant == nil {
 		c.state(source.local).isShared = true
 	}
-	*c.state(c.write(s.Target)) = localState{isSet: true, wasSet: true, isShared: true, constant: source.constant, place: source.local}
+	order := c.stateOf(s.Source).order
+	*c.state(c.write(s.Target)) = localState{
+		isSet: true, wasSet: true, isShared: true, constant: source.constant, place: source.local, order: order,
+	}
 	return true
 }
 

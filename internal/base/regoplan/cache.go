@@ -1,6 +1,7 @@
 package regoplan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -13,6 +14,8 @@ type Cache struct {
 	values []ruleValue
 	// constants are the rules that read no input, and have been computed since the last ShareConstants.
 	constants []*function
+	// large has the first large value of each hash that has been an argument or a key. The cached rules rest on them.
+	large map[int]*ast.Term
 }
 
 // ruleValue is unknown if rule is nil. A known rule without a value is undefined.
@@ -32,7 +35,7 @@ func (c *Cache) Without(field string) Cache {
 			values[i] = ruleValue{}
 		}
 	}
-	return Cache{data: c.data, values: values}
+	return Cache{data: c.data, values: values, large: maps.Clone(c.large)}
 }
 
 // ShareConstants gives all later evaluations the values of the rules that read no input. They are
@@ -46,6 +49,17 @@ func (c *Cache) ShareConstants() {
 		rule.constant.Store(shared)
 	}
 	c.constants = nil
+}
+
+// firstLike returns the first large value that has come with the hash of this one.
+func (c *Cache) firstLike(value *ast.Term) *ast.Term {
+	if c.large == nil {
+		c.large = map[int]*ast.Term{}
+	}
+	if c.large[value.Hash()] == nil {
+		c.large[value.Hash()] = value
+	}
+	return c.large[value.Hash()]
 }
 
 func (c *Cache) prepare(data *ast.Term, rules int) {

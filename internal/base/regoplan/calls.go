@@ -23,8 +23,16 @@ func (c *functionCompiler) call(s *ir.CallStmt) step {
 		}
 	}
 	c.fn.costly = true
+	at := c.locationOf(s)
 	return func(m *machine, locals frame) flow {
-		locals[target] = m.functionResult(callee, args, locals)
+		var found quirks
+		for _, arg := range args {
+			found |= m.quirksOf(arg.in(locals))
+		}
+		if found&respelt != 0 {
+			return m.failRespelt(at)
+		}
+		locals[target] = m.functionResult(callee, args, locals, found == 0)
 		return m.after(locals[target])
 	}
 }
@@ -66,7 +74,7 @@ func (m *machine) ruleValue(rule *function, caller frame) *ast.Term {
 	return value
 }
 
-func (m *machine) functionResult(fn *function, args []operand, caller frame) (result *ast.Term) {
+func (m *machine) functionResult(fn *function, args []operand, caller frame, mayCache bool) (result *ast.Term) {
 	if fn.costly && m.Cancelled() {
 		// Calls that branch into more calls can take long without any loop.
 		m.failCancelled()
@@ -78,7 +86,7 @@ func (m *machine) functionResult(fn *function, args []operand, caller frame) (re
 	for i, arg := range args {
 		values[i] = arg.in(caller)
 	}
-	if !fn.costly || m.replaced {
+	if !fn.costly || m.replaced || !mayCache {
 		result = fn.run(m, locals)
 	} else if entry, found := m.calls.find(fn, values); found {
 		result = entry.result

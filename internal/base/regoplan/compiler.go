@@ -3,7 +3,8 @@
 // OPA's topdown evaluator defines what is right. Compile refuses what a plan would answer differently,
 // and an evaluation that succeeds has topdown's results. One that fails needs care: a plan has no rule
 // index and computes each rule whole, so it may meet an error in an expression that topdown would have
-// skipped. A caller that must not fail where topdown succeeds asks topdown after a *topdown.Error.
+// skipped. It also fails when it meets a value for which topdown's answer depends on the order of its work.
+// A caller that must not fail where topdown succeeds asks topdown after a *topdown.Error.
 package regoplan
 
 import (

@@ -26,16 +26,19 @@ const (
 
 // pinnedOutcomes counts the cases for Rego v0 and v1, so that a change in what falls back is noticed.
 var pinnedOutcomes = map[string][2]int{
-	agree:                                    {1880, 2242},
-	confirm:                                  {3, 3},
-	"a built-in that is not a pure function": {84, 86},
-	"`with` on a function":                   {44, 51},
-	"`with` on a package or on a part of a rule":                    {1, 1},
-	"rules whose heads overlap":                                     {9, 11},
-	"literals of different shapes":                                  {2, 2},
-	"the negation of a search":                                      {2, 2},
-	"an output operand for a function that has `else` or a default": {1, 1},
-	"the planner fails":                                             {1, 1},
+	agree:   {1842, 2197},
+	confirm: {7, 13},
+
+	"a built-in that is not a pure function":     {84, 86},
+	"`with` on a function":                       {40, 47},
+	"`with` on a package or on a part of a rule": {1, 1},
+	"rules whose heads overlap":                  {9, 11},
+	"a head whose constant key is not a string":  {11, 11},
+	"literals of different shapes":               {2, 2},
+	"the negation of a search":                   {2, 2},
+	"an output operand that has a value":         {25, 25},
+	"a comprehension whose value is not used":    {3, 4},
+	"the planner fails":                          {1, 1},
 }
 
 func TestOPAsConformanceCasesAgree(t *testing.T) {

@@ -3,6 +3,7 @@ package regoplan
 import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/ir"
+	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 func (c *functionCompiler) blocks(s *ir.BlockStmt) step {
@@ -35,22 +36,20 @@ func (c *functionCompiler) isElseChain(s *ir.BlockStmt) bool {
 }
 
 func (c *functionCompiler) not(s *ir.NotStmt) step {
-	flag := noLocal
+	if skipsRules(s) {
+		return baseBesideRules(c.locationOf(s))
+	}
 	switch last := fromEnd(s.Block, 0).(type) {
 	case *ir.ScanStmt, *ir.BlockStmt:
 		// These reach their end whether or not they find a solution.
 		return c.refuse("the negation of a search")
 	case *ir.IsDefinedStmt:
-		// A negated body sets a flag, which the planner does not clear for the next turn of a loop.
 		if last.Source != inputLocal {
-			flag = last.Source
+			return notBody(c.scope(s.Block), last.Source)
 		}
 	}
 	body := c.scope(s.Block)
 	return func(m *machine, locals frame) flow {
-		if flag != noLocal {
-			locals[flag] = nil
-		}
 		if f := body.run(m, locals); f != proceed {
 			return f.outside()
 		}
@@ -58,12 +57,31 @@ func (c *functionCompiler) not(s *ir.NotStmt) step {
 	}
 }
 
+// notBody negates a body that sets a flag for each solution. The planner does not clear the flag for the next turn
+// of a loop. It tests it last in the block, which a search of rules leaves early if there is no base document.
+func notBody(body block, flag ir.Local) step {
+	return func(m *machine, locals frame) flow {
+		locals[flag] = nil
+		if f := body.run(m, locals).outside(); f != proceed {
+			return f
+		}
+		return proceedIf(locals[flag] == nil)
+	}
+}
+
 func (c *functionCompiler) scan(s *ir.ScanStmt) step {
-	source, l := c.read(s.Source), c.loop(s)
+	source, order, at := c.read(s.Source), c.state(s.Source).order, c.locationOf(s)
+	l := c.loop(s)
+	if order != nil {
+		return order.scan(l)
+	}
 	return func(m *machine, locals frame) flow {
 		collection := source.in(locals)
 		if collection == nil {
 			return undefined
+		}
+		if collection.Location == unsorted {
+			return m.fail(topdown.InternalErr, at, "a loop visits a literal from elsewhere that is out of order")
 		}
 		return l.run(m, locals, collection.Value)
 	}
@@ -73,6 +91,7 @@ func (c *functionCompiler) loop(s *ir.ScanStmt) *loop {
 	l := &loop{key: c.write(s.Key), value: c.write(s.Value), untilComplete: isEvery(s)}
 	isBase := c.state(s.Source).isBase
 	c.state(s.Value).isBase = isBase
+	c.state(s.Key).isKey = true
 	c.loops++
 	l.body, c.fn.costly = c.scope(s.Block), true
 	c.loops--

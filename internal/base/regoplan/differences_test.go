@@ -93,16 +93,17 @@ func TestWhereThePlannerDiffersThePlanAgreesOrFallsBack(t *testing.T) {
 		"references that range over too many rules": {
 			`x := [1 | data.q[a]; data.q[b]; data.q[c]; data.q[d]; data.q[e]; data.q[f]; data.q[g]]`,
 		},
-		"an output operand for a function that has `else` or a default": {
-			`x if { two := 2; f(1, two) }
-			 f(_) := 1 if input.name
-			 else := 2`,
-		},
 	} {
-		for _, rules := range modules {
-			if got := exampleOf(t, rules).outcome(t); got != outcome {
-				t.Errorf("%.300s: got %q, want %q", rules, got, outcome)
-			}
+		expectOutcome(t, outcome, modules...)
+	}
+}
+
+// expectOutcome also fails the test if the evaluators differ.
+func expectOutcome(t *testing.T, outcome string, modules ...string) {
+	t.Helper()
+	for _, rules := range modules {
+		if got := exampleOf(t, rules).outcome(t); got != outcome {
+			t.Errorf("%.300s: got %q, want %q", rules, got, outcome)
 		}
 	}
 }
@@ -112,8 +113,136 @@ func TestANegatedBodyIsJudgedAnewInEachTurn(t *testing.T) {
 	NewWithT(t).Expect(e.outcome(t)).To(Equal(agree))
 }
 
-// Here topdown is wrong: it leaves such an object's hash out of date, and a set then holds it beside its equal.
-func TestAnObjectOfGrownBranchesEqualsItsLiteral(t *testing.T) {
-	query := withProbe(t, `y[k] contains n if { some k in ["a"]; some n in [1, 2] }`, nil, `x = count({data.p.y, {"a": {1, 2}}})`)[0]
-	NewWithT(t).Expect(valueOf(t, query, Documents{}, nil)).To(Equal("1"))
+func TestANegatedBodyFindsRulesThatHaveNoBaseDocument(t *testing.T) {
+	expectOutcome(t, agree, `import future.keywords.not
+		x := [1 | not { y[_] }]
+		y.a := 1`)
+}
+
+func TestAHeadWithAConstantKeyThatIsNoStringFallsBack(t *testing.T) {
+	expectOutcome(t, "a head whose constant key is not a string",
+		"x := count(y[443])\ny[443] contains n if { some n in input.numbers; n == 443 }",
+		"x := y[true]\ny[true][n] := 1 if { some n in input.numbers; n == 443 }",
+		"x := y\ny.a[null] contains n if { some n in input.numbers; n == 443 }",
+		"x := y\ndefault y[1] := 0\ny[1] := 1 if input.absent",
+		"x := y\ny[{1}] := 1 if input.absent\nelse := 2",
+	)
+	expectOutcome(t, agree,
+		"x := count(y.https)\ny.https contains n if { some n in input.numbers; n == 443 }",
+		"x := y\ny[row.k][443] contains row.v if some row in input.rows",
+	)
+}
+
+func TestALoopVisitsALiteralWithVariablesAsItIsWritten(t *testing.T) {
+	expectOutcome(t, agree,
+		`x := [m | some m in {input.keyed.b, input.keyed.c}]`,
+		`x := [m | s := {input.keyed.a, input.keyed.b, 3}; t := s; m := t[_]]`,
+		`x := [m | a := 2; b := 1; some m in {a, b}]`,
+		`x := [[k, v] | some k, v in {input.other: 1, input.name: 2}]`,
+		`x := [count(s), s, sort(s)] if s := {input.keyed.a, input.keyed.b, input.keyed.c}`,
+		"x := f({input.keyed.a, input.keyed.b})\nf(s) := count(s)",
+		"x := f({input.keyed.b, input.numbers[0]})\nf(s) := [m | some m in s]",
+	)
+}
+
+func TestALoopOverAnUnsortedLiteralFromElsewhereFallsBack(t *testing.T) {
+	expectOutcome(t, confirm,
+		"x := f({input.keyed.b, input.keyed.c})\nf(s) := [m | some m in s]",
+		"x := [f({1}), f({input.keyed.b, input.keyed.c})]\ndefault f(_) := 0\nf(s) := 2 if count([m | some m in s]) == 2",
+		"x := [m | some m in y]\ny := {input.keyed.a, input.keyed.b}",
+		"x := [k | some k, _ in f(1)]\nf(n) := {input.name: n, input.rows[0].v: n}",
+		`x := [m | some s in [{input.keyed.a, input.keyed.b}]; some m in s]`,
+	)
+}
+
+func TestALoopOverRulesAndTheBaseDocumentFallsBack(t *testing.T) {
+	expectOutcome(t, confirm, `x := [k | data.q[k]]`)
+	expectOutcome(t, agree, "x := [k | y[k]]\ny.b := 1\ny.a := 2")
+}
+
+func TestANumberThatMayStandForAnEqualOneFallsBack(t *testing.T) {
+	const spell = "\nspell(n) := json.marshal(n)"
+	long := strings.Repeat("0, ", smallValue)
+	expectOutcome(t, confirm,
+		"x := [spell(1), spell(1.0)]"+spell,
+		`x := [spell(to_number("1.0")), spell(1)]`+spell,
+		`x := [spell({"a": [1e0]}), spell({"a": [1]})]`+spell,
+		"x := [spell(["+long+"1.0]), spell(["+long+"1])]"+spell,
+		"x := y[1.0]\ny[n] := json.marshal(n) if some n in input.numbers",
+		"x := y[1]\ny[n] := json.marshal(n) if some n in [1.0]",
+		"x := [v | v := y[[_, 1.0]]]\ny[[0, n]] := json.marshal(n) if some n in input.numbers",
+		`x := {"k": n | some n in [1, 1.0]}`,
+		"x := 1 if input.name\nx := 1.0",
+	)
+	expectOutcome(t, agree,
+		`x := [n | some n in input.numbers; n * 1.0 > 1e0]`,
+		`x := [n | some n in input.numbers; n == 1.0]`,
+		"x := [spell(1.5), spell(-10), spell(0.01), json.marshal(1.0), y]\ny := 1.0"+spell,
+		`x := [vs | some k in ["a"]; vs := {1: n | row := input.rows[_]; row.k == k; some n in [1, 1.0]}]`,
+	)
+}
+
+func TestEachNumberHasOnePlainSpelling(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect([]string{"0", "10", "-1", "0.5", "-0.05", "10.01"}).To(HaveEach(Satisfy(isPlainNumber)))
+	g.Expect([]string{"-0", "1.0", "0.50", "1e3", "1E3", "01", "+1", "1.", ".5", ""}).To(HaveEach(Not(Satisfy(isPlainNumber))))
+}
+
+func TestALookupThatChangesWhatARuleComputesFallsBack(t *testing.T) {
+	const choose = "\nchoose(_) := 1 if input.name\nelse := 2"
+	expectOutcome(t, "a lookup whose key changes what the rule computes",
+		"x if y[{1}]\ny contains {n} if some n in input.numbers",
+		"x if { k := {\"a\": 1}; y[k] }\ny contains {name: 1} if name := input.name",
+		"x if y[2]\ny contains choose(0)"+choose,
+		"x if z[2]\nz contains n if y[n]\ny contains wrap(0)\nwrap(n) := choose(n)"+choose,
+		"x if y[{1}]\ny contains s if { s := {input.keyed.b, input.keyed.c}; count([m | some m in s]) == 2 }",
+	)
+	expectOutcome(t, agree,
+		"x := [m | some m in y]\ny contains {n} if some n in input.numbers",
+		"x := y.a\ny[input.name] contains choose(0)"+choose,
+	)
+}
+
+func TestAnOutputOperandThatHasAValueFallsBack(t *testing.T) {
+	expectOutcome(t, "an output operand that has a value",
+		"x if { two := 2; f(1, two) }\nf(_) := 1 if input.name\nelse := 2",
+		"x if f(1, input.keyed.a)\nf(_) := 1 if input.name\nelse := 2",
+		"x if f(1, {1})\nf(n) := {m} if m := n + 0",
+	)
+	expectOutcome(t, agree, "x := n if f(1, n)\nf(_) := 1 if input.name\nelse := 2")
+}
+
+func TestAComprehensionWhoseValueIsNotUsedFallsBack(t *testing.T) {
+	expectOutcome(t, "a comprehension whose value is not used", `x if { [to_number(m) | some m in input.mixed] }`)
+}
+
+// Topdown leaves such an object's hash out of date, and a set then holds it beside its equal.
+func TestAnObjectOfGrownBranchesHasTopdownsHash(t *testing.T) {
+	expectOutcome(t, agree,
+		`x := count({y, {"a": {1, 2}}})
+		 y[k] contains n if { some k in ["a"]; some n in [1, 2] }`,
+		`x := [count({y, {"a": {"b": {1: 1}}}}), count({y.a, {"b": {1: 1}}}), count({y.a.b, {1: 1}})]
+		 y[k].b[n] := n if { some k in ["a"]; some n in [1] }`,
+	)
+}
+
+func TestAValueThatSharesItsPartsIsNotReadPathByPath(t *testing.T) {
+	// Reading each of its 2^60 paths would never end.
+	value := ast.MustParseTerm("[1.0]")
+	for range 60 {
+		value = ast.ArrayTerm(value, value)
+	}
+	NewWithT(t).Expect(newQuirkReader().readAll(value)).To(Equal(respelt))
+}
+
+func TestAPatternWhoseKeysMayBeEqualFallsBack(t *testing.T) {
+	expectOutcome(t, repeatedPatternKey,
+		`x := [k | some k in ["k", "v"]; input.rows[0] == {k: "a", "k": "1"}]`,
+		`x if { k := "k"; input.rows[0] == {k: "a", "k": "1"} }`,
+		`x if { k := input.name; {k: 1, "a": 2} = {k: 1, "a": 3} }`,
+	)
+	expectOutcome(t, agree,
+		`x := [k | some k in ["a", "b"]; object.filter(input.keyed, ["a"]) == {k: 2}]`,
+		`x := {input.name: 1, input.other: 2}`,
+	)
 }

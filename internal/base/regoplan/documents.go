@@ -1,6 +1,8 @@
 package regoplan
 
 import (
+	"slices"
+
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/ir"
 	"github.com/open-policy-agent/opa/v1/topdown"
@@ -15,11 +17,21 @@ func (c *functionCompiler) dot(s *ir.DotStmt) step {
 	} else {
 		source = c.operand(s.Source)
 	}
-	isBase, target := source.constant == nil && c.state(source.local).isBase, c.write(s.Target)
-	if isBase {
-		c.state(target).isBase = true
-		return baseDot(source, key, target, c.locationOf(s))
+	earlier := c.state(s.Target).patternKeys
+	if slices.ContainsFunc(earlier, key.mayEqual) {
+		return c.refuse(repeatedPatternKey)
 	}
+	parent, target, at := c.stateOf(s.Source), c.write(s.Target), c.locationOf(s)
+	c.state(target).patternKeys = slices.Concat(earlier, []operand{key})
+	c.state(target).isBase, c.state(target).isKey = parent.isBase, parent.isKey
+	lookUp := plainDot(source, key, target)
+	if parent.isBase {
+		lookUp = baseDot(source, key, target, at)
+	}
+	return withPlain(lookUp, at, key)
+}
+
+func plainDot(source, key operand, target ir.Local) step {
 	return func(_ *machine, locals frame) flow {
 		parent := source.in(locals)
 		if parent == nil {
@@ -37,16 +49,16 @@ func baseDot(source, key operand, target ir.Local, at *ast.Location) step {
 		if locals[target] = parent.Get(name); locals[target] != nil {
 			return proceed
 		}
-		var respelt *ast.Term
+		var retyped *ast.Term
 		switch name := name.Value.(type) {
 		case ast.Number:
-			respelt = ast.StringTerm(string(name))
+			retyped = ast.StringTerm(string(name))
 		case ast.String:
 			if position, isInteger := ast.Number(name).Int(); isInteger {
-				respelt = ast.InternedTerm(position)
+				retyped = ast.InternedTerm(position)
 			}
 		}
-		if respelt != nil && parent.Get(respelt) != nil {
+		if retyped != nil && parent.Get(retyped) != nil {
 			return m.fail(topdown.InternalErr, at, "a key of the base document has another type")
 		}
 		return undefined

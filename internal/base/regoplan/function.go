@@ -39,11 +39,11 @@ func (fn *function) run(m *machine, locals frame) *ast.Term {
 			return nil
 		}
 	}
-	switch {
-	case fn.result == noLocal:
+	if fn.result == noLocal {
 		return nil
-	case fn.hasBranches:
-		return m.seal(locals[fn.result])
+	}
+	if fn.hasBranches {
+		m.seal(locals[fn.result])
 	}
 	return locals[fn.result]
 }
@@ -71,6 +71,12 @@ type localState struct {
 	isSet, wasSet bool
 	// isBase says that it is a part of the base document.
 	isBase bool
+	// isKey says that it is the key of a loop, or a part of that.
+	isKey bool
+	// patternKeys are those that it has been looked up by. The planner reads all the parts of a pattern into one local.
+	patternKeys []operand
+	// order is set for a set or object literal that has variables in it.
+	order *writtenOrder
 	// constant, if not nil, is its value, which is then not in the frame.
 	constant *ast.Term
 	// place is where the frame has its value otherwise. isShared says that two locals have that place.
@@ -164,6 +170,14 @@ func (c *functionCompiler) state(local ir.Local) *localState {
 	return &c.states[local]
 }
 
+// stateOf is empty for a string or a boolean.
+func (c *functionCompiler) stateOf(source ir.Operand) localState {
+	if local, isLocal := source.Value.(ir.Local); isLocal {
+		return *c.state(local)
+	}
+	return localState{}
+}
+
 // write notes that the statement sets a local.
 func (c *functionCompiler) write(local ir.Local) ir.Local {
 	state := c.state(local)
@@ -194,6 +208,10 @@ func (o operand) in(locals frame) *ast.Term {
 		return o.constant
 	}
 	return locals[o.local]
+}
+
+func (o operand) mayEqual(other operand) bool {
+	return o.constant == nil || other.constant == nil || o.constant.Equal(other.constant)
 }
 
 func (c *functionCompiler) operand(source ir.Operand) operand {

@@ -161,11 +161,11 @@ func groupRows(call topdown.BuiltinContext, operands []*ast.Term, yield func(*as
 		case ast.Set:
 			collection.Add(row.Elem(1))
 		case ast.Object:
-			if existing := collection.Get(row.Elem(1)); existing == nil {
-				collection.Insert(row.Elem(1), row.Elem(2))
-			} else if !existing.Equal(row.Elem(2)) {
+			if existing := collection.Get(row.Elem(1)); existing != nil && !existing.Equal(row.Elem(2)) {
 				return topdown.Halt{Err: &topdown.Error{Code: topdown.ConflictErr, Location: call.Location, Message: keyConflict}}
 			}
+			// Of two equal values, topdown keeps the later.
+			collection.Insert(row.Elem(1), row.Elem(2))
 		}
 	}
 	// Its hash is out of date, but it is only ever looked into.

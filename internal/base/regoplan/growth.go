@@ -29,6 +29,10 @@ func (c *functionCompiler) growth(statement ir.Stmt, made *collection) step {
 	default:
 		add = insertEntry(target, parts[0], parts[1], at)
 	}
+	if isBranch || target == c.fn.result {
+		// These are the keys of a rule.
+		add = withPlain(add, at, parts[0])
+	}
 	if !isBranch {
 		return add
 	}
@@ -107,28 +111,36 @@ func insertEntry(target ir.Local, key, value operand, at *ast.Location) step {
 		}
 		key, value := key.in(locals), value.in(locals)
 		switch existing := object.Get(key); {
+		case existing == nil && m.branches[value]:
+			insertBranch(object, key, value)
 		case existing == nil:
 			object.Insert(key, value)
 		case existing != value && (m.branches[existing] || !existing.Equal(value)):
 			return m.fail(topdown.ConflictErr, at, keyConflict)
+		case !m.areAlike(existing, value):
+			return m.failRespelt(at)
 		}
 		return proceed
 	}
 }
 
-// seal finishes an object whose branches have grown since they were inserted, which has left its hash out of date.
-func (m *machine) seal(term *ast.Term) *ast.Term {
-	object, isObject := term.Value.(ast.Object)
-	if !isObject || object.Len() == 0 {
-		return term
+// insertBranch leaves the object with the hash that it has in topdown, which inserts a branch while that is empty.
+// The hash decides whether a set takes the object for an equal one.
+func insertBranch(object ast.Object, key, branch *ast.Term) {
+	grown := branch.Value
+	branch.Value = emptyObject.Value
+	object.Insert(key, branch)
+	branch.Value = grown
+}
+
+// seal makes the branches of a finished rule ordinary values, which no other rule may add to.
+func (m *machine) seal(term *ast.Term) {
+	if object, isObject := term.Value.(ast.Object); isObject {
+		object.Foreach(func(_, value *ast.Term) {
+			if m.branches[value] {
+				delete(m.branches, value)
+				m.seal(value)
+			}
+		})
 	}
-	sealed := ast.NewObjectWithCapacity(object.Len())
-	object.Foreach(func(key, value *ast.Term) {
-		if m.branches[value] {
-			delete(m.branches, value)
-			value = m.seal(value)
-		}
-		sealed.Insert(key, value)
-	})
-	return ast.NewTerm(sealed)
 }

@@ -77,18 +77,21 @@ func (c *functionCompiler) construction(statement ir.Stmt) step {
 
 func (c *functionCompiler) literal(made *collection) step {
 	parts, build := c.operands(made.parts), builderFor(made.maker)
+	order := writtenOrderOf(made.maker, parts)
+	target, at := c.write(made.target), c.locationOf(made.maker)
+	c.state(target).order = order
 	if !slices.ContainsFunc(parts, func(part operand) bool { return part.constant == nil }) {
 		if value := build(parts, nil); value != nil {
-			return c.fold(made.target, ast.NewTerm(value))
+			c.state(target).constant = order.term(value, nil)
+			return nil
 		}
 	}
-	target, at := c.write(made.target), c.locationOf(made.maker)
 	return func(m *machine, locals frame) flow {
 		value := build(parts, locals)
 		if value == nil {
 			return m.fail(topdown.ConflictErr, at, "an object repeats a key")
 		}
-		locals[target] = ast.NewTerm(value)
+		locals[target] = order.term(value, locals)
 		return proceed
 	}
 }

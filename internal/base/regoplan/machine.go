@@ -75,6 +75,10 @@ type machine struct {
 	replaced bool
 	calls    callCache
 
+	reader *quirkReader
+	// recentPlain has collections in which no quirks were found, each at a place that its hash gives.
+	recentPlain [128]*ast.Term
+
 	stack []*ast.Term
 	top   int
 	// branches are the inner objects and sets of the rules, such as p[a][b], that are being built.
@@ -92,7 +96,7 @@ type machine struct {
 const initialStack = 1024
 
 var machines = sync.Pool{New: func() any {
-	m := &machine{stack: make([]*ast.Term, initialStack), branches: map[*ast.Term]bool{}}
+	m := &machine{stack: make([]*ast.Term, initialStack), branches: map[*ast.Term]bool{}, reader: newQuirkReader()}
 	m.keep = func(result *ast.Term) error {
 		m.result = result
 		return nil
@@ -111,6 +115,8 @@ func newMachine(ctx context.Context, documents Documents, cache *Cache) *machine
 func (m *machine) release() {
 	clear(m.stack[:m.top])
 	clear(m.branches)
+	clear(m.reader.known)
+	clear(m.recentPlain[:])
 	clear(m.builtinContext.Cache)
 	m.calls.reset()
 	m.top, m.documents, m.cache, m.values = 0, Documents{}, nil, nil

@@ -18,18 +18,33 @@ const (
 // maxScannedBytes bounds the planner's time. For each term it reads the text of the whole expression, so a long literal is quadratic.
 const maxScannedBytes = 1 << 28
 
+// If a and b are equal, topdown matches only one of the values of {a: 1, b: 2}, and a plan both.
+const repeatedPatternKey = "a pattern whose keys may be equal"
+
 // checker finds the Rego that the planner translates into something other than what topdown does.
 type checker struct {
 	modules               *ast.Compiler
 	copies, replacedRules int
 	scannedBytes          int64
 	keys                  keyPositions
-	err                   error
+	// mentions counts the variables of a rule so far, and inHead has those of its head.
+	mentions map[ast.Var]int
+	inHead   ast.VarSet
+	// givenParts has the answers of changesIfGiven.
+	givenParts map[*ast.Term]bool
+	err        error
+}
+
+func newChecker(modules *ast.Compiler) *checker {
+	return &checker{
+		modules: modules, keys: keyPositions{},
+		mentions: map[ast.Var]int{}, inHead: ast.VarSet{}, givenParts: map[*ast.Term]bool{},
+	}
 }
 
 // checkModules also notes the keys of comprehensions, which spares another walk.
 func checkModules(modules *ast.Compiler) (keyPositions, error) {
-	c := &checker{modules: modules, keys: keyPositions{}}
+	c := newChecker(modules)
 	for _, name := range slices.Sorted(maps.Keys(modules.Modules)) {
 		for _, rule := range modules.Modules[name].Rules {
 			c.checkHead(rule)
@@ -40,7 +55,7 @@ func checkModules(modules *ast.Compiler) (keyPositions, error) {
 }
 
 func checkQuery(modules *ast.Compiler, body ast.Body) error {
-	c := &checker{modules: modules, keys: keyPositions{}}
+	c := newChecker(modules)
 	c.check(body)
 	return c.err
 }
@@ -50,13 +65,17 @@ func (c *checker) refuse(reason string) { c.err = cmp.Or(c.err, unsupported(reas
 // check takes a rule or a body.
 func (c *checker) check(root ast.Node) {
 	c.copies = 1
+	clear(c.mentions)
+	clear(c.inHead)
 	terms, longest := 0, 0
 	ast.NewGenericVisitor(func(node any) bool {
 		switch node := node.(type) {
 		case *ast.Head:
 			longest = max(longest, textLength(node.Location))
+			c.noteHead(node)
 		case *ast.Expr:
 			longest = max(longest, textLength(node.Location))
+			c.countVariables(node)
 			c.checkExpr(node)
 		case *ast.With:
 			c.checkWith(node)
@@ -86,6 +105,11 @@ func (c *checker) checkHead(rule *ast.Rule) {
 	if len(prefix) == len(ref) {
 		return
 	}
+	if ref[len(prefix)].IsGround() || rule.Else != nil || rule.Default {
+		// Topdown takes p[443] for a rule of its own, as it does p.a. The planner takes it for an entry of p.
+		// The compiler makes a variable of a key such as {1}, and topdown then passes over `else` and the default.
+		c.refuse("a head whose constant key is not a string")
+	}
 	for _, other := range c.modules.GetRulesWithPrefix(prefix) {
 		if extra := len(other.Ref().StringPrefix()) - len(prefix); extra > 1 || (extra == 1 && !isPlainValue(other)) {
 			c.refuse("rules whose heads overlap")
@@ -99,7 +123,11 @@ func isPlainValue(rule *ast.Rule) bool {
 
 func (c *checker) checkTerm(term *ast.Term) {
 	ref, isRef := term.Value.(ast.Ref)
-	if !isRef || !ref.HasPrefix(ast.DefaultRootRef) || ref.IsGround() {
+	if !isRef || !ref.HasPrefix(ast.DefaultRootRef) {
+		return
+	}
+	c.checkLookup(ref)
+	if ref.IsGround() {
 		return
 	}
 	if node := c.modules.RuleTree.Find(ref.GroundPrefix()); node != nil && len(node.Values) == 0 {
@@ -112,26 +140,14 @@ func (c *checker) checkTerm(term *ast.Term) {
 }
 
 func (c *checker) checkExpr(expr *ast.Expr) {
-	switch {
-	case expr.IsEquality():
+	if expr.IsEquality() {
 		c.checkUnification(expr.Operand(0), expr.Operand(1), expr.Negated)
-	case expr.IsCall() && expr.Operator().HasPrefix(ast.DefaultRootRef):
-		// Topdown passes over a definition whose value differs from a given output, and goes on to `else` or the default.
-		rules := c.modules.GetRulesExact(expr.Operator())
-		if !slices.ContainsFunc(rules, func(rule *ast.Rule) bool { return rule.Default || rule.Else != nil }) {
-			return
-		}
-		if operands := expr.Operands(); len(operands) > len(rules[0].Head.Args) && !c.isTemporary(operands[len(operands)-1]) {
-			c.refuse("an output operand for a function that has `else` or a default")
-		}
 	}
-}
-
-// isTemporary reports whether term is a variable that the compiler has added, and so is still unbound.
-func (c *checker) isTemporary(term *ast.Term) bool {
-	variable, isVariable := term.Value.(ast.Var)
-	_, isDeclared := c.modules.RewrittenVars[variable]
-	return isVariable && variable.IsGenerated() && !isDeclared
+	if term, isTerm := expr.Terms.(*ast.Term); isTerm && ast.ContainsComprehensions(term) {
+		// The planner takes it for true without running it, which hides its errors.
+		c.refuse("a comprehension whose value is not used")
+	}
+	c.checkOutput(expr)
 }
 
 // checkUnification looks at two literals. The planner matches their parts itself, and plans nothing if their shapes differ.
@@ -157,6 +173,9 @@ func (c *checker) checkUnification(a, b *ast.Term, negated bool) {
 		})
 		if !slices.EqualFunc(left.Keys(), right.Keys(), (*ast.Term).Equal) {
 			c.refuse("literals of different shapes")
+		}
+		if left.Len() > 1 && slices.ContainsFunc(left.Keys(), func(key *ast.Term) bool { return !key.IsGround() }) {
+			c.refuse(repeatedPatternKey)
 		}
 	}
 }

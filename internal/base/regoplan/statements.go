@@ -48,8 +48,7 @@ func (c *functionCompiler) statement(source ir.Stmt) step {
 func (c *functionCompiler) condition(source ir.Stmt) step {
 	switch s := source.(type) {
 	case *ir.EqualStmt:
-		a, b := c.operand(s.A), c.operand(s.B)
-		return func(_ *machine, locals frame) flow { return proceedIf(a.in(locals).Equal(b.in(locals))) }
+		return c.equal(s)
 	case *ir.NotEqualStmt:
 		a, b := c.operand(s.A), c.operand(s.B)
 		if s.B.Value == ir.Bool(false) {
@@ -69,6 +68,17 @@ func (c *functionCompiler) condition(source ir.Stmt) step {
 		return hasType[ast.Object](c.operand(s.Source))
 	}
 	return hasType[ast.Set](c.operand(source.(*ir.IsSetStmt).Source))
+}
+
+func (c *functionCompiler) equal(s *ir.EqualStmt) step {
+	a, b := c.operand(s.A), c.operand(s.B)
+	test := func(_ *machine, locals frame) flow { return proceedIf(a.in(locals).Equal(b.in(locals))) }
+	if !c.stateOf(s.A).isKey {
+		return test
+	}
+	// This is a part of a lookup by a pattern, such as p[[x, 1]].
+	at := c.locationOf(s)
+	return withPlain(withPlain(test, at, a), at, b)
 }
 
 // isDefined is asked only of the input and of flags, which may have been set in a scope that has ended.
@@ -130,10 +140,13 @@ func (c *functionCompiler) assignOnce(s *ir.AssignVarOnceStmt) step {
 		}
 	}
 	return func(m *machine, locals frame) flow {
-		if locals[target] == nil {
+		switch {
+		case locals[target] == nil:
 			locals[target] = value.in(locals)
-		} else if !locals[target].Equal(value.in(locals)) {
+		case !locals[target].Equal(value.in(locals)):
 			return m.fail(topdown.ConflictErr, at, "a rule or a function has more than one value")
+		case !m.areAlike(locals[target], value.in(locals)):
+			return m.failRespelt(at)
 		}
 		return proceed
 	}

@@ -44,8 +44,8 @@ var inputFields = map[string][]string{
 
 var factFields = map[string][]string{
 	"documents":  {"value", "keys", "error", "repeats_keys", "violations"},
-	"secrets":    {"exists", "type", "keys", "empty_keys", "writers", "writer_kinds"},
-	"configmaps": {"exists", "keys", "binary_keys", "writers", "writer_kinds"},
+	"secrets":    {"exists", "type", "keys", "empty_keys", "writers", "writer_kinds", "unread_writers"},
+	"configmaps": {"exists", "keys", "binary_keys", "writers", "writer_kinds", "unread_writers"},
 	"objects":    {"items", "partial"},
 	"kinds":      {"served", "namespaced"},
 	"access":     {"allowed"},

@@ -93,9 +93,13 @@ func meterStage(callBytes int) ast.CompilerStageDefinition {
 		for _, module := range compiler.Modules {
 			for _, rule := range module.Rules {
 				chargeResults(rule, callBytes)
-				if _, err := ast.Transform(ast.NewGenericTransformer(chargeCalls), rule); err != nil {
-					return ast.NewError(ast.CompileErr, rule.Location, "%v", err)
-				}
+				// ast.Transform would write to OPA's interned terms, which other goroutines read.
+				ast.NewGenericVisitor(func(node any) bool {
+					for _, body := range bodiesOf(node) {
+						*body = chargeCalls(*body)
+					}
+					return false
+				}).Walk(rule)
 			}
 		}
 		return nil
@@ -127,11 +131,32 @@ func chargeResults(rule *ast.Rule, callBytes int) {
 	}).Walk(rule)
 }
 
-func chargeCalls(node any) (any, error) {
-	body, isBody := node.(ast.Body)
-	if !isBody {
-		return node, nil
+func bodiesOf(node any) []*ast.Body {
+	switch node := node.(type) {
+	case *ast.Rule:
+		return []*ast.Body{&node.Body}
+	case *ast.ArrayComprehension:
+		return []*ast.Body{&node.Body}
+	case *ast.SetComprehension:
+		return []*ast.Body{&node.Body}
+	case *ast.ObjectComprehension:
+		return []*ast.Body{&node.Body}
+	case *ast.Expr:
+		switch terms := node.Terms.(type) {
+		case *ast.Every:
+			return []*ast.Body{&terms.Body}
+		case *ast.Not:
+			return []*ast.Body{&terms.Body}
+		case *ast.LogicalAnd:
+			return []*ast.Body{&terms.Lhs, &terms.Rhs}
+		case *ast.LogicalOr:
+			return []*ast.Body{&terms.Lhs, &terms.Rhs}
+		}
 	}
+	return nil
+}
+
+func chargeCalls(body ast.Body) ast.Body {
 	var metered []*ast.Expr
 	for _, expr := range body {
 		if expr.IsCall() {
@@ -143,7 +168,7 @@ func chargeCalls(node any) (any, error) {
 		}
 		metered = append(metered, expr)
 	}
-	return ast.NewBody(metered...), nil
+	return ast.NewBody(metered...)
 }
 
 func chargeExpr(location *ast.Location, operands ...*ast.Term) *ast.Expr {
