@@ -39,7 +39,7 @@ func New() controllers.Reconciler {
 
 // Setup adds the records' reconciler and the shared loop to mgr.
 func (r *reconciler) Setup(ctx context.Context, mgr manager.Manager, key keyring.Key) error {
-	cached, err := newView(ctx, mgr.GetCache(), key)
+	cached, err := newView(ctx, mgr, key)
 	if err != nil {
 		return err
 	}

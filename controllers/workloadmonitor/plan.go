@@ -21,6 +21,8 @@ type step struct {
 	action action
 	// record may share memory with the cache.
 	record *v1alpha1.Workload
+	// unrecorded is the source whose record's name a foreign Workload has, or nil.
+	unrecorded *origin
 	// ignored is usage's.
 	ignored error
 }
@@ -35,10 +37,12 @@ func plan(all monitors, source *origin, stored *v1alpha1.Workload) step {
 		monitor = all.supplier(source.GetLabels())
 	}
 	switch {
-	case monitor == nil && stored != nil && stored.DeletionTimestamp == nil:
+	case monitor == nil && stored != nil && stored.DeletionTimestamp == nil && isOurs(stored):
 		return step{action: remove, record: stored}
 	case monitor == nil || shedsDependents(source):
 		return step{}
+	case stored != nil && !isOurs(stored) && !adoptable(all, source, stored):
+		return step{unrecorded: source}
 	}
 
 	used := usageOf(source.Object)

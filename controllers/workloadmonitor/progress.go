@@ -2,9 +2,12 @@ package workloadmonitor
 
 import (
 	"context"
+	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -51,18 +54,38 @@ func (p *progress) check(ctx context.Context, _ *controllers.Cluster, monitor *v
 	if err != nil {
 		return nil, err
 	}
+	var taken []string
+	pending := false
 	for record := range records {
 		next, err := p.view.plan(ctx, all, record)
 		if err != nil {
 			return nil, err
 		}
-		if next.action != leave {
-			// No event follows if the write fails, or turns out to be needless.
-			schedule(p.passes, key, int64(len(records)))
-			return nil, controllers.Problemf(controllers.Waiting, reasonRecordsPending, "some Workloads are yet to be written")
+		pending = pending || next.action != leave
+		if next.unrecorded != nil && labels.ValidatedSetSelector(monitor.Spec.Selector).Matches(labels.Set(next.unrecorded.GetLabels())) {
+			taken = append(taken, record.Name)
 		}
 	}
+	if pending {
+		// No event follows if the write fails, or turns out to be needless.
+		schedule(p.passes, key, int64(len(records)))
+	}
+	switch {
+	case len(taken) > 0:
+		return nil, namesTaken(taken)
+	case pending:
+		return nil, controllers.Problemf(controllers.Waiting, reasonRecordsPending, "some Workloads are yet to be written")
+	}
 	return nil, nil
+}
+
+// namesTaken tells of the foreign Workloads whose names records need.
+func namesTaken(names []string) error {
+	message := fmt.Sprintf("Workload %q is not upfront's, and has the name that a record needs", slices.Min(names))
+	if len(names) > 1 {
+		message += fmt.Sprintf(" (%d in all)", len(names))
+	}
+	return controllers.Problemf(controllers.Stalled, reasonNameTaken, "%s; delete it, or stop selecting its source", message)
 }
 
 // schedule puts off a pass, so that it covers many changes and usually finds the records written.
@@ -79,18 +102,14 @@ func (p *progress) watches(mgr manager.Manager, _ controllers.Lister[*v1alpha1.W
 		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) { p.wake(ctx, q, e.ObjectOld, e.ObjectNew) },
 		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q queue) { p.wake(ctx, q, e.Object) },
 	}
-	watched := []client.Object{&v1alpha1.Workload{}}
-	for _, t := range sourceTypes {
-		watched = append(watched, t.empty())
-	}
 	sources := []source.Source{source.Func(func(_ context.Context, passes queue) error {
 		p.passes = passes
 		return nil
 	})}
-	for _, object := range watched {
-		sources = append(sources, source.Kind(mgr.GetCache(), object, handler.EventHandler(wake)))
+	for _, t := range sourceTypes {
+		sources = append(sources, source.Kind[client.Object](mgr.GetCache(), t.empty(), wake))
 	}
-	return sources
+	return append(sources, source.Kind[client.Object](p.view.workloads, &v1alpha1.Workload{}, wake))
 }
 
 // wake schedules the monitors that any version of a source or record concerns. A record has its source's labels.
@@ -100,9 +119,15 @@ func (p *progress) wake(ctx context.Context, passes queue, versions ...client.Ob
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Listing monitors to wake", "namespace", namespace)
 	}
+	if record, isRecord := versions[0].(*v1alpha1.Workload); isRecord && !isOurs(record) {
+		// A foreign Workload lacks those labels, and may stand in a record's way. A cache that fails has been logged above.
+		if source, _ := p.view.originOf(ctx, client.ObjectKeyFromObject(record)); source != nil {
+			versions = append(versions, source)
+		}
+	}
 	for _, monitor := range all {
 		for _, version := range versions {
-			if labels := version.GetLabels(); monitor.selects(labels) || labels[monitorLabel] == monitor.name {
+			if monitor.selects(version.GetLabels()) || version.GetLabels()[monitorLabel] == monitor.name {
 				pods, _, _ := unstructured.NestedInt64(monitor.raw.Object, "status", "observedReplicas")
 				schedule(passes, client.ObjectKey{Namespace: namespace, Name: monitor.name}, pods)
 			}

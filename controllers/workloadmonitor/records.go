@@ -19,6 +19,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
@@ -34,13 +35,14 @@ type recordReconciler struct {
 }
 
 func (r *recordReconciler) setup(mgr manager.Manager) error {
-	b := builder.ControllerManagedBy(mgr).For(&v1alpha1.Workload{}).WithOptions(controller.Options{
+	records := source.Kind[client.Object](r.view.workloads, &v1alpha1.Workload{}, &handler.EnqueueRequestForObject{})
+	b := builder.ControllerManagedBy(mgr).Named("workload").WatchesRawSource(records).WithOptions(controller.Options{
 		MaxConcurrentReconciles: 8, ReconciliationTimeout: time.Minute,
 		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, time.Minute),
 	})
 	for _, t := range sourceTypes {
-		b.Watches(t.empty(), handler.EnqueueRequestsFromMapFunc(func(_ context.Context, source client.Object) []reconcile.Request {
-			return []reconcile.Request{{NamespacedName: t.recordKey(source)}}
+		b.Watches(t.empty(), handler.EnqueueRequestsFromMapFunc(func(_ context.Context, changed client.Object) []reconcile.Request {
+			return []reconcile.Request{{NamespacedName: t.recordKey(changed)}}
 		}))
 	}
 	// A monitor's status follows its Pods, and must not bring a pass over all their records.
@@ -103,7 +105,12 @@ func (r *recordReconciler) write(ctx context.Context, next step) error {
 		return err
 	case remove:
 		seen := client.Preconditions{UID: &next.record.UID, ResourceVersion: &next.record.ResourceVersion}
-		return client.IgnoreNotFound(r.writer.Delete(ctx, next.record, seen))
+		err := r.writer.Delete(ctx, next.record, seen)
+		if err == nil {
+			log.FromContext(ctx).Info("Deleted a Workload whose source no monitor selects", "workload", next.record.Name,
+				"uid", next.record.UID, "monitor", next.record.Labels[monitorLabel])
+		}
+		return client.IgnoreNotFound(err)
 	default:
 		return nil
 	}

@@ -45,18 +45,16 @@ func render(monitor *v1alpha1.WorkloadMonitor, source *origin, used usage, store
 	record.Annotations = child.Merge(record.Annotations, map[string]string{
 		managedLabelsAnnotation: strings.Join(slices.Sorted(maps.Keys(managed)), ","),
 	})
+	if stored != nil && !isOurs(stored) {
+		record.Annotations[adoptedAnnotation] = string(stored.UID)
+	}
 	return record
 }
 
-// othersLabels returns the labels that somebody else has added to record. Without
-// the annotation it is an earlier operator's, whose stale labels must go.
+// othersLabels returns the labels that somebody else has added to record. In the cache, every record has the annotation.
 func othersLabels(record *v1alpha1.Workload) map[string]string {
-	managed, annotated := record.Annotations[managedLabelsAnnotation]
-	if !annotated {
-		return nil
-	}
 	labels := maps.Clone(record.Labels)
-	for key := range strings.SplitSeq(managed, ",") {
+	for key := range strings.SplitSeq(record.Annotations[managedLabelsAnnotation], ",") {
 		delete(labels, key)
 	}
 	return labels
@@ -89,7 +87,7 @@ func owners(source *origin, stored []metav1.OwnerReference) []metav1.OwnerRefere
 	}
 	all := []metav1.OwnerReference{own}
 	for _, ref := range stored {
-		if ref.APIVersion != own.APIVersion || ref.Kind != own.Kind || ref.Name != own.Name {
+		if !source.hasNameOf(ref) {
 			all = append(all, ref)
 		}
 	}
@@ -101,5 +99,6 @@ func sameRecord(a, b *v1alpha1.Workload) bool {
 	return a.Status.Kind == b.Status.Kind && a.Status.Type == b.Status.Type && a.Status.Operational == b.Status.Operational &&
 		maps.EqualFunc(a.Status.Resources, b.Status.Resources, sameQuantity) &&
 		a.Annotations[managedLabelsAnnotation] == b.Annotations[managedLabelsAnnotation] &&
+		a.Annotations[adoptedAnnotation] == b.Annotations[adoptedAnnotation] &&
 		maps.Equal(a.Labels, b.Labels) && reflect.DeepEqual(a.OwnerReferences, b.OwnerReferences)
 }

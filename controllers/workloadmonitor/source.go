@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -56,6 +57,11 @@ type origin struct {
 	client.Object
 
 	of *sourceType
+}
+
+// hasNameOf reports whether owner is the source, or an earlier object of its name.
+func (o *origin) hasNameOf(owner metav1.OwnerReference) bool {
+	return owner.APIVersion == "v1" && owner.Kind == o.of.kind && owner.Name == o.GetName()
 }
 
 // recordable is false for a Service that is no LoadBalancer.

@@ -11,6 +11,7 @@ import (
 const (
 	reasonRecordsCurrent = "WorkloadsCurrent"
 	reasonRecordsPending = "WorkloadsPending"
+	reasonNameTaken      = "WorkloadNameTaken"
 )
 
 // status counts Pods whatever became of their records, but not by a selector that is not admitted.

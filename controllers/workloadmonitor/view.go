@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
@@ -23,12 +24,15 @@ const shortenedIndex = "shortenedRecordName"
 
 // view reads the cache without copying, so nothing that it returns may be changed.
 type view struct {
-	cache     client.Reader
+	cache client.Reader
+	// workloads has the records. The manager's cache would drop the proof that they are upfront's.
+	workloads cache.Cache
 	key       keyring.Key
 	mutations *mutations
 }
 
-func newView(ctx context.Context, informers cache.Cache, key keyring.Key) (view, error) {
+func newView(ctx context.Context, mgr manager.Manager, key keyring.Key) (view, error) {
+	informers := mgr.GetCache()
 	for _, t := range sourceTypes {
 		err := informers.IndexField(ctx, t.empty(), shortenedIndex, func(source client.Object) []string {
 			if name := t.recordName(source.GetName()); name != t.prefix+source.GetName() {
@@ -40,11 +44,23 @@ func newView(ctx context.Context, informers cache.Cache, key keyring.Key) (view,
 			return view{}, fmt.Errorf("watching %s: %w", t.kind, err)
 		}
 	}
-	if _, err := informers.GetInformer(ctx, &v1alpha1.Workload{}); err != nil {
+	workloads, err := cache.New(mgr.GetConfig(), cache.Options{
+		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(),
+		DefaultTransform: digestManagers, ReaderFailOnMissingInformer: true,
+	})
+	if err == nil {
+		_, err = workloads.GetInformer(ctx, &v1alpha1.Workload{})
+	}
+	if err != nil {
 		return view{}, fmt.Errorf("watching Workload: %w", err)
 	}
-	return view{cache: informers, key: key, mutations: &mutations{}}, nil
+	return view{cache: informers, workloads: workloads, key: key, mutations: &mutations{}}, mgr.Add(earlyCache{workloads})
 }
+
+// earlyCache has the method by which a manager knows to fill a cache before it starts the controllers.
+type earlyCache struct{ cache.Cache }
+
+func (c earlyCache) GetCache() cache.Cache { return c.Cache }
 
 // monitors leaves out those that are being deleted.
 func (v view) monitors(ctx context.Context, namespace string) (monitors, error) {
@@ -63,28 +79,35 @@ func (v view) monitors(ctx context.Context, namespace string) (monitors, error) 
 // plan says what the record of that key needs.
 func (v view) plan(ctx context.Context, all monitors, key client.ObjectKey) (step, error) {
 	stored := &v1alpha1.Workload{}
-	if err := v.cache.Get(ctx, key, stored, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
+	if err := v.workloads.Get(ctx, key, stored, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
 		return step{}, err
 	} else if err != nil {
 		stored = nil
 		v.mutations.forget(key)
 	}
+	source, err := v.originOf(ctx, key)
+	if err != nil {
+		return step{}, err
+	}
+	next := plan(all, source, stored)
+	if next.action == update && v.mutations.repeats(next.record) {
+		next.action = leave
+	}
+	return next, nil
+}
+
+// originOf returns the object whose record has that key, or nil.
+func (v view) originOf(ctx context.Context, record client.ObjectKey) (none *origin, _ error) {
 	for _, t := range sourceTypes {
-		if strings.HasPrefix(key.Name, t.prefix) {
-			source, found, err := v.source(ctx, t, key)
-			if err != nil {
-				return step{}, err
+		if strings.HasPrefix(record.Name, t.prefix) {
+			source, found, err := v.source(ctx, t, record)
+			if !found {
+				return none, err
 			}
-			if found {
-				next := plan(all, &origin{source, t}, stored)
-				if next.action == update && v.mutations.repeats(next.record) {
-					next.action = leave
-				}
-				return next, nil
-			}
+			return &origin{source, t}, err
 		}
 	}
-	return plan(all, nil, stored), nil
+	return none, nil
 }
 
 func (v view) source(ctx context.Context, t *sourceType, record client.ObjectKey) (source client.Object, found bool, err error) {
@@ -93,7 +116,7 @@ func (v view) source(ctx context.Context, t *sourceType, record client.ObjectKey
 	if err = v.cache.Get(ctx, key, source, client.UnsafeDisableDeepCopy); err == nil || client.IgnoreNotFound(err) != nil {
 		return source, err == nil, err
 	}
-	shortened, err := v.list(ctx, t.emptyList(), record.Namespace, client.MatchingFields{shortenedIndex: record.Name})
+	shortened, err := list(ctx, v.cache, t.emptyList(), record.Namespace, client.MatchingFields{shortenedIndex: record.Name})
 	if len(shortened) == 0 {
 		return nil, false, err
 	}
@@ -103,7 +126,7 @@ func (v view) source(ctx context.Context, t *sourceType, record client.ObjectKey
 // records returns the keys of the records that concern a monitor: those that
 // name it, and those of the sources that it selects.
 func (v view) records(ctx context.Context, monitor client.ObjectKey, selector labels.Set) (sets.Set[client.ObjectKey], error) {
-	named, err := v.list(ctx, &v1alpha1.WorkloadList{}, monitor.Namespace, matching(labels.Set{monitorLabel: monitor.Name}))
+	named, err := list(ctx, v.workloads, &v1alpha1.WorkloadList{}, monitor.Namespace, matching(labels.Set{monitorLabel: monitor.Name}))
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +135,7 @@ func (v view) records(ctx context.Context, monitor client.ObjectKey, selector la
 		keys.Insert(client.ObjectKeyFromObject(record))
 	}
 	for _, t := range sourceTypes {
-		sources, err := v.list(ctx, t.emptyList(), monitor.Namespace, matching(selector))
+		sources, err := list(ctx, v.cache, t.emptyList(), monitor.Namespace, matching(selector))
 		if err != nil {
 			return nil, err
 		}
@@ -125,15 +148,15 @@ func (v view) records(ctx context.Context, monitor client.ObjectKey, selector la
 
 // pods is the kind's Observe.
 func (v view) pods(ctx context.Context, _ *controllers.Cluster, monitor *v1alpha1.WorkloadMonitor) ([]client.Object, error) {
-	return v.list(ctx, podType.emptyList(), monitor.Namespace, matching(monitor.Spec.Selector))
+	return list(ctx, v.cache, podType.emptyList(), monitor.Namespace, matching(monitor.Spec.Selector))
 }
 
-func (v view) list(ctx context.Context, list client.ObjectList, namespace string, filter client.ListOption) ([]client.Object, error) {
-	if err := v.cache.List(ctx, list, client.InNamespace(namespace), filter, client.UnsafeDisableDeepCopy); err != nil {
+func list(ctx context.Context, from client.Reader, into client.ObjectList, namespace string, filter client.ListOption) ([]client.Object, error) {
+	if err := from.List(ctx, into, client.InNamespace(namespace), filter, client.UnsafeDisableDeepCopy); err != nil {
 		return nil, err
 	}
-	objects := make([]client.Object, 0, meta.LenList(list))
-	err := meta.EachListItem(list, func(item runtime.Object) error {
+	objects := make([]client.Object, 0, meta.LenList(into))
+	err := meta.EachListItem(into, func(item runtime.Object) error {
 		objects = append(objects, item.(client.Object))
 		return nil
 	})

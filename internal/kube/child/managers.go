@@ -32,8 +32,8 @@ func HasUntrackedFields(live metav1.Object) bool {
 	return OtherWriters(live).Has("before-first-apply")
 }
 
-// fieldsOf returns no fields for an entry that does not parse.
-func fieldsOf(entry metav1.ManagedFieldsEntry) *fieldpath.Set {
+// FieldsOf returns no fields for an entry that does not parse.
+func FieldsOf(entry metav1.ManagedFieldsEntry) *fieldpath.Set {
 	fields := fieldpath.NewSet()
 	if entry.FieldsV1 == nil || fields.FromJSON(bytes.NewReader(entry.FieldsV1.GetRawBytes())) != nil {
 		return fieldpath.NewSet()
@@ -45,14 +45,18 @@ func fieldsOf(entry metav1.ManagedFieldsEntry) *fieldpath.Set {
 func ourFields(live metav1.Object) *fieldpath.Set {
 	entries := live.GetManagedFields()
 	if i := slices.IndexFunc(entries, IsOurEntry); i >= 0 {
-		return fieldsOf(entries[i])
+		return FieldsOf(entries[i])
 	}
 	return fieldpath.NewSet()
 }
 
-// holdsMetadata reports whether a key of live's "labels" or "annotations" is among ourFields.
-func holdsMetadata(live metav1.Object, part, key string) bool {
-	return ourFields(live).Has(fieldpath.Path{metadataField, fieldpath.FieldNameElement(part), fieldpath.FieldNameElement(key)})
+// Holds reports whether upfront has applied the field at a path of names, and nobody has changed it since.
+func Holds(live metav1.Object, names ...string) bool {
+	path := make(fieldpath.Path, len(names))
+	for i, name := range names {
+		path[i] = fieldpath.FieldNameElement(name)
+	}
+	return ourFields(live).Has(path)
 }
 
 // OtherWriters names the managers that hold part of live's content. Those that
@@ -63,7 +67,7 @@ func OtherWriters(live metav1.Object) sets.Set[string] {
 		if IsOurEntry(entry) || entry.Subresource != "" || entry.Manager == "kubectl-rollout" {
 			continue
 		}
-		if !fieldsOf(entry).RecursiveDifference(fieldpath.NewSet(fieldpath.Path{metadataField})).Empty() {
+		if !FieldsOf(entry).RecursiveDifference(fieldpath.NewSet(fieldpath.Path{metadataField})).Empty() {
 			writers.Insert(entry.Manager)
 		}
 	}

@@ -79,7 +79,7 @@ func (o Owner) applied(live metav1.Object) bool {
 	if uid, recorded := live.GetAnnotations()[OwnerUIDAnnotation]; recorded && uid != string(o.Object.GetUID()) {
 		return false
 	}
-	return o.Label != "" && live.GetLabels()[o.Label] == o.Object.GetName() && holdsMetadata(live, "labels", o.Label)
+	return o.Label != "" && live.GetLabels()[o.Label] == o.Object.GetName() && Holds(live, "metadata", "labels", o.Label)
 }
 
 // hasRival reports whether something controls live that is neither this owner nor an earlier one of its name.
@@ -97,5 +97,5 @@ func (o Owner) hasNameOf(ref metav1.OwnerReference) bool {
 // IsCopy reports whether live was made from a child, by hand or from a backup, and not applied since.
 // Whoever creates an object becomes the manager of its fields, even if the request names other managers.
 func IsCopy(live metav1.Object) bool {
-	return isSealed(live) && !holdsMetadata(live, "annotations", DigestAnnotation)
+	return isSealed(live) && !Holds(live, "metadata", "annotations", DigestAnnotation)
 }
