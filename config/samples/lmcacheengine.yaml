@@ -13,6 +13,13 @@ metadata:
 stringData:
   master: example-key-example-key-example!
 ---
+apiVersion: v1
+kind: Secret
+metadata:
+  name: kv-api-key
+stringData:
+  key: example-api-key
+---
 apiVersion: lmcache.lmcache.ai/v1alpha1
 kind: LMCacheEngine
 metadata:
@@ -45,3 +52,7 @@ spec:
     - {key: nvidia.com/gpu, operator: Exists}
   env:
     - {name: PYTHONHASHSEED, value: "0"}
+    # Prometheus and the coordinator need the HTTP port, which would serve the password to anyone without this key.
+    - name: LMCACHE_API_KEY
+      valueFrom:
+        secretKeyRef: {name: kv-api-key, key: key}

@@ -10,6 +10,7 @@ import (
 var (
 	isolatedIPCSince  = version.MustParseGeneric("0.5.5")
 	loopbackHTTPSince = version.MustParseGeneric("0.5.6")
+	apiKeySince       = version.MustParseGeneric("0.5.7")
 	nonRootSince      = version.MustParseGeneric("0.5.7")
 )
 

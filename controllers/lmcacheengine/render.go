@@ -83,6 +83,9 @@ func serviceMonitor(e *engine) child.Child {
 		Selector:  metav1.LabelSelector{MatchLabels: selector(e.Name)},
 		Endpoints: []monitoringv1.Endpoint{{Port: "metrics", Interval: monitoringv1.Duration(wanted.Interval)}},
 	}}
+	if source := apiKeySource(e); source != nil {
+		monitor.Spec.Endpoints[0].Authorization = &monitoringv1.SafeAuthorization{Credentials: source}
+	}
 	monitor.Labels = child.Merge(monitor.Labels, wanted.Labels)
 	return child.Child{Object: monitor, Origins: map[string]string{"": field, "metadata": field, "metadata.name": "metadata.name"}}
 }

@@ -55,17 +55,6 @@ http_is_open if {
 	not http_on_loopback
 }
 
-has_api_key if {
-	not predates(spec.image, flags_since["--api-key-file"])
-	some name in ["LMCACHE_API_KEY", "LMCACHE_API_KEY_FILE", "LMCACHE_HTTP_API_KEY", "LMCACHE_HTTP_API_KEY_FILE"]
-	has_variable(spec, name)
-}
-
-has_api_key if {
-	some flag in ["--api-key-file", "--http-api-key-file"]
-	last_position[flag]
-}
-
 # METADATA
 # title: The author knows what an open HTTP port gives away
 # description: >-
@@ -76,6 +65,7 @@ has_api_key if {
 warn["http-exposed"] contains fault(http_opener, message, "limit who can reach it, as with a NetworkPolicy") if {
 	http_is_open
 	not has_api_key
+	count(exposures) == 0
 	message := sprintf("means that HTTP port %v is open, and it serves the server's environment%s to any caller", [
 		spec.server.httpPort,
 		exposed_secrets,
@@ -108,9 +98,15 @@ warn["http-unreachable"] contains flag_fault(flag, "leaves Prometheus nothing to
 	some flag in ["--disable-metrics", "--disable-observability", "--otlp-endpoint"]
 }
 
-warn["http-unreachable"] contains fault(["prometheus", "serviceMonitor", "enabled"], message, hint) if {
+warn["http-unreachable"] contains fault(["prometheus", "serviceMonitor", "enabled"], message, monitor_key_hint) if {
 	monitored
 	has_api_key
+	not monitor_sends_key
 	message := "makes a ServiceMonitor that sends no API key, and the server asks for one"
-	hint := "turn it off and write one with the key, and pass --http-host 0.0.0.0 in spec.extraArgs"
+}
+
+default monitor_key_hint := "give the key as LMCACHE_API_KEY in spec.env, from a secretKeyRef"
+
+monitor_key_hint := "turn it off and write one with the key, and pass --http-host 0.0.0.0 in spec.extraArgs" if {
+	input.parameters.guard_only
 }

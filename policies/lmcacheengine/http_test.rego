@@ -6,6 +6,8 @@ annotated := {"podAnnotations": {"prometheus.io/scrape": "true"}}
 
 from_secret := {"env": [{"name": "A", "valueFrom": {"secretKeyRef": {"name": "a", "key": "a"}}}]}
 
+accepted := {"annotations": {"upfront.dev/expose-secrets": "true"}}
+
 keyed := variable("LMCACHE_API_KEY_FILE", "/k")
 
 examples["http-exposed"] := [
@@ -18,9 +20,10 @@ examples["http-exposed"] := [
 	{"spec": tagged("v0.5.6", object.union(monitor({}), keyed)), "at": monitor_switch},
 	{"spec": monitor({}), "at": monitor_switch, "says": "port 8080 is open, and it serves the server's environment to"},
 	{"spec": annotated, "at": [`spec.podAnnotations["prometheus.io/scrape"]`]},
-	{"spec": object.union(login, {"coordinator": {}}), "at": ["spec.coordinator"], "says": "password"},
-	{"spec": object.union(from_secret, extra(["--http-host", "::"])), "at": first_value, "says": "Secrets"},
-	{"spec": tagged("v0.5.5", login), "at": ["spec.image.tag"]},
+	{"spec": object.union(login, {"coordinator": {}}), "at": []},
+	{"spec": object.union(login, {"coordinator": {}}), "metadata": accepted, "at": ["spec.coordinator"], "says": "password"},
+	{"spec": object.union(from_secret, extra(["--http-host", "::"])), "metadata": accepted, "at": first_value, "says": "Secrets"},
+	{"spec": tagged("v0.5.5", login), "metadata": accepted, "at": ["spec.image.tag"]},
 ]
 
 examples["http-unreachable"] := [
@@ -29,4 +32,5 @@ examples["http-unreachable"] := [
 	{"spec": coordinated(["--http-host=localhost"]), "at": first_flag},
 	{"spec": object.union(annotated, extra(["--otlp-endpoint=a"])), "at": first_flag},
 	{"spec": object.union(monitor({}), keyed), "at": monitor_switch, "says": "API key"},
+	{"spec": object.union(monitor({}), key_from(api_secret)), "at": []},
 ]

@@ -16,6 +16,9 @@ func TestThePodFollowsTheImagesRelease(t *testing.T) {
 		pod = "{..containers[0].args[-3:]} [{..hostPath.path}] {..secret.defaultMode}"
 	)
 	s := suite.Scope(t)
+	// An old server runs its callers' scripts, which can read the master key.
+	s.Apply(engine(""))
+	s.Run("annotate", "lmc/kv", accepted+"=true")
 	for _, c := range []struct {
 		image, pod string
 		warns      bool
