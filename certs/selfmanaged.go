@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"time"
 
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -20,6 +19,7 @@ import (
 	"upfront.dev/upfront/internal/base/metrics"
 	"upfront.dev/upfront/internal/kube/contention"
 	"upfront.dev/upfront/internal/kube/singleton"
+	"upfront.dev/upfront/internal/kube/webhookconfig"
 )
 
 const authoritiesKey = "authorities.pem"
@@ -38,7 +38,7 @@ type SelfManaged struct {
 // Manage serves certificates from the CA, and keeps the webhook configurations trusting it.
 func (s *Serving) Manage(mgr manager.Manager, options SelfManaged) error {
 	r := &rotator{SelfManaged: options, serving: s, client: mgr.GetClient(), live: mgr.GetAPIReader()}
-	return singleton.AddController(mgr, controllerName, r.sync, append(r.configurations(), singleton.Secret(options.Secret))...)
+	return singleton.AddController(mgr, controllerName, r.sync, append(webhookconfig.Pair(r.Configuration), singleton.Secret(options.Secret))...)
 }
 
 // rotator renews the CA and the serving certificate.
@@ -51,14 +51,6 @@ type rotator struct {
 	// known restores a deleted Secret, so that nothing stops being trusted.
 	known   authorities
 	repairs contention.Limiter
-}
-
-func (r *rotator) configurations() []client.Object {
-	name := metav1.ObjectMeta{Name: r.Configuration}
-	return []client.Object{
-		&admissionregistrationv1.MutatingWebhookConfiguration{ObjectMeta: name},
-		&admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: name},
-	}
 }
 
 func (r *rotator) sync(ctx context.Context) (reconcile.Result, error) {
@@ -79,7 +71,7 @@ func (r *rotator) sync(ctx context.Context) (reconcile.Result, error) {
 func (r *rotator) publish(ctx context.Context, now time.Time) error {
 	// Read before the CAs, a configuration's version keeps a slow replica from writing back an older bundle.
 	var configurations []client.Object
-	for _, configuration := range r.configurations() {
+	for _, configuration := range webhookconfig.Pair(r.Configuration) {
 		if err := r.live.Get(ctx, client.ObjectKeyFromObject(configuration), configuration); err == nil {
 			configurations = append(configurations, configuration)
 		} else if client.IgnoreNotFound(err) != nil {
@@ -133,19 +125,9 @@ func (r *rotator) inject(ctx context.Context, configuration client.Object) error
 		return err
 	}
 	stale := false
-	trust := func(config *admissionregistrationv1.WebhookClientConfig) {
-		if !r.known.publishedIn(config.CABundle) {
-			config.CABundle, stale = bundle, true
-		}
-	}
-	switch c := configuration.(type) {
-	case *admissionregistrationv1.MutatingWebhookConfiguration:
-		for i := range c.Webhooks {
-			trust(&c.Webhooks[i].ClientConfig)
-		}
-	case *admissionregistrationv1.ValidatingWebhookConfiguration:
-		for i := range c.Webhooks {
-			trust(&c.Webhooks[i].ClientConfig)
+	for _, webhook := range webhookconfig.Webhooks(configuration) {
+		if !r.known.publishedIn(webhook.ClientConfig.CABundle) {
+			webhook.ClientConfig.CABundle, stale = bundle, true
 		}
 	}
 	if !stale {

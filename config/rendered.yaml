@@ -111,6 +111,29 @@ rules:
     resources: [serviceaccounts, priorityclasses, runtimeclasses]
     verbs: [get]
 ---
+# Source: upfront/templates/rbac-crds.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: upfront-crds
+  labels:
+    app.kubernetes.io/name: upfront
+    app.kubernetes.io/part-of: upfront
+rules:
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames:
+      - policies.upfront.dev
+      - policyexceptions.upfront.dev
+      - reports.openreports.io
+      - clusterreports.openreports.io
+      - greptimedbstandalones.greptime.io
+      - lmcacheengines.lmcache.lmcache.ai
+      - persistence.edge.ncr.com
+      - workloadmonitors.cozystack.io
+      - workloads.cozystack.io
+    verbs: [create, patch]
+---
 # Source: upfront/templates/rbac-policies.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -187,6 +210,7 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     verbs: [get, list, watch]
+  # To publish the CA, and to switch these webhooks off in favour of their copies.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [upfront]
@@ -205,6 +229,18 @@ rules:
   - apiGroups: ["", storage.k8s.io]
     resources: [configmaps, persistentvolumeclaims, nodes, storageclasses]
     verbs: [get, list, watch]
+  # The kinds that have Secrets and ConfigMaps written.
+  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["bitnami.com"],"resources":["sealedsecrets"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["cert-manager.io"],"resources":["certificates","clusterissuers","issuers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["external-secrets.io"],"resources":["clusterexternalsecrets","externalsecrets"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["gateway.networking.k8s.io"],"resources":["gateways"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["kafka.strimzi.io"],"resources":["kafkaconnects","kafkas","kafkausers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["networking.k8s.io"],"resources":["ingresses"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["pingcap.com"],"resources":["tidbclusters"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["postgresql.cnpg.io"],"resources":["clusters","poolers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["secrets-store.csi.x-k8s.io"],"resources":["secretproviderclasses"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["trust.cert-manager.io"],"resources":["bundles"],"verbs":["get","list","watch"]}
   - apiGroups: [greptime.io]
     resources: [greptimedbstandalones]
     verbs: [get, list, watch, patch]
@@ -338,6 +374,18 @@ rules:
   - apiGroups: ["", storage.k8s.io]
     resources: [configmaps, persistentvolumeclaims, nodes, storageclasses]
     verbs: [get, list, watch]
+  # The kinds that have Secrets and ConfigMaps written.
+  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["bitnami.com"],"resources":["sealedsecrets"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["cert-manager.io"],"resources":["certificates","clusterissuers","issuers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["external-secrets.io"],"resources":["clusterexternalsecrets","externalsecrets"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["gateway.networking.k8s.io"],"resources":["gateways"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["kafka.strimzi.io"],"resources":["kafkaconnects","kafkas","kafkausers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["networking.k8s.io"],"resources":["ingresses"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["pingcap.com"],"resources":["tidbclusters"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["postgresql.cnpg.io"],"resources":["clusters","poolers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["secrets-store.csi.x-k8s.io"],"resources":["secretproviderclasses"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["trust.cert-manager.io"],"resources":["bundles"],"verbs":["get","list","watch"]}
   - apiGroups: [lmcache.lmcache.ai]
     resources: [lmcacheengines]
     verbs: [get, list, watch, patch]
@@ -416,6 +464,18 @@ rules:
   - apiGroups: ["", storage.k8s.io]
     resources: [configmaps, persistentvolumeclaims, nodes, storageclasses]
     verbs: [get, list, watch]
+  # The kinds that have Secrets and ConfigMaps written.
+  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["bitnami.com"],"resources":["sealedsecrets"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["cert-manager.io"],"resources":["certificates","clusterissuers","issuers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["external-secrets.io"],"resources":["clusterexternalsecrets","externalsecrets"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["gateway.networking.k8s.io"],"resources":["gateways"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["kafka.strimzi.io"],"resources":["kafkaconnects","kafkas","kafkausers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["networking.k8s.io"],"resources":["ingresses"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["pingcap.com"],"resources":["tidbclusters"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["postgresql.cnpg.io"],"resources":["clusters","poolers"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["secrets-store.csi.x-k8s.io"],"resources":["secretproviderclasses"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["trust.cert-manager.io"],"resources":["bundles"],"verbs":["get","list","watch"]}
   - apiGroups: [edge.ncr.com]
     resources: [persistence]
     verbs: [get, list, watch, patch]
@@ -532,6 +592,19 @@ subjects:
   - {kind: ServiceAccount, name: upfront, namespace: upfront-system}
 
 ---
+# Source: upfront/templates/rbac-crds.yaml
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: upfront-crds
+  labels:
+    app.kubernetes.io/name: upfront
+    app.kubernetes.io/part-of: upfront
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: upfront-crds}
+subjects:
+  - {kind: ServiceAccount, name: upfront, namespace: upfront-system}
+
+---
 # Source: upfront/templates/rbac-policies.yaml
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -634,10 +707,18 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
-  # upfront-key and upfront-ca. A create cannot be limited by name.
+  # To see whether a replica of an earlier release still serves.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch]
+  # upfront-key, upfront-paths and upfront-ca. A create cannot be limited by name.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [upfront-paths]
+    verbs: [update]
   - apiGroups: [""]
     resources: [secrets]
     resourceNames: [upfront-ca]
@@ -694,6 +775,7 @@ spec:
       labels:
         app.kubernetes.io/name: upfront
         app.kubernetes.io/part-of: upfront
+        upfront.dev/secret-paths: "true"
     spec:
       serviceAccountName: upfront
       terminationGracePeriodSeconds: 35
@@ -717,7 +799,7 @@ spec:
               app.kubernetes.io/name: upfront
       containers:
         - name: upfront
-          image: "upfront:v0.2.0"
+          image: "upfront:v0.3.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve
@@ -731,6 +813,8 @@ spec:
             - --mode=LMCacheEngine=converge
             - --mode=Persistence=converge
             - --mode=WorkloadMonitor=converge
+            - --install-crds=true
+            - --install-openreports=true
             - --catalog=warn
             - --catalog-rehearsal=true
             - --audit-interval=1h

@@ -92,6 +92,9 @@ func (h *handler) answer(ctx context.Context, review admission.Request) admissio
 			return noVerdict(ctx, review.Kind.Kind, review.Name, err)
 		}
 	}
+	if err := checkGroup(ctx, kind); err != nil {
+		return admission.Errored(http.StatusBadRequest, err)
+	}
 	if request.Guards, err = router.Route(h.webhook, kind, request.Object.GetNamespace()); err != nil {
 		return admission.Errored(http.StatusBadRequest, err)
 	}

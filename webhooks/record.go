@@ -6,11 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"upfront.dev/upfront/internal/model/finding"
 	"upfront.dev/upfront/internal/pipeline"
+	"upfront.dev/upfront/internal/pipeline/facts"
 )
 
 // maxRecorded bounds the rules and the fields of one record.
@@ -19,6 +21,7 @@ const maxRecorded = 20
 // record leaves the trace of a refusal, or of a warning that would be one if its guard
 // enforced: a line in the log, annotations for the API server's audit log, and perhaps an Event.
 func (h *handler) record(ctx context.Context, request *pipeline.Request, findings finding.List, response *admission.Response) {
+	findings = withoutUnwrittenKeys(request.Object, findings)
 	verdict, message, faults := "refused", "Refused", findings.Only(finding.Error)
 	if len(faults) == 0 {
 		verdict, message = "would-refuse", "Would refuse"
@@ -38,6 +41,21 @@ func (h *handler) record(ctx context.Context, request *pipeline.Request, finding
 		"kind", object.GetKind(), "namespace", object.GetNamespace(), "name", cmp.Or(object.GetName(), object.GetGenerateName()),
 		"problems", len(faults), "firstRule", rules[0], "rules", rules, "fields", fields)
 	response.AuditAnnotations = map[string]string{"verdict": verdict, "rules": strings.Join(rules, ","), "fields": strings.Join(fields, ",")}
+}
+
+// withoutUnwrittenKeys ends a path before a key that the request takes out of a Secret or a ConfigMap.
+// Those who read the record may have no right to that object.
+func withoutUnwrittenKeys(object *unstructured.Unstructured, findings finding.List) finding.List {
+	if object.GetAPIVersion() != "v1" || !facts.HasKeys(object.GetKind()) {
+		return findings
+	}
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if _, written := f.Path.Lookup(object.Object); !written && len(f.Path) > 1 && f.Path[0].Key != "metadata" {
+			findings[i].Path = f.Path[:1]
+		}
+	}
+	return findings
 }
 
 func addOnce(list []string, item string) []string {

@@ -33,6 +33,7 @@ func reply(ctx context.Context, object *unstructured.Unstructured, findings find
 		return noVerdict(ctx, kind, name, err)
 	}
 
+	findings = findings.ForRequester()
 	for _, f := range findings {
 		metrics.Findings.WithLabelValues(kind, f.Rule, string(f.Severity)).Inc()
 	}

@@ -20,7 +20,9 @@ It shows which workloads would not survive their next restart. upfront need not 
 
 With --policy, only those folders judge, which shows what they would refuse before they are applied.
 
-Exits 0 if all would be admitted, 1 if anything would be refused, and 2 if the call or a kind cannot be used.`,
+What no policy judged is counted as passed over, with the reason.
+
+Exits 0 if nothing would be refused, 1 if anything would be, and 2 if the call or a kind cannot be used.`,
 		Example: `  upfront audit
   upfront audit -n shop -o json
   upfront audit --policy widgets`,

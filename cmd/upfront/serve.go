@@ -46,6 +46,9 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&logLevel, "log-level", "info", "debug, info or error")
 	flags.StringVar(&options.Namespace, "namespace", "", "the namespace that upfront is installed in")
 	flags.StringToStringVar(&options.Modes, "mode", nil, "KIND=off, guard or converge; repeatable; a kind left out is off")
+	flags.StringSliceVar(&options.Takeover, "takeover", nil, "a converged kind whose CRD is replaced if it is another operator's; repeatable")
+	flags.BoolVar(&options.InstallCRDs, "install-crds", true, "create and upgrade upfront's CRDs")
+	flags.BoolVar(&options.InstallOpenReports, "install-openreports", true, "count the OpenReports CRDs among those, unless another tool has them")
 	flags.StringSliceVar(&options.PolicyClusterKinds, "policy-cluster-kind", nil,
 		"a cluster-scoped kind of Kubernetes that a Policy may match, as Kind or Kind.group; repeatable")
 	flags.StringSliceVar(&options.ExemptNamespaces, "exempt-namespace", nil,
@@ -62,6 +65,7 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&options.TLSSecret, "tls-secret", "", "a TLS Secret to serve; by default upfront manages its own CA")
 	flags.DurationVar(&options.CAValidity, "ca-validity", 5*365*day, "the life of the self-managed CA")
 	flags.DurationVar(&options.CertificateValidity, "certificate-validity", 7*day, "the life of a certificate from that CA")
+	flags.DurationVar(&options.PathValidity, "path-validity", 15*time.Minute, "how long a webhook keeps its secret path at most")
 	flags.StringVar(&options.ClientCAFile, "client-ca-file", "", "require a client certificate that this CA has signed")
 	flags.StringSliceVar(&options.ClientNames, "client-name", nil, "require that certificate to have one of these common names")
 	return cmd

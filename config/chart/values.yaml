@@ -40,10 +40,9 @@ audit:
   interval: 1h
 
 crds:
-  # Turn this off to apply files/crds by other means.
+  # The server creates and upgrades its own CRDs. Turn this off to apply files/crds by other means.
   install: true
-  # Turn this off if another tool installs the OpenReports CRDs and the chart is rendered
-  # without a cluster, as by Argo CD. Helm itself sees them, and leaves them alone.
+  # Turn this off if another tool is going to install the OpenReports CRDs. Those that are there already stay as they are.
   openReports: true
 
 replicas: 2
@@ -88,7 +87,7 @@ certificates:
   # With cert-manager, your own issuer in place of the chart's CA, such as {kind: ClusterIssuer, name: company-ca}.
   issuerRef: {}
 
-# Only the API server should call the webhooks. See docs/install.md.
+# Secret paths keep other callers from the webhooks. A client certificate is stricter. See docs/install.md.
 clientAuth:
   # A ConfigMap whose ca.crt has signed the API server's client certificate.
   caConfigMap: ""

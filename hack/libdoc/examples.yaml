@@ -164,6 +164,8 @@ references.awaits: |
   references.awaits with input.object.metadata.annotations as {"upfront.dev/await-secrets": "true"}
 references.dry_run_hint: |
   references.dry_run_hint
+references.unread_hint: |
+  references.unread_hint({"exists": false, "unread_writers": ["ExternalSecret"]})
 references.lacking_keys: |
   ref := {"path": ["spec", "login"], "kind": "Secret", "name": "db", "keys": ["password"]}
   cluster := [{"kind": "Secret", "metadata": {"name": "db"}, "data": {"user": ""}}]

@@ -1,6 +1,6 @@
 // Command trimcrds drops from generated CRDs the descriptions that come from
-// Kubernetes' own types. They are two thirds of the text, which would not fit a
-// Helm release, and `kubectl explain pod` has them all.
+// Kubernetes' own types. They are two thirds of the text, which would weigh on
+// the chart and the binary, and `kubectl explain pod` has them all.
 //
 // It also lets embedded objects keep the metadata that the API server adds, so
 // that they can be pasted from `kubectl get`, and marks each CRD so that no installer prunes it.
@@ -63,7 +63,7 @@ func trimFile(name, ours string) error {
 		return err
 	}
 	trim(crd, ours)
-	// The chart knows our CRDs from another operator's by the label.
+	// The server and the chart know our CRDs from another operator's by the label.
 	metadata := crd["metadata"].(map[string]any)
 	metadata["labels"] = map[string]string{"app.kubernetes.io/part-of": "upfront"}
 	metadata["annotations"] = neverPrune

@@ -31,12 +31,13 @@ func evaluate(ctx context.Context, j *judgment) error {
 			findings[i].Rule = j.guard.ruleID(findings[i].Rule)
 		}
 	}
-	findings = append(findings, j.gathered.Findings()...)
+	findings = slices.Concat(findings, j.gathered.Findings(), j.gathered.UnreadWriters(findings))
 	if j.guard.Inspect != nil {
 		findings = append(findings, j.guard.Inspect(ctx, j.current.object, j.facts)...)
 	}
 	for i := range findings {
 		j.gathered.Locate(&findings[i])
+		j.gathered.Classify(&findings[i])
 	}
 	if j.findings = withoutRemoved(findings, j.current.faults); j.guard.Role >= RoleDefine {
 		j.findings = withSchemaFaults(j.findings, j.current.faults)

@@ -221,7 +221,7 @@ func (g *Guard) notChecked(err error) finding.Finding {
 		Message: fmt.Sprintf("not checked: Policy %q failed: %v", g.Name, err), Hint: "tell its author",
 	}
 	if g.Origin == Catalog {
-		f.Hint = "tell the cluster's admin if that persists"
+		f.Hint = facts.FailureHint
 	}
 	return f
 }

@@ -34,6 +34,16 @@ type Match struct {
 	Operations []admissionv1.Operation
 	// SkipDependents leaves out the Pods, ReplicaSets and Jobs that a workload has made of its template.
 	SkipDependents bool
+	// AtAdmission and InAudit, if set, take its place for writes and for stored objects. Each selects a part of what it does.
+	AtAdmission, InAudit *Match
+}
+
+// applied returns the match for a stored object, or else for a write.
+func (m *Match) applied(stored bool) *Match {
+	if stored {
+		return cmp.Or(m.InAudit, m)
+	}
+	return cmp.Or(m.AtAdmission, m)
 }
 
 // Skips reports whether what has made an object rules it out.
@@ -96,11 +106,13 @@ type namespace struct {
 }
 
 // namespaceOf reads the labels only if some guard depends on them.
-func namespaceOf(ctx context.Context, source facts.Source, guards []*Guard, object *unstructured.Unstructured) (namespace, error) {
+func namespaceOf(ctx context.Context, source facts.Source, request *Request) (namespace, error) {
+	object := request.Object
 	n := namespace{name: object.GetNamespace()}
+	needsLabels := func(guard *Guard) bool { return n.decidesFor(guard.Match.applied(request.Stored)) }
 	if object.GetAPIVersion() == "v1" && object.GetKind() == "Namespace" {
 		n.name, n.labels, n.complete = object.GetName(), object.GetLabels(), true
-	} else if slices.ContainsFunc(guards, n.decidesFor) {
+	} else if slices.ContainsFunc(request.Guards, needsLabels) {
 		need := facts.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", n.name)
 		found, err := source.Objects(ctx, need)
 		if err != nil {
@@ -114,20 +126,21 @@ func namespaceOf(ctx context.Context, source facts.Source, guards []*Guard, obje
 	return n, nil
 }
 
-// decidesFor reports whether it takes the namespace's labels to tell whether guard matches.
-func (n namespace) decidesFor(guard *Guard) bool {
-	_, dependsOnLabels := guard.Match.byName(n.name)
+// decidesFor reports whether it takes the namespace's labels to tell whether m matches.
+func (n namespace) decidesFor(m *Match) bool {
+	_, dependsOnLabels := m.byName(n.name)
 	return dependsOnLabels
 }
 
 // mismatch says why guard does not judge the request, or is "".
 func mismatch(guard *Guard, request *Request, in namespace) string {
-	switch m := &guard.Match; {
+	m := guard.Match.applied(request.Stored)
+	switch {
 	case !m.Judges(request.Operation()):
 		return "it does not judge " + string(request.Operation())
 	case m.Excludes(in.name):
 		return "its namespace is not matched"
-	case in.complete && in.decidesFor(guard) && !m.Namespaces.Matches(in.labels):
+	case in.complete && in.decidesFor(m) && !m.Namespaces.Matches(in.labels):
 		return "its namespace's labels do not fit the namespaceSelector"
 	case m.SkipDependents && m.Skips(owners.MakerOf(request.Object)):
 		return "it only repeats its owner's template"
@@ -142,7 +155,7 @@ func mismatch(guard *Guard, request *Request, in namespace) string {
 // matching returns the request's guards that select it, as the API server does
 // for webhooks. Those for which that cannot be known get a warning.
 func matching(ctx context.Context, source facts.Source, request *Request) (selected []*Guard, unknown finding.List, err error) {
-	in, err := namespaceOf(ctx, source, request.Guards, request.Object)
+	in, err := namespaceOf(ctx, source, request)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -150,7 +163,7 @@ func matching(ctx context.Context, source facts.Source, request *Request) (selec
 	for _, guard := range request.Guards {
 		if why := mismatch(guard, request, in); why != "" {
 			request.Trace.note(guard, "not matched: %s", why)
-		} else if !in.complete && in.decidesFor(guard) {
+		} else if !in.complete && in.decidesFor(guard.Match.applied(request.Stored)) {
 			unknown = append(unknown, finding.Finding{
 				Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: fieldpath.New("metadata", "namespace"),
 				Message: fmt.Sprintf("not checked: Policy %q, which depends on the labels of Namespace %q", guard.Name, in.name),

@@ -38,6 +38,7 @@ func (a *Admission) mutate(ctx context.Context, request Request) (Verdict, error
 		// Defaults can fail on a mistyped value, which the whole verdict names.
 		request.Class = classify(a.Key, request.Guards, object, old)
 		if findings, err := a.Pipeline.Judge(ctx, request); err != nil || findings.Refuses() {
+			a.grantPrivateHints(ctx, request, findings)
 			return Verdict{Judged: true, Findings: findings}, err
 		}
 	}

@@ -9,22 +9,27 @@ import (
 	"sync"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/internal/model/finding"
 	"upfront.dev/upfront/internal/model/owners"
+	"upfront.dev/upfront/internal/pipeline/facts"
 	"upfront.dev/upfront/internal/pipeline/rehearsal"
 )
 
 // A rule on Pods is judged at the workload that would make them, where its author hears of it. In return, what
 // a workload was admitted with is excused in its Pods. So what is admitted rolls out.
 
-const controllerAccounts = "system:serviceaccount:kube-system:"
+const (
+	controllerAccounts = "system:serviceaccount:kube-system:"
+	controllerManager  = "system:kube-controller-manager"
+)
 
 // byController reports whether one of Kubernetes' own controllers is making the object of its owner's template. Anybody can write an owner.
 func (r *Request) byController() bool {
-	return (strings.HasPrefix(r.User.Username, controllerAccounts) || r.User.Username == "system:kube-controller-manager") &&
+	return (strings.HasPrefix(r.User.Username, controllerAccounts) || r.User.Username == controllerManager) &&
 		r.OldObject == nil && !r.Deletes && owners.MakerOf(r.Object) == owners.Workload
 }
 
@@ -128,6 +133,7 @@ func (j *judgment) confirmPod(ctx context.Context) (err error) {
 		}
 	default:
 		// It is judged as it was written.
+		j.warnIfUntried(answer)
 		return nil
 	}
 	j.findings = slices.DeleteFunc(j.findings, func(f finding.Finding) bool { return f.Severity == finding.Error && !holds(f) })
@@ -139,7 +145,9 @@ func (j *judgment) foretellPod(ctx context.Context) {
 	if !j.guard.OfPods || j.review.live == nil || j.guard.Action != Enforce || len(j.guard.UserRules)+len(j.findings) > 0 {
 		return
 	}
-	if _, answer := j.review.triedPod(ctx); answer != nil && rehearsal.RefusedByPolicy(answer.Error()) {
+	_, answer := j.review.triedPod(ctx)
+	j.warnIfUntried(answer)
+	if answer != nil && rehearsal.RefusedByPolicy(answer.Error()) {
 		for line := range strings.Lines(answer.Error()) {
 			if fault, rule, own := strings.Cut(strings.TrimSpace(line), " ["+j.guard.ruleID("")); own {
 				j.findings = append(j.findings, finding.Finding{
@@ -149,6 +157,17 @@ func (j *judgment) foretellPod(ctx context.Context) {
 			}
 		}
 	}
+}
+
+// warnIfUntried says so if the dry-run of the workload's pod has failed for no fault of the pod.
+func (j *judgment) warnIfUntried(answer error) {
+	if answer == nil || rehearsal.IsRejection(answer) || apierrors.IsAlreadyExists(answer) {
+		return
+	}
+	j.findings = append(j.findings, finding.Finding{
+		Rule: finding.RuleNotChecked, Severity: finding.Warning, Hint: facts.FailureHint,
+		Message: "not checked: what admission would change in its pods: " + answer.Error(),
+	})
 }
 
 // triedPod returns the one dry-run of the workload's pod.

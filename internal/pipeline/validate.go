@@ -20,6 +20,7 @@ func (a *Admission) validate(ctx context.Context, request Request) (Verdict, err
 		return Verdict{}, nil
 	}
 	findings, err := a.judgeCachedFirst(ctx, request)
+	a.grantPrivateHints(ctx, request, findings)
 	return Verdict{Judged: true, Findings: findings}, err
 }
 

@@ -1,12 +1,13 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"upfront.dev/upfront/internal/base/metrics"
 	"upfront.dev/upfront/internal/model/finding"
@@ -15,7 +16,12 @@ import (
 // waive turns into warnings the errors that have an excuse. A failed access check has none.
 func waive(ctx context.Context, j *judgment) error {
 	if !j.findings.Refuses() {
+		told := len(j.findings)
 		j.foretellPod(ctx)
+		// The trial pod has no owner. The real ones have their workload's exceptions.
+		j.findings = append(j.findings[:told], slices.DeleteFunc(j.findings[told:], func(f finding.Finding) bool {
+			return j.guard.waivable(f.Rule) && exceptionFor(j.review.Exceptions, j.review.Object, f.Rule) != ""
+		})...)
 		return nil
 	}
 	defer metrics.ObserveStep(j.guard.Match.Kind.Kind, "waivers", time.Now())
@@ -26,12 +32,22 @@ func waive(ctx context.Context, j *judgment) error {
 		return err
 	}
 
+	makers, err := j.makers(ctx)
+	if err != nil {
+		return fmt.Errorf("reading its owner: %w", err)
+	}
+	// For a workload's pod the first two are two objects, and an exception may name either.
+	covered := append([]*unstructured.Unstructured{j.current.object, j.review.Object}, makers...)
 	excepted := func(f finding.Finding) string {
 		if f.Severity != finding.Error || !j.guard.waivable(f.Rule) {
 			return ""
 		}
-		// For a workload's pod these are two objects, and an exception may name either.
-		return cmp.Or(exceptionFor(j.review.Exceptions, j.current.object, f.Rule), exceptionFor(j.review.Exceptions, j.review.Object, f.Rule))
+		for _, object := range covered {
+			if reason := exceptionFor(j.review.Exceptions, object, f.Rule); reason != "" {
+				return reason
+			}
+		}
+		return ""
 	}
 	if !slices.ContainsFunc(j.findings, func(f finding.Finding) bool { return excepted(f) != "" }) {
 		return nil

@@ -58,7 +58,7 @@ func (l *Loader) coverageOf(ctx context.Context, policy *Policy, expand func(con
 	}
 	for _, match := range policy.Object.Spec.Match.Kinds {
 		kind := schema.FromAPIVersionAndKind(match.APIVersion, match.Kind)
-		if kind.Kind != discovery.Any && kind.Version != discovery.Any {
+		if !isWildcard(kind) {
 			if add(kind); l.Live && !scheme.Scheme.IsGroupRegistered(kind.Group) && len(expand(ctx, kind)) == 0 {
 				for _, other := range expand(ctx, kind.GroupKind().WithVersion(discovery.Any)) {
 					c.moved = append(c.moved, other.GroupVersionKind)
@@ -88,7 +88,7 @@ func (l *Loader) coverageOf(ctx context.Context, policy *Policy, expand func(con
 // guardsOf returns the guards of a policy that has compiled.
 func (l *Loader) guardsOf(policy *Policy, covered coverage) (guards []*pipeline.Guard, err error) {
 	object := policy.Object
-	match, err := matchOf(object.Spec.Match, l.Settings.exemptNamespaces())
+	match, err := narrowedMatchOf(&object.Spec, l.Settings.Exempt())
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,15 @@ import (
 	"upfront.dev/upfront/internal/pipeline/facts"
 )
 
-// inspectPolicy compiles a Policy, runs its tests, and warns of what it names in vain.
-func inspectPolicy(ctx context.Context, object *unstructured.Unstructured, source facts.Source) finding.List {
+// policyInspector judges what no Rego can of a Policy.
+type policyInspector struct {
+	settings Settings
+	// expand is nil where there is no discovery.
+	expand expander
+}
+
+// inspect compiles a Policy, runs its tests, and warns of what it names in vain.
+func (p policyInspector) inspect(ctx context.Context, object *unstructured.Unstructured, source facts.Source) finding.List {
 	policy, err := decode[v1alpha1.Policy](object)
 	if err != nil {
 		return finding.List{{Rule: finding.RuleSchema, Severity: finding.Error, Path: fieldpath.New("spec"), Message: err.Error()}}
@@ -26,6 +33,7 @@ func inspectPolicy(ctx context.Context, object *unstructured.Unstructured, sourc
 	}
 	schemas := compiled.Declared.SchemasFrom(ctx, source)
 	findings := compiled.Declared.UnknownPaths(schemas)
+	findings = append(findings, p.settings.inspectScope(ctx, &compiled, source, p.expand)...)
 	if compiled.Rego == nil {
 		return findings
 	}

@@ -30,7 +30,8 @@ type Loader struct {
 	Settings Settings
 	// Builtins must include Settings.OwnKinds.
 	Builtins []Builtin
-	// Expand, if set, returns the kinds that a pattern stands for. Live says that those are all that the cluster serves.
+	// Expand, if set, returns the kinds that a pattern stands for. Live says that those are all that the
+	// cluster serves, and Expand must then be safe for concurrent use.
 	Expand func(context.Context, schema.GroupVersionKind) []discovery.Kind
 	Live   bool
 	// OnError, if set, is told when a policy could not judge a request.
@@ -58,10 +59,16 @@ type compilation struct {
 }
 
 type verdict struct {
-	match  v1alpha1.Match
+	match  judgedMatch
 	faults finding.List
 	// scopes are the facts that it rests on.
 	scopes string
+}
+
+// judgedMatch is the part of a spec that a verdict is on.
+type judgedMatch struct {
+	Match      v1alpha1.Match
+	Gatekeeper *v1alpha1.Gatekeeper
 }
 
 // Load returns the set of objects, which are policies and exceptions, and the errors of those that do not decode.
@@ -115,7 +122,26 @@ func (l *Loader) Load(ctx context.Context, objects []*unstructured.Unstructured,
 	}
 	l.loaded, l.verdicts = loaded, verdicts
 	l.programs.retain(used)
-	return New(l.Builtins, policies, exceptions), undecodable
+	return New(l.builtins(), policies, exceptions), undecodable
+}
+
+// builtins lends discovery to the guard of Policies, so that it can tell what their wildcards stand for.
+func (l *Loader) builtins() []Builtin {
+	i := slices.IndexFunc(l.Builtins, func(b Builtin) bool { return b.Kind == PolicyKind })
+	if i < 0 || !l.Live {
+		return l.Builtins
+	}
+	builtins, load, inspector := slices.Clone(l.Builtins), l.Builtins[i].Guard, policyInspector{l.Settings, l.Expand}
+	builtins[i] = newBuiltin(PolicyKind, func() (*pipeline.Guard, error) {
+		shared, err := load()
+		if err != nil {
+			return nil, err
+		}
+		guard := *shared
+		guard.Inspect = inspector.inspect
+		return &guard, nil
+	})
+	return builtins
 }
 
 // memoizedExpand serves one Load, in which thousands of policies may name the same kind.
@@ -155,9 +181,10 @@ func scopesOf(ctx context.Context, match v1alpha1.Match, source facts.Source) (s
 // judgeMatch judges a stored Policy as admission would, apart from compiling it. An API that is
 // down takes no policy out of force, and puts none in: an earlier verdict on the same match stands.
 func (l *Loader) judgeMatch(ctx context.Context, raw *unstructured.Unstructured, object *v1alpha1.Policy, source facts.Source) (verdict, error) {
+	match := judgedMatch{object.Spec.Match, object.Spec.Gatekeeper}
 	scopes := scopesOf(ctx, object.Spec.Match, source)
 	earlier, found := l.verdicts[object.UID]
-	if found = found && equality.Semantic.DeepEqual(earlier.match, object.Spec.Match); found && earlier.scopes == scopes {
+	if found = found && equality.Semantic.DeepEqual(earlier.match, match); found && earlier.scopes == scopes {
 		return earlier, nil
 	}
 	admission, err := l.Builtins[slices.IndexFunc(l.Builtins, func(b Builtin) bool { return b.Kind == PolicyKind })].Guard()
@@ -168,7 +195,7 @@ func (l *Loader) judgeMatch(ctx context.Context, raw *unstructured.Unstructured,
 	guard.Inspect = nil
 	findings, err := (&pipeline.Pipeline{Facts: source}).Judge(ctx, pipeline.Request{Guards: []*pipeline.Guard{&guard}, Object: raw, Mutated: true})
 	if err == nil {
-		return verdict{object.Spec.Match, findings.Only(finding.Error), scopes}, nil
+		return verdict{match, findings.Only(finding.Error), scopes}, nil
 	}
 	if found {
 		return earlier, nil
@@ -176,7 +203,7 @@ func (l *Loader) judgeMatch(ctx context.Context, raw *unstructured.Unstructured,
 	// A replica that has just started takes the verdict of those before it from the status.
 	inForce := meta.FindStatusCondition(object.Status.Conditions, ConditionInForce)
 	if inForce != nil && inForce.Status == metav1.ConditionTrue && inForce.ObservedGeneration == object.Generation {
-		return verdict{match: object.Spec.Match, scopes: "unknown"}, nil
+		return verdict{match: match, scopes: "unknown"}, nil
 	}
 	return verdict{}, err
 }

@@ -33,7 +33,7 @@ func NamespaceSelector(match v1alpha1.Match) *metav1.LabelSelector {
 
 // WithoutExempt adds to selector that it matches no exempt namespace.
 func (s Settings) WithoutExempt(selector *metav1.LabelSelector) *metav1.LabelSelector {
-	byName(selector, metav1.LabelSelectorOpNotIn, s.exemptNamespaces())
+	byName(selector, metav1.LabelSelectorOpNotIn, s.Exempt())
 	return selector
 }
 

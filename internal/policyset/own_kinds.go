@@ -25,13 +25,13 @@ func (s Settings) OwnKinds() []Builtin {
 
 func (s Settings) policyGuard() (*pipeline.Guard, error) {
 	guard, err := ownGuard(PolicyKind, "policies", map[string]any{
-		"cluster_kinds": append([]string{}, s.ClusterKinds...), "exempt_namespaces": s.exemptNamespaces(),
+		"cluster_kinds": append([]string{}, s.ClusterKinds...), "exempt_namespaces": s.Exempt(),
 		"constraints_match_all": s.ConstraintsMatchAll,
 	})
 	if err != nil {
 		return nil, err
 	}
-	guard.Inspect = inspectPolicy
+	guard.Inspect = policyInspector{settings: s}.inspect
 	return guard, nil
 }
 

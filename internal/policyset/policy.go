@@ -33,7 +33,8 @@ type Settings struct {
 	Print bool
 }
 
-func (s Settings) exemptNamespaces() []string {
+// Exempt returns all the namespaces in which no Policy matches.
+func (s Settings) Exempt() []string {
 	return append([]string{metav1.NamespaceSystem, s.Namespace}, s.ExemptNamespaces...)
 }
 

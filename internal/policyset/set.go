@@ -111,25 +111,42 @@ func (s *Set) Awake(served func(schema.GroupVersionKind) bool) (awake []schema.G
 
 // Scope returns what stored objects are judged by. The catalog judges each kind in one version.
 // Its entries that are awake are compiled here, so that no request waits for that.
-func (s *Set) Scope(resourceOf func(schema.GroupVersionKind) discovery.Resource) (pipeline.Scope, error) {
-	awake := s.Awake(func(kind schema.GroupVersionKind) bool { return resourceOf(kind).Served() })
-	targets := map[schema.GroupVersionKind]pipeline.Target{}
+// A kind whose lookup has failed, with no earlier answer, is unseen rather than absent.
+func (s *Set) Scope(lookup func(schema.GroupVersionKind) (discovery.Resource, error)) (pipeline.Scope, error) {
+	awake := map[schema.GroupKind]string{}
+	for _, kind := range s.Awake(func(kind schema.GroupVersionKind) bool {
+		resource, _ := lookup(kind)
+		return resource.Served()
+	}) {
+		awake[kind.GroupKind()] = kind.Version
+	}
+	scope := pipeline.Scope{
+		Targets: map[schema.GroupVersionKind]pipeline.Target{}, Unseen: map[schema.GroupVersionKind][]*pipeline.Guard{},
+		Exceptions: s.exceptions, Writers: s.Writers(),
+	}
 	for _, kind := range s.Kinds() {
-		if !resourceOf(kind).Served() || kind.Group == PolicyKind.Group {
+		resource, failure := lookup(kind)
+		if (!resource.Served() && failure == nil) || kind.Group == PolicyKind.Group {
 			continue
 		}
 		guards, err := s.Guards(kind)
 		if err != nil {
 			return pipeline.Scope{}, err
 		}
+		version, isAwake := awake[kind.GroupKind()]
+		inOtherVersion := isAwake && version != kind.Version
 		guards = slices.DeleteFunc(slices.Clone(guards), func(g *pipeline.Guard) bool {
-			return g.AdmissionOnly || !g.Match.Judges(admissionv1.Create) || (g.Origin == pipeline.Catalog && !slices.Contains(awake, kind))
+			return g.AdmissionOnly || !g.Match.Judges(admissionv1.Create) || (g.Origin == pipeline.Catalog && inOtherVersion)
 		})
-		if len(guards) > 0 {
-			targets[kind] = pipeline.Target{Resource: resourceOf(kind), Guards: guards}
+		switch {
+		case len(guards) == 0:
+		case resource.Served():
+			scope.Targets[kind] = pipeline.Target{Resource: resource, Guards: guards}
+		default:
+			scope.Unseen[kind] = guards
 		}
 	}
-	return pipeline.Scope{Targets: targets, Exceptions: s.exceptions, Writers: s.Writers()}, nil
+	return scope, nil
 }
 
 // KindsWithGuardsNotIn returns the kinds that have a user's guard which next has changed or dropped.

@@ -140,6 +140,18 @@ test_another_namespace_is_read_without_an_answer_only_offline[stored] if {
 	}
 }
 
+test_the_keys_in_a_configmaps_document_are_private if {
+	request := {
+		"object": {"metadata": {"namespace": "shop"}, "spec": {"a": {"name": "values", "key": "odd.yaml"}}},
+		"parameters": {"references": [reference(["spec", "a"], ["ConfigMap"], {"format": "yaml"})]},
+		"facts": {},
+	}
+	last := next(next(next(next(request))))
+	some finding in policy.deny["document-schema"] with input as last
+	finding.message == `ConfigMap "values", key "odd.yaml", line 2: does not fit its schema`
+	finding.private == {"kind": "ConfigMap", "namespace": "shop", "name": "values", "hint": "a.b is not a known key; remove it"}
+}
+
 test_documents[name] if {
 	own := {"documents": [declared(["spec", "a"], {"format": "toml"})]}
 	held := {"references": [reference(["spec", "a"], ["ConfigMap"], {"format": "yaml", "defaultKey": "values.yaml"})]}

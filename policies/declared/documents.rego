@@ -24,6 +24,7 @@ held[sprintf("key/%d/%v/%s", [ref.declaration, ref.path, key])] := {
 	"path": ref.path,
 	"declaration": reference_declarations[ref.declaration],
 	"text": text,
+	"holder": object.filter(ref, ["kind", "namespace", "name"]),
 	"place": sprintf("ConfigMap %q, key %q", [ref.name, key]),
 } if {
 	some ref in document_holders
@@ -41,32 +42,44 @@ needs.documents[id] := object.union_n([
 	some id, document in object.union(embedded, held)
 }
 
-# The finding for a fault in a document. One in a ConfigMap has its place in the message.
-located(document, fault) := with_severity(object.union(fault, {"path": document.path}), document.declaration) if {
-	not document.place
-} else := object.union(held_fault(document, fault), {"severity": "warning"}) if {
-	input.dry_run
-} else := with_severity(held_fault(document, fault), document.declaration)
+in_field(document, fault) := with_severity(object.union(fault, {"path": document.path}), document.declaration)
 
-held_fault(document, fault) := {
+# A fault in a ConfigMap has its place in the message. Its details name the document's keys, so they are private.
+in_configmap(document, line, problem, details) := object.union(finding, {"severity": "warning"}) if {
+	input.dry_run
+	finding := held_fault(document, line, problem, details)
+} else := with_severity(held_fault(document, line, problem, details), document.declaration)
+
+held_fault(document, line, problem, details) := {
 	"path": document.path,
-	"message": sprintf("%s%s: %s", [document.place, line_of(fault), fault.message]),
-	"hint": fault.hint,
+	"message": sprintf("%s%s: %s", [document.place, line_text(line), problem]),
+	"hint": "correct the ConfigMap first",
+	"private": object.union(document.holder, {"hint": concat("; ", details)}),
 }
 
-line_of(fault) := sprintf(", line %d", [fault.line]) if {
-	fault.line > 0
+line_of(fault) := object.get(fault, "line", 0)
+
+line_text(line) := sprintf(", line %d", [line]) if {
+	line > 0
 } else := ""
+
+not_valid(document) := sprintf("not valid %s", [upper(document.declaration.format)])
 
 # METADATA
 # title: A declared document parses
 # description: The program that reads it would fail.
 # custom:
 #   fix: Correct the syntax.
-deny["document-syntax"] contains located(document, object.union(error, {"message": message, "hint": "correct the syntax"})) if {
-	some id, document in object.union(embedded, held)
+deny["document-syntax"] contains in_field(document, object.union(error, {"message": message, "hint": "correct the syntax"})) if {
+	some id, document in embedded
 	error := input.facts.documents[id].error
-	message := sprintf("not valid %s: %s", [upper(document.declaration.format), error.message])
+	message := concat(": ", [not_valid(document), error.message])
+}
+
+deny["document-syntax"] contains in_configmap(document, line_of(error), not_valid(document), details) if {
+	some id, document in held
+	error := input.facts.documents[id].error
+	details := [error.message, "correct the syntax"]
 }
 
 # METADATA
@@ -74,11 +87,22 @@ deny["document-syntax"] contains located(document, object.union(error, {"message
 # description: The program would reject a key that it does not know, or pass over it in silence.
 # custom:
 #   fix: Correct the key or its value.
-deny["document-schema"] contains located(document, object.union(violation, {"message": message})) if {
-	some id, document in object.union(embedded, held)
+deny["document-schema"] contains in_field(document, object.union(violation, {"message": violation_text(violation)})) if {
+	some id, document in embedded
 	some violation in input.facts.documents[id].violations
-	message := concat(" ", [key_text(violation.key), violation.message])
 }
+
+deny["document-schema"] contains in_configmap(document, line, "does not fit its schema", details) if {
+	some id, document in held
+	violations := input.facts.documents[id].violations
+	some line in {line_of(violation) | some violation in violations}
+	details := [concat("; ", [violation_text(violation), violation.hint]) |
+		some violation in violations
+		line_of(violation) == line
+	]
+}
+
+violation_text(violation) := concat(" ", [key_text(violation.key), violation.message])
 
 key_text([]) := "the document"
 

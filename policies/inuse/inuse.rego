@@ -3,7 +3,8 @@
 # description: |
 #   The object has placeholders for its values. input.parameters has:
 #     breakages: the findings that the request would newly give to other objects
-#     unchecked: how many objects that may use it were not judged
+#     unchecked: how many objects that may use it there was no time to judge
+#     gaps: what may use it and could not be seen, each with a cause
 package inuse
 
 import data.lib.releases
@@ -15,6 +16,18 @@ versions contains input.object
 versions contains input.old_object
 
 needs.objects.namespace := {"apiVersion": "v1", "kind": "Namespace", "name": metadata.namespace, "quiet": true}
+
+needs.access[identity(breakage)] := {
+	"verb": "get",
+	"group": breakage.group,
+	"resource": breakage.resource,
+	"namespace": object.get(breakage.metadata, "namespace", ""),
+	"name": breakage.metadata.name,
+	"quiet": true,
+} if {
+	some breakage in input.parameters.breakages
+	is_outside(breakage)
+}
 
 cleaners := {
 	"system:kube-controller-manager",
@@ -42,11 +55,18 @@ is_exempt if {
 # entrypoint: true
 # custom:
 #   fix: 'Change what reads it first, or annotate it upfront.dev/in-use: ignore.'
-deny["in-use"] contains object.union(effect(breakage), {"path": path, "message": message}) if {
+deny["in-use"] contains object.union(effect(breakage), {"path": path, "message": told_to_all(breakage)}) if {
 	not is_exempt
 	some breakage in input.parameters.breakages
 	some path in places(breakage)
-	message := sprintf("%s reads it at %s", [user_of(breakage), breakage.field])
+}
+
+# A user outside the namespace is named only to who may get it, and in a warning, since a refusal becomes an Event.
+deny["in-use"] contains {"severity": "warning", "path": path, "message": reading(breakage)} if {
+	not is_exempt
+	some breakage in input.parameters.breakages
+	input.facts.access[identity(breakage)].allowed
+	some path in places(breakage)
 }
 
 warn["not-checked"] contains {
@@ -58,6 +78,32 @@ warn["not-checked"] contains {
 	not is_exempt
 }
 
+warn["not-checked"] contains {
+	"path": ["metadata", "name"],
+	"message": sprintf("not checked: whether %s use it, since %s", [listed(subjects), told.since]),
+	"hint": told.fix,
+} if {
+	not is_exempt
+	some cause, told in causes
+	subjects := sort({gap.subject | some gap in input.parameters.gaps; gap.cause == cause})
+	subjects != []
+}
+
+causes := {
+	"starting": {"since": "upfront has not listed them yet", "fix": "try again shortly"},
+	"forbidden": {
+		"since": "upfront may not read them",
+		"fix": "grant it get, list and watch in a ClusterRole labelled upfront.dev/aggregate-to-policies=true",
+	},
+	"unwatched": {"since": "upfront cannot watch them", "fix": "ask the cluster's admin to see upfront's log"},
+	"undiscovered": {"since": "their API does not answer", "fix": "ask the cluster's admin to see kubectl get apiservices"},
+	"unjudged": {"since": "some could not be judged", "fix": "ask the cluster's admin to see upfront's log"},
+}
+
+listed(subjects) := concat(", ", subjects) if {
+	count(subjects) <= 3
+} else := sprintf("%s and %d more kinds", [concat(", ", array.slice(subjects, 0, 2)), count(subjects) - 2])
+
 places(breakage) := [["metadata", "name"]] if {
 	input.operation == "DELETE"
 } else := [["data"]] if {
@@ -68,9 +114,23 @@ places(breakage) := [["metadata", "name"]] if {
 	key in object.keys(object.get(input.old_object, field, {}))
 ]
 
-user_of(breakage) := sprintf("%s %q", [breakage.kind, breakage.metadata.name]) if {
-	object.get(breakage.metadata, "namespace", metadata.namespace) == metadata.namespace
-} else := sprintf("%s %q in namespace %q", [breakage.kind, breakage.metadata.name, breakage.metadata.namespace])
+is_outside(breakage) if object.get(breakage.metadata, "namespace", "") != metadata.namespace
+
+identity(breakage) := concat("/", [
+	breakage.group, breakage.resource,
+	object.get(breakage.metadata, "namespace", ""), breakage.metadata.name,
+])
+
+reading(breakage) := sprintf("%s reads it at %s", [user_of(breakage), breakage.field])
+
+told_to_all(breakage) := "an object outside this namespace reads it" if {
+	is_outside(breakage)
+} else := reading(breakage)
+
+user_of(breakage) := sprintf("%s %q in namespace %q", [breakage.kind, breakage.metadata.name, namespace]) if {
+	namespace := breakage.metadata.namespace
+	namespace != metadata.namespace
+} else := sprintf("%s %q", [breakage.kind, breakage.metadata.name])
 
 effect(breakage) := {"severity": "warning", "hint": "that must change too, as its release may be about to do"} if {
 	in_one_release(breakage.metadata)

@@ -11,7 +11,8 @@ removal(own, users, more) := object.union(
 		"object": object.remove(secret(own), ["data"]),
 		"old_object": secret(own),
 		"parameters": {"unchecked": 0, "breakages": [{
-			"kind": "Deployment", "metadata": object.union({"name": "web", "namespace": "shop"}, users),
+			"kind": "Deployment", "group": "apps", "resource": "deployments",
+			"metadata": object.union({"name": "web", "namespace": "shop"}, users),
 			"field": "spec.x", "keys": ["a"], "refuses": true,
 		}]},
 	},
@@ -26,11 +27,11 @@ instance := {"labels": {"app.kubernetes.io/instance": "shop"}}
 
 test_verdict[name] if {
 	terminating := {"facts": {"objects": {"namespace": {"items": [{"metadata": {"deletionTimestamp": "now"}}]}}}}
-	harmless := {"breakages": [{"kind": "Pod", "metadata": {"name": "a"}, "field": "spec", "keys": [], "refuses": false}]}
+	pod := {"name": "a", "namespace": "shop"}
+	harmless := {"breakages": [{"kind": "Pod", "metadata": pod, "field": "spec", "keys": [], "refuses": false}]}
 	some name, [request, finds] in {
 		"a key": [removal({}, {}, {}), [`error in-use data.a: Deployment "web" reads it at spec.x; change that first`]],
 		"the object": [removal({}, {}, {"operation": "DELETE"}), ["error in-use metadata.name"]],
-		"elsewhere": [removal({}, {"namespace": "b"}, {}), [`error in-use data.a: Deployment "web" in namespace "b"`]],
 		"only a warning": [removal({}, {}, {"parameters": harmless}), ["warning in-use data:"]],
 		"one release": [removal(helm("a"), helm("a"), {}), ["warning in-use"]],
 		"two releases": [removal(object.union(helm("a"), instance), object.union(helm("b"), instance), {}), ["error in-use"]],
@@ -44,4 +45,33 @@ test_verdict[name] if {
 		"behind": [removal({}, {}, {"parameters": {"unchecked": 3, "breakages": []}}), ["warning not-checked"]],
 	}
 	harness.start_with(harness.lines({"deny": policy.deny, "warn": policy.warn}), finds) with input as request
+}
+
+test_a_user_outside_is_named_only_to_who_may_get_it[name] if {
+	refusal := "error in-use data.a: an object outside this namespace reads it; change that first"
+	named := `warning in-use data.a: Deployment "web" in namespace "b" reads it at spec.x`
+	some name, [namespace, access, says] in {
+		"allowed": ["b", {"allowed": true}, [refusal, named]],
+		"denied": ["b", {"allowed": false}, [refusal]],
+		"unknown": ["b", {}, [refusal]],
+		"cluster-scoped": ["", {"allowed": false}, [refusal]],
+	}
+	id := sprintf("apps/deployments/%s/web", [namespace])
+	request := removal({}, {"namespace": namespace}, {"facts": {"access": {id: access}}})
+	need := policy.needs.access[id] with input as request
+	[need.verb, need.resource, need.namespace, need.name] == ["get", "deployments", namespace, "web"]
+	lines := harness.lines({"deny": policy.deny, "warn": policy.warn}) with input as request
+	harness.start_with(lines, says)
+}
+
+test_gaps_are_told_once_for_each_cause if {
+	gaps := array.concat(
+		[{"subject": subject, "cause": "starting"} | some subject in ["d", "c", "b", "a", "a"]],
+		[{"subject": "gadgets.example.com", "cause": "forbidden"}],
+	)
+	request := removal({}, {}, {"parameters": {"breakages": [], "gaps": gaps}})
+	{told.message | some told in policy.warn["not-checked"]} == {
+		"not checked: whether a, b and 2 more kinds use it, since upfront has not listed them yet",
+		"not checked: whether gadgets.example.com use it, since upfront may not read them",
+	} with input as request
 }

@@ -9,6 +9,13 @@ import data.lib.selectors
 
 match := {"path": ["spec", "match"], "value": input.object.spec.match}
 
+gatekeeper := {"path": ["spec", "gatekeeper"], "value": input.object.spec.gatekeeper}
+
+# The parts of a spec that name or select namespaces.
+selections contains match
+
+selections contains paths.child(gatekeeper, process) if some process in ["webhook", "audit", "sync"]
+
 kinds := [{"path": entry.path, "api_version": entry.value.apiVersion, "kind": entry.value.kind, "group": group} |
 	some entry in paths.children(match, "kinds")
 	group := trim_suffix(regex.replace(entry.value.apiVersion, `[^/]*$`, ""), "/")
@@ -64,7 +71,7 @@ deny["match-protected"] contains {
 	"message": sprintf("no policy can read %s objects", [entry.value.kind]),
 	"hint": "remove it",
 } if {
-	some entry in paths.children({"path": ["spec", "gatekeeper"], "value": input.object.spec.gatekeeper}, "inventory")
+	some entry in paths.children(gatekeeper, "inventory")
 	regex.match(`^(v1 Secret|upfront\.dev/.*)$`, concat(" ", [entry.value.apiVersion, entry.value.kind]))
 }
 
@@ -123,14 +130,16 @@ deny["match-namespaces"] contains {
 	"message": sprintf("%q is not a namespace's name", [namespace.value]),
 	"hint": "write it out, with * for any text, or use namespaceSelector",
 } if {
+	some selection in selections
 	some field in ["namespaces", "excludedNamespaces"]
-	some namespace in paths.children(match, field)
+	some namespace in paths.children(selection, field)
 	not names.is_dns_label(replace(namespace.value, "*", "a"))
 }
 
 deny["match-namespaces"] contains finding if {
+	some selection in selections
 	some field in ["namespaceSelector", "objectSelector"]
-	some finding in selectors.syntax_faults(paths.child(match, field))
+	some finding in selectors.syntax_faults(paths.child(selection, field))
 }
 
 # METADATA

@@ -68,6 +68,14 @@ examples["match-namespaces"] := [
 		"spec": {"match": {"namespaces": ["team_*"], "namespaceSelector": {"matchExpressions": [{"key": "a", "operator": "In"}]}}},
 		"at": ["spec.match.namespaces[0]", "spec.match.namespaceSelector.matchExpressions[0]"],
 	},
+	{"spec": {"gatekeeper": {"webhook": {"excludedNamespaces": ["a-*"]}}}, "at": []},
+	{
+		"spec": {"gatekeeper": {
+			"webhook": {"objectSelector": {"matchExpressions": [{"key": "a", "operator": "In"}]}},
+			"sync": {"excludedNamespaces": ["a_b"]},
+		}},
+		"at": ["spec.gatekeeper.sync.excludedNamespaces[0]", "spec.gatekeeper.webhook.objectSelector.matchExpressions[0]"],
+	},
 ]
 
 examples["match-exempt"] := [

@@ -37,8 +37,11 @@ type PolicyList struct {
 // PolicySpec says what is judged, and how.
 type PolicySpec struct {
 	// +kubebuilder:default=enforce
-	Mode  Mode  `json:"mode,omitempty"`
-	Match Match `json:"match"`
+	Mode Mode `json:"mode,omitempty"`
+	// FailurePolicy is what becomes of a write that an enforced Policy matches while upfront is down:
+	// Fail, the default, refuses it, and Ignore admits it. Rego that fails refuses under both.
+	FailurePolicy FailurePolicy `json:"failurePolicy,omitempty"`
+	Match         Match         `json:"match"`
 	// References are the fields that name other objects.
 	// +kubebuilder:validation:MaxItems=1000
 	References []Reference `json:"references,omitempty"`
@@ -57,18 +60,6 @@ type PolicySpec struct {
 	ParametersSchema *runtime.RawExtension `json:"parametersSchema,omitempty"`
 }
 
-// Gatekeeper describes a ConstraintTemplate. Its Rego is the module template.rego, and its libs are the other modules.
-type Gatekeeper struct {
-	// Kind is that of its Constraints.
-	Kind string `json:"kind"`
-	// RegoVersion is v0 by default.
-	// +kubebuilder:validation:Enum=v0;v1
-	RegoVersion string `json:"regoVersion,omitempty"`
-	// Inventory lists the kinds whose objects, of all namespaces, are in data.inventory.
-	// +kubebuilder:validation:MaxItems=100
-	Inventory []Kind `json:"inventory,omitempty"`
-}
-
 // Mode is enforce to set defaults and refuse, warn to only warn, or audit to only report.
 //
 // +kubebuilder:validation:Enum=enforce;warn;audit
@@ -79,6 +70,17 @@ const (
 	ModeEnforce Mode = "enforce"
 	ModeWarn    Mode = "warn"
 	ModeAudit   Mode = "audit"
+)
+
+// FailurePolicy means what it does for a webhook.
+//
+// +kubebuilder:validation:Enum=Fail;Ignore
+type FailurePolicy string
+
+// The failure policies.
+const (
+	FailurePolicyFail   FailurePolicy = "Fail"
+	FailurePolicyIgnore FailurePolicy = "Ignore"
 )
 
 // Match selects objects. Those in kube-system and in upfront's namespace never match.

@@ -37,6 +37,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The Secret upfront-key holds another key than a replica uses, and the next replica to start will take it.
+      - alert: UpfrontForeignCRD
+        expr: max by (kind) (upfront_foreign_crds) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.kind }} is set to converge, but is only guarded since its CRD is another operator's."
       - alert: UpfrontPolicyNotReady
         expr: max by (reason) (upfront_policies{reason!="InForce"}) > 0
         for: 15m

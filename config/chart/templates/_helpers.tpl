@@ -30,6 +30,11 @@ labels:
 {{- if eq .Values.certificates.source "cert-manager" }}true{{ end }}
 {{- end }}
 
+{{/* With --reuse-values, crds.openReports may be absent. */}}
+{{- define "upfront.openReports" -}}
+{{- if and .Values.audit.enabled (dig "openReports" true .Values.crds) }}true{{ end }}
+{{- end }}
+
 {{/* The catalog's values. An upgrade with --reuse-values has none. YAML reads a bare off as false. */}}
 {{- define "upfront.catalog" -}}
 {{- $values := default dict .Values.catalog }}

@@ -1,4 +1,4 @@
-{{- /* What the schema cannot say. Each would stop every replica, with the webhooks in place. */}}
+{{- /* What the schema cannot say. Most would stop every replica, with the webhooks in place. */}}
 {{- if and .Values.clientAuth.names (not .Values.clientAuth.caConfigMap) }}
 {{- fail "clientAuth.names needs clientAuth.caConfigMap" }}
 {{- end }}
@@ -35,5 +35,16 @@
 {{- $level := dig "metadata" "labels" $label "privileged" (lookup "v1" "Namespace" "" .Release.Namespace) }}
 {{- if ne $level "privileged" }}
 {{- fail (printf "hostNetwork: the namespace %s enforces the Pod Security level %s, which forbids it; label the namespace %s=privileged" .Release.Namespace $level $label) }}
+{{- end }}
+{{- end }}
+
+{{- /* The server would only guard such a kind. Where Helm sees the cluster, it can say so at once. */}}
+{{- range $name, $kind := include "upfront.kinds" . | fromYaml }}
+{{- range $plural := ternary $kind.crds list (and (eq $kind.mode "converge") (not $kind.takeover)) }}
+{{- $crd := printf "%s.%s" $plural $kind.group }}
+{{- $live := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $crd }}
+{{- if and $live (ne (dig "metadata" "labels" "app.kubernetes.io/part-of" "" $live) "upfront") }}
+{{- fail (printf "the CRD %s belongs to another operator, and replacing it may drop stored fields. Set kinds.%s.mode=guard to run in front of that operator, or read docs/takeover.md and set kinds.%s.takeover=true" $crd $name $name) }}
+{{- end }}
 {{- end }}
 {{- end }}

@@ -19,7 +19,8 @@ spec:
   template:
     metadata:
       labels:
-        {{- merge (include "upfront.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+        {{- /* The webhooks move to their secret paths once every replica has this label. */}}
+        {{- merge (dict "upfront.dev/secret-paths" "true") (include "upfront.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
       {{- with .Values.podAnnotations }}
       annotations:
         {{- toYaml . | nindent 8 }}
@@ -66,7 +67,12 @@ spec:
             {{- end }}
             {{- range $name, $kind := include "upfront.kinds" . | fromYaml }}
             - --mode={{ $name }}={{ $kind.mode }}
+            {{- if and $kind.takeover (eq $kind.mode "converge") }}
+            - --takeover={{ $name }}
             {{- end }}
+            {{- end }}
+            - --install-crds={{ .Values.crds.install }}
+            - --install-openreports={{ not (empty (include "upfront.openReports" .)) }}
             {{- with include "upfront.catalog" . | fromYaml }}
             - --catalog={{ .mode }}
             {{- range $name, $mode := .entries }}

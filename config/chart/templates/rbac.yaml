@@ -28,10 +28,18 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [create, patch]
-  # upfront-key and upfront-ca. A create cannot be limited by name.
+  # To see whether a replica of an earlier release still serves.
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [list, watch]
+  # upfront-key, upfront-paths and upfront-ca. A create cannot be limited by name.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [create]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [upfront-paths]
+    verbs: [update]
   {{- if not (include "upfront.certManager" .) }}
   - apiGroups: [""]
     resources: [secrets]
@@ -73,12 +81,11 @@ rules:
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     verbs: [get, list, watch]
-  {{- if not (include "upfront.certManager" .) }}
+  # To publish the CA, and to switch these webhooks off in favour of their copies.
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
     resourceNames: [upfront]
     verbs: [patch]
-  {{- end }}
 ---
 {{ include "upfront.clusterRoleBinding" (dict "name" "upfront" "namespace" .Release.Namespace) }}
 {{- range $name, $kind := include "upfront.kinds" . | fromYaml }}
@@ -100,6 +107,10 @@ rules:
   - apiGroups: ["", storage.k8s.io]
     resources: [configmaps, persistentvolumeclaims, nodes, storageclasses]
     verbs: [get, list, watch]
+  # The kinds that have Secrets and ConfigMaps written.
+  {{- range ($.Files.Get "files/catalog.yaml" | fromYaml).writers }}
+  - {{ toJson . }}
+  {{- end }}
   {{- end }}
   - apiGroups: [{{ $kind.group }}]
     resources: [{{ $kind.plural }}]

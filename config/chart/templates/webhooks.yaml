@@ -1,3 +1,4 @@
+{{- /* upfront copies these webhooks to secret paths, and switches them off here by their objectSelector. Leave that unset. */}}
 {{- $own := dict "mode" "converge" "group" "upfront.dev" "version" "v1alpha1" "plural" "policies, policyexceptions" }}
 {{- /* Helm could not upgrade a selector that AKS has rewritten. */}}
 {{- $annotations := merge (deepCopy (default dict .Values.webhookAnnotations)) (dict "admissions.enforcer/disabled" "true") }}

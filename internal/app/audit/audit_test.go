@@ -206,3 +206,27 @@ func BenchmarkRound(b *testing.B) {
 		})
 	}
 }
+
+func TestAnUnseenKindKeepsItsResultsAndIsNotCountedAsPassing(t *testing.T) {
+	g, f, faulty, sound := NewWithT(t), newFixture(t, 1), finder(t, "faulty", 1), finder(t, "sound", 0)
+	f.update(faulty, sound)
+	f.awaitSync()
+	f.work(2)
+	stored := f.report(openreports.Report{})
+	violations := func() *int {
+		count, settled := f.Violations("sound")
+		g.Expect(settled).To(BeTrue())
+		return count
+	}
+	g.Expect(violations()).To(HaveValue(BeZero()))
+
+	scope := f.scope
+	scope.Unseen = map[schema.GroupVersionKind][]*pipeline.Guard{informerstest.Kind.GroupVersion().WithKind("Gadget"): {sound}}
+	f.Update(scope)
+	g.Expect(violations()).To(BeNil())
+
+	f.Update(pipeline.Scope{Unseen: map[schema.GroupVersionKind][]*pipeline.Guard{informerstest.Kind: {faulty}}})
+	g.Expect(f.report(stored)).To(And(Equal(stored), HaveField("Summary.Fail", 1)))
+	f.Update(pipeline.Scope{})
+	g.Expect(f.report(stored)).To(BeZero())
+}

@@ -185,15 +185,30 @@ func (a *Auditor) Failure(policy string) (first string) {
 }
 
 // Violations returns the number of a policy's, or nil if it is not audited. That is not settled while objects await its verdict.
+// It is never zero while some of the objects cannot be judged, since that would say that they all pass.
 func (a *Auditor) Violations(policy string) (count *int, settled bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
+	partial := len(a.results.failures[policy]) > 0
+	for kind := range a.scope.Unseen {
+		partial = partial || a.isUnseen(kind, policy)
+	}
 	for _, w := range a.watches {
-		if w.guards[policy] != nil {
-			if count = new(a.results.byPolicy[policy]); !w.synced {
-				return nil, false
-			}
+		if w.guards[policy] == nil {
+			continue
 		}
+		if !w.synced {
+			return nil, false
+		}
+		count, partial = new(a.results.byPolicy[policy]), partial || w.failure != ""
+	}
+	if partial && a.results.byPolicy[policy] == 0 {
+		count = nil
 	}
 	return count, a.watches != nil && a.dueByPolicy[policy] == 0
+}
+
+// isUnseen reports whether a policy judges a kind that cannot be watched. It needs the lock.
+func (a *Auditor) isUnseen(kind schema.GroupVersionKind, policy string) bool {
+	return slices.ContainsFunc(a.scope.Unseen[kind], func(g *pipeline.Guard) bool { return g.Name == policy })
 }

@@ -54,7 +54,7 @@ func (a *Auditor) listing(namespace string, stored *openreports.Report) (l listi
 	return l, true
 }
 
-// carriedOver and unfinished need the lock.
+// carriedOver, awaitsVerdict and unfinished need the lock.
 func (a *Auditor) carriedOver(namespace string, stored []openreports.ReportResult) map[task]*violations {
 	carried := map[task]*violations{}
 	for _, result := range stored {
@@ -63,12 +63,7 @@ func (a *Auditor) carriedOver(namespace string, stored []openreports.ReportResul
 		}
 		object := result.Subjects[0]
 		t := task{result.Policy, schema.FromAPIVersionAndKind(object.APIVersion, object.Kind), client.ObjectKey{Namespace: namespace, Name: object.Name}}
-		w := a.watches[t.kind]
-		if w == nil || w.guards[t.policy] == nil || a.results.get(t) != nil {
-			continue
-		}
-		_, isDue := a.due[namespace][t]
-		if _, failed := a.results.failures[t.policy][t]; !isDue && !failed && w.synced {
+		if !a.awaitsVerdict(t) {
 			continue
 		}
 		if carried[t] == nil {
@@ -77,6 +72,16 @@ func (a *Auditor) carriedOver(namespace string, stored []openreports.ReportResul
 		carried[t].listed = append(carried[t].listed, violation{result.Rule, result.Description})
 	}
 	return carried
+}
+
+func (a *Auditor) awaitsVerdict(t task) bool {
+	w := a.watches[t.kind]
+	if w == nil {
+		return a.isUnseen(t.kind, t.policy)
+	}
+	_, isDue := a.due[t.key.Namespace][t]
+	_, failed := a.results.failures[t.policy][t]
+	return w.guards[t.policy] != nil && a.results.get(t) == nil && (isDue || failed || !w.synced)
 }
 
 func (a *Auditor) unfinished(namespace string) bool {

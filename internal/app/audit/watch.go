@@ -38,6 +38,9 @@ func (a *Auditor) Update(scope pipeline.Scope) {
 	defer a.releaseUnneeded()
 	targets := scope.Targets
 	waiversChanged := !reflect.DeepEqual(a.scope.Exceptions, scope.Exceptions) || !reflect.DeepEqual(a.scope.Writers, scope.Writers)
+	if !maps.EqualFunc(a.scope.Unseen, scope.Unseen, slices.Equal) {
+		a.reporter.enqueueProvisional()
+	}
 	if a.scope = scope; a.watches == nil {
 		a.watches = map[schema.GroupVersionKind]*watch{}
 	}
@@ -152,6 +155,12 @@ func (a *Auditor) pollWatches(now time.Time) (changed bool) {
 	errors := 0
 	for _, failures := range a.results.failures {
 		errors += len(failures)
+	}
+	for _, guards := range a.scope.Unseen {
+		// A Policy's own status tells of its kinds.
+		if slices.ContainsFunc(guards, func(g *pipeline.Guard) bool { return g.Origin != pipeline.UserPolicy }) {
+			errors++
+		}
 	}
 	for _, w := range a.watches {
 		synced, failure := w.informer.HasSynced(), ""

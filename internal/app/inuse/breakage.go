@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"upfront.dev/upfront/internal/base/parallel"
 	"upfront.dev/upfront/internal/model/finding"
@@ -40,7 +41,10 @@ func newChange(before, after *unstructured.Unstructured) change {
 
 // breakage is a new finding of one user, as policies/inuse gets it.
 type breakage struct {
-	Kind     string         `json:"kind"`
+	Kind string `json:"kind"`
+	// Group and Resource are for asking whether the requester may know of the user.
+	Group    string         `json:"group"`
+	Resource string         `json:"resource"`
 	Metadata map[string]any `json:"metadata"`
 	Field    string         `json:"field"`
 	// Keys are those of the removed ones that the finding names.
@@ -48,20 +52,46 @@ type breakage struct {
 	Refuses bool     `json:"refuses"`
 }
 
-// breakages returns what a change would newly break, and how many objects that may use it were not judged.
-func (x *Index) breakages(ctx context.Context, c change) (found []breakage, unchecked int, err error) {
-	start := time.Now()
-	users, unchecked := x.usersOf(c.reference)
-	slices.SortFunc(users, func(a, b reference) int { return cmp.Compare(a.name.String(), b.name.String()) })
-	for len(users) > 0 && time.Since(start) < judgingTime && len(found) < enough {
-		batch := users[:min(len(users), batchSize)]
-		results, err := parallel.Map(ctx, batch, func(ctx context.Context, user reference) ([]breakage, error) { return x.judge(ctx, user, c, start) })
-		if err != nil {
-			return nil, 0, err
-		}
-		found, users = append(found, slices.Concat(results...)...), users[len(batch):]
+// impact is what is known of a change. It is the parameters of policies/inuse.
+type impact struct {
+	// Breakages are what it would newly break.
+	Breakages []breakage
+	// Unchecked counts the objects that may use it, and that there was no time to judge.
+	Unchecked int
+	Gaps      []gap
+}
+
+// impactOf judges the users of a change. One that cannot be judged is a gap, and hides no other.
+func (x *Index) impactOf(ctx context.Context, c change) (impact, error) {
+	type outcome struct {
+		found []breakage
+		err   error
 	}
-	return found, unchecked + len(users), nil
+	result := impact{Gaps: x.awaitWatches(ctx, c.name.Namespace)}
+	start := time.Now()
+	users, unindexed := x.usersOf(c.reference)
+	slices.SortFunc(users, func(a, b reference) int { return cmp.Compare(a.name.String(), b.name.String()) })
+	for len(users) > 0 && time.Since(start) < judgingTime && len(result.Breakages) < enough {
+		batch := users[:min(len(users), batchSize)]
+		outcomes, err := parallel.Map(ctx, batch, func(ctx context.Context, user reference) (o outcome, _ error) {
+			o.found, o.err = x.judge(ctx, user, c, start)
+			return o, nil
+		})
+		if err != nil {
+			return impact{}, err
+		}
+		for i, o := range outcomes {
+			result.Breakages = append(result.Breakages, o.found...)
+			if user := batch[i]; o.err != nil {
+				// The error may name what the requester must not know of.
+				log.FromContext(ctx).Info("Cannot judge a user", "kind", user.kind.Kind, "user", user.name.String(), "cause", o.err.Error())
+				result.Gaps = append(result.Gaps, gapOfUser(user, o.err))
+			}
+		}
+		users = users[len(batch):]
+	}
+	result.Unchecked = unindexed + len(users)
+	return result, nil
 }
 
 // judge judges a user with the change in place of the stored fact, and keeps the findings that it lacks without.
@@ -86,12 +116,15 @@ func (x *Index) judge(ctx context.Context, user reference, c change, asked time.
 			before, err = judgeWith(c.before)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("judging %s %q: %w", user.kind.Kind, user.name.Name, err)
+			return found, fmt.Errorf("judging by %s: %w", guard.Name, err)
 		}
 		for _, f := range after {
 			if !slices.ContainsFunc(before, func(old finding.Finding) bool { return sameFault(old, f) }) {
 				metadata, _ := object.Object["metadata"].(map[string]any)
-				found = append(found, breakage{user.kind.Kind, metadata, f.Path.String(), c.keysIn(f.Message), f.Severity == finding.Error})
+				found = append(found, breakage{
+					Kind: user.kind.Kind, Group: user.kind.Group, Resource: scope.Targets[user.kind].Resource.Resource,
+					Metadata: metadata, Field: f.Path.String(), Keys: c.keysIn(f.Message), Refuses: f.Severity == finding.Error,
+				})
 			}
 		}
 	}

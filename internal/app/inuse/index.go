@@ -4,7 +4,6 @@ package inuse
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -16,7 +15,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/internal/kube/informers"
 	"upfront.dev/upfront/internal/kube/tracker"
@@ -29,8 +27,8 @@ import (
 
 const (
 	indexTimeout = 15 * time.Second
-	// maxPending is how many objects of a namespace may await the index and still be judged, each in case it is a user.
-	maxPending = 32
+	// maxRetryDelay bounds how long an object stays unindexed after the cause has been mended.
+	maxRetryDelay = time.Minute
 )
 
 // Options are what an Index works with.
@@ -56,64 +54,70 @@ type Index struct {
 	queue workqueue.TypedRateLimitingInterface[reference]
 	uses  tracker.Tracker[reference, reference]
 
-	mu      sync.Mutex
-	scope   pipeline.Scope
+	mu    sync.Mutex
+	scope pipeline.Scope
+	// watches is nil until the first Update.
 	watches map[schema.GroupVersionKind]*watch
-	// pending holds, by namespace, when each object that is not indexed yet last changed.
-	pending map[string]map[reference]time.Time
+	pending backlog
 }
 
 type watch struct {
 	informer *informers.Handle
 	guards   []*pipeline.Guard
+	started  time.Time
 }
 
 func newIndex(options Options) *Index {
-	limiter := workqueue.NewTypedItemExponentialFailureRateLimiter[reference](time.Second, time.Hour)
+	limiter := workqueue.NewTypedItemExponentialFailureRateLimiter[reference](time.Second, maxRetryDelay)
 	return &Index{
-		Options: options, watches: map[schema.GroupVersionKind]*watch{}, pending: map[string]map[reference]time.Time{},
+		Options: options, pending: backlog{},
 		queue: workqueue.NewTypedRateLimitingQueueWithConfig(limiter, workqueue.TypedRateLimitingQueueConfig[reference]{Name: "in-use"}),
 	}
 }
 
 // New adds an index to mgr. One worker keeps it from crowding admission.
+//
+// Its watches outlive mgr, as the webhooks do when the Lease is lost. What changes from then on stays in the backlog.
 func New(mgr manager.Manager, options Options) (*Index, error) {
 	type queue = workqueue.TypedRateLimitingInterface[reference]
 	x := newIndex(options)
-	indexing, err := controller.NewTyped("in-use", mgr, controller.TypedOptions[reference]{
+	_, err := controller.NewTyped("in-use", mgr, controller.TypedOptions[reference]{
 		Reconciler: reconcile.TypedFunc[reference](x.reconcile), NeedLeaderElection: new(false), ReconciliationTimeout: indexTimeout,
 		NewQueue: func(string, workqueue.TypedRateLimiter[reference]) queue { return x.queue },
 	})
 	if err != nil {
 		return nil, err
 	}
-	return x, indexing.Watch(source.TypedFunc[reference](func(ctx context.Context, _ queue) error {
-		context.AfterFunc(ctx, func() { x.Update(pipeline.Scope{}) })
-		return nil
-	}))
+	return x, nil
 }
 
-// Update sets whose objects are indexed: those of the guards that read keys, and that a webhook runs.
+// keyReaders returns those of guards that read keys, and that a webhook runs.
+func keyReaders(guards []*pipeline.Guard) []*pipeline.Guard {
+	return slices.DeleteFunc(slices.Clone(guards), func(g *pipeline.Guard) bool { return !g.ReadsKeys || g.Action == pipeline.Audit })
+}
+
+// Update sets whose objects are indexed: those of the key readers.
 func (x *Index) Update(scope pipeline.Scope) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.scope = scope
-	guardsOf := func(kind schema.GroupVersionKind) []*pipeline.Guard {
-		return slices.DeleteFunc(slices.Clone(scope.Targets[kind].Guards), func(g *pipeline.Guard) bool { return !g.ReadsKeys || g.Action == pipeline.Audit })
+	if x.watches == nil {
+		x.watches = map[schema.GroupVersionKind]*watch{}
 	}
 	for kind, w := range x.watches {
-		if scope.Targets[kind].Resource != w.informer.Resource || len(guardsOf(kind)) == 0 {
+		if scope.Targets[kind].Resource != w.informer.Resource || len(keyReaders(scope.Targets[kind].Guards)) == 0 {
 			for _, object := range w.informer.List("") {
-				x.uses.Forget(reference{kind, cache.MetaObjectToName(object)})
+				x.forget(reference{kind, cache.MetaObjectToName(object)})
 			}
 			w.informer.Release()
 			delete(x.watches, kind)
 		}
 	}
 	for kind, target := range scope.Targets {
-		switch w, guards := x.watches[kind], guardsOf(kind); {
-		case w == nil && len(guards) > 0:
-			x.watches[kind] = &watch{guards: guards, informer: x.Informers.Acquire(target.Resource, func(name cache.ObjectName) {
+		w, guards := x.watches[kind], keyReaders(target.Guards)
+		switch {
+		case w == nil && len(guards) > 0 && target.Resource.Stored:
+			x.watches[kind] = &watch{guards: guards, started: time.Now(), informer: x.Informers.Acquire(target.Resource, func(name cache.ObjectName) {
 				x.mu.Lock()
 				defer x.mu.Unlock()
 				x.enqueue(reference{kind, name})
@@ -127,17 +131,22 @@ func (x *Index) Update(scope pipeline.Scope) {
 	}
 }
 
-// enqueue and guardsFor need the lock.
+// enqueue, forget and guardsFor need the lock.
 func (x *Index) enqueue(user reference) {
-	if len(x.guardsFor(user)) == 0 {
-		x.uses.Forget(user)
+	guards := x.guardsFor(user)
+	if len(guards) == 0 {
+		x.forget(user)
 		return
 	}
-	if x.pending[user.name.Namespace] == nil {
-		x.pending[user.name.Namespace] = map[reference]time.Time{}
-	}
-	x.pending[user.name.Namespace][user] = time.Now()
+	// The catalog follows a reference to another namespace only for a requester, and a stored object has none.
+	reachesOut := slices.ContainsFunc(guards, func(g *pipeline.Guard) bool { return g.Origin != pipeline.Catalog })
+	x.pending.add(user, reachesOut)
 	x.queue.Add(user)
+}
+
+func (x *Index) forget(user reference) {
+	x.uses.Forget(user)
+	x.pending.remove(user)
 }
 
 // guardsFor returns none for an object that a controller has made. Its owner counts in its place, and is not held up when it cleans up.
@@ -159,16 +168,18 @@ func (x *Index) reconcile(ctx context.Context, user reference) (reconcile.Result
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if len(x.guardsFor(user)) == 0 {
-		x.uses.Forget(user)
-	} else if err == nil {
-		x.uses.Replace(user, used...)
+		x.forget(user)
+		return reconcile.Result{}, nil
 	}
-	if pending := x.pending[user.name.Namespace]; !pending[user].After(start) {
-		if delete(pending, user); len(pending) == 0 {
-			delete(x.pending, user.name.Namespace)
-		}
+	if err != nil {
+		// It stays in the backlog, since it may use anything.
+		return reconcile.Result{}, err
 	}
-	return reconcile.Result{}, err
+	x.uses.Replace(user, used...)
+	if !x.pending.changedSince(user, start) {
+		x.pending.remove(user)
+	}
+	return reconcile.Result{}, nil
 }
 
 // read returns a user and its guards, which are none if it has gone or is going.
@@ -197,10 +208,7 @@ func (x *Index) vouched(guard *pipeline.Guard, object *unstructured.Unstructured
 func (x *Index) usersOf(used reference) (users []reference, unindexed int) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	users, pending := x.uses.ReadersOf(used), x.pending[used.name.Namespace]
-	if len(pending) > maxPending {
-		return users, len(pending)
-	}
-	users = slices.DeleteFunc(users, func(user reference) bool { return !pending[user].IsZero() })
-	return slices.AppendSeq(users, maps.Keys(pending)), 0
+	few, many := x.pending.near(used.name.Namespace)
+	few.Insert(x.uses.ReadersOf(used)...)
+	return few.UnsortedList(), many.Difference(few).Len()
 }

@@ -44,17 +44,18 @@ func (e *evaluation) Needs(ctx context.Context) (facts.Needs, error) {
 }
 
 func (e *evaluation) start(ctx context.Context) (err error) {
-	var found []breakage
-	var unchecked int
+	var found impact
 	if object := (&unstructured.Unstructured{Object: e.review.Object}); e.review.Deletes {
-		found, unchecked, err = e.rules.index.breakages(ctx, newChange(object, nil))
+		found, err = e.rules.index.impactOf(ctx, newChange(object, nil))
 	} else if e.review.OldObject != nil {
-		found, unchecked, err = e.rules.index.breakages(ctx, newChange(&unstructured.Unstructured{Object: e.review.OldObject}, object))
+		found, err = e.rules.index.impactOf(ctx, newChange(&unstructured.Unstructured{Object: e.review.OldObject}, object))
 	}
 	if err != nil {
 		return err
 	}
-	bound, err := engine.Bind(e.rules.policy, map[string]any{"breakages": append([]breakage{}, found...), "unchecked": unchecked})
+	bound, err := engine.Bind(e.rules.policy, map[string]any{
+		"breakages": append([]breakage{}, found.Breakages...), "unchecked": found.Unchecked, "gaps": append([]gap{}, found.Gaps...),
+	})
 	if err == nil {
 		e.Evaluation, err = pipeline.Rego(bound).Start(e.review)
 	}

@@ -20,7 +20,9 @@ const discoveryTimeout = 5 * time.Second
 // served holds, for one pass, the resources of the kinds that guards match or read.
 type served map[schema.GroupVersionKind]lookup
 
-func (s served) resource(kind schema.GroupVersionKind) discovery.Resource { return s[kind].Resource }
+func (s served) resource(kind schema.GroupVersionKind) (discovery.Resource, error) {
+	return s[kind].Resource, s[kind].err
+}
 
 // lookup has the last known resource even with an error: a kind whose API is down must not pass for absent, or its rule would go.
 type lookup struct {
@@ -59,6 +61,10 @@ func (s *Syncer) discover(ctx context.Context, set *policyset.Set) (served, erro
 	})
 	for i, answer := range answers {
 		kinds[asked[i]] = answer
+		if answer.err != nil && !answer.Served() {
+			// No event tells that the API is back.
+			s.wakeAfter(recheckMissing)
+		}
 	}
 	return kinds, err
 }

@@ -3,10 +3,11 @@ package policysync
 import (
 	"slices"
 
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"upfront.dev/upfront/internal/kube/webhookconfig"
 )
 
 // withoutNarrowed leaves out of manifest the selectors that live has too, perhaps with more requirements. A platform
@@ -38,18 +39,8 @@ func (t term) includes(other term) bool {
 // selectors returns those of a webhook configuration, by webhook and field.
 func selectors(configuration client.Object) map[string]map[string]*metav1.LabelSelector {
 	all := map[string]map[string]*metav1.LabelSelector{}
-	add := func(name string, namespaces, objects *metav1.LabelSelector) {
-		all[name] = map[string]*metav1.LabelSelector{"namespaceSelector": namespaces, "objectSelector": objects}
-	}
-	switch c := configuration.(type) {
-	case *admissionregistrationv1.MutatingWebhookConfiguration:
-		for _, w := range c.Webhooks {
-			add(w.Name, w.NamespaceSelector, w.ObjectSelector)
-		}
-	case *admissionregistrationv1.ValidatingWebhookConfiguration:
-		for _, w := range c.Webhooks {
-			add(w.Name, w.NamespaceSelector, w.ObjectSelector)
-		}
+	for _, w := range webhookconfig.Webhooks(configuration) {
+		all[w.Name] = map[string]*metav1.LabelSelector{"namespaceSelector": w.NamespaceSelector, "objectSelector": w.ObjectSelector}
 	}
 	return all
 }

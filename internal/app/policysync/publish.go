@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"upfront.dev/upfront/internal/app/secretpath"
 	"upfront.dev/upfront/internal/kube/child"
 	"upfront.dev/upfront/internal/kube/contention"
 	"upfront.dev/upfront/internal/pipeline"
@@ -22,38 +23,65 @@ import (
 // configuration, whose other annotations are for Helm, cert-manager and GitOps tools.
 const aksEnforcerDisabled = "admissions.enforcer/disabled"
 
-// publish writes the policies' webhooks into configurations of their own, which
-// Helm does not know. The chart's configuration owns them, so uninstalling removes them.
-func (s *Syncer) publish(ctx context.Context, set *policyset.Set, kinds served) error {
-	var chart admissionregistrationv1.ValidatingWebhookConfiguration
-	if err := s.client.Get(ctx, client.ObjectKey{Name: s.Configuration}, &chart); err != nil {
-		return fmt.Errorf("reading the chart's webhook configuration: %w", err)
+// publish writes every webhook that the API server is to call into configurations of their own, which no
+// installer knows: those of the policies, and a copy of each of the chart's. Only there can a path stay secret.
+func (s *Syncer) publish(ctx context.Context, set *policyset.Set, kinds served, signer secretpath.Signer) error {
+	stored, err := s.readDeclared(ctx)
+	if err != nil {
+		return err
 	}
-	if len(chart.Webhooks) == 0 || chart.Webhooks[0].ClientConfig.Service == nil {
-		return errors.New("the chart's webhook configuration names no Service")
-	}
-	meta := metav1.ObjectMeta{
-		Name: s.Configuration + "-policies",
-		OwnerReferences: []metav1.OwnerReference{{
-			APIVersion: admissionregistrationv1.SchemeGroupVersion.String(), Kind: "ValidatingWebhookConfiguration", Name: chart.Name, UID: chart.UID,
-		}},
-	}
-	if value, set := chart.Annotations[aksEnforcerDisabled]; set {
-		meta.Annotations = map[string]string{aksEnforcerDisabled: value}
-	}
+	chart := stored.switchedOn()
+	meta := s.publishedMeta(chart.validating)
 	mutating := &admissionregistrationv1.MutatingWebhookConfiguration{ObjectMeta: meta}
 	validating := &admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: meta}
 	for _, e := range slices.Concat(entries(set, kinds, s.Loader.Settings), catalogEntries(set, kinds, s.Loader.Settings)) {
-		if webhook := e.webhook(chart.Webhooks[0]); e.Path == pipeline.WebhookPolicyDefaults {
+		webhook := e.webhook(chart.validating.Webhooks[0])
+		if e.Path == pipeline.WebhookPolicyDefaults {
 			mutating.Webhooks = append(mutating.Webhooks, asMutating(webhook))
 		} else {
 			validating.Webhooks = append(validating.Webhooks, webhook)
 		}
 	}
-	return errors.Join(
-		s.apply(ctx, mutating, &admissionregistrationv1.MutatingWebhookConfiguration{}, len(mutating.Webhooks) > 0),
+
+	// A webhook or its copy is on at every moment.
+	if signer.Plain {
+		if err := s.setSuperseded(ctx, stored, false); err != nil {
+			return err
+		}
+	} else {
+		validating.Webhooks = append(validating.Webhooks, chart.validating.Webhooks...)
+		// The built-in defaults come before those of Policies.
+		mutating.Webhooks = slices.Concat(chart.mutating.Webhooks, mutating.Webhooks)
+	}
+	signer.Sign(validating)
+	signer.Sign(mutating)
+	err = errors.Join(
 		s.apply(ctx, validating, &admissionregistrationv1.ValidatingWebhookConfiguration{}, len(validating.Webhooks) > 0),
+		s.apply(ctx, mutating, &admissionregistrationv1.MutatingWebhookConfiguration{}, len(mutating.Webhooks) > 0),
 	)
+	if err != nil || signer.Plain {
+		return err
+	}
+	// A conflict comes of a stale cache, whose update brings another pass.
+	if err := s.setSuperseded(ctx, stored, true); !apierrors.IsConflict(err) {
+		return err
+	}
+	return nil
+}
+
+// publishedMeta makes the chart's configuration the owner, so that uninstalling removes the published ones.
+func (s *Syncer) publishedMeta(chart *admissionregistrationv1.ValidatingWebhookConfiguration) metav1.ObjectMeta {
+	meta := metav1.ObjectMeta{
+		Name: s.Paths.Published,
+		OwnerReferences: []metav1.OwnerReference{{
+			APIVersion: admissionregistrationv1.SchemeGroupVersion.String(), Kind: "ValidatingWebhookConfiguration",
+			Name: chart.Name, UID: chart.UID,
+		}},
+	}
+	if value, set := chart.Annotations[aksEnforcerDisabled]; set {
+		meta.Annotations = map[string]string{aksEnforcerDisabled: value}
+	}
+	return meta
 }
 
 // apply reads the current configuration into live, and writes only if it differs.

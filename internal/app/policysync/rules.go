@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -31,9 +32,16 @@ type slot struct {
 
 // demand is what the policies of a slot select.
 type demand struct {
-	matches []v1alpha1.Match
-	// closed says that one of them needs the request refused while upfront is down.
-	closed bool
+	// closed are those that need a request refused while upfront is down, and open the others.
+	closed, open []v1alpha1.Match
+}
+
+func (d *demand) add(match v1alpha1.Match, closed bool) {
+	if closed {
+		d.closed = append(d.closed, match)
+	} else {
+		d.open = append(d.open, match)
+	}
 }
 
 // entry is one webhook. Slots share it if they agree in all but their resources and operations.
@@ -80,8 +88,13 @@ func (e *entry) add(resource schema.GroupVersionResource, operations ...admissio
 func demands(set *policyset.Set, kinds served) map[slot]*demand {
 	all := map[slot]*demand{}
 	for _, policy := range set.Policies() {
+		writes := policyset.WriteMatch(&policy.Object.Spec)
+		ignores := policy.Object.Spec.FailurePolicy == v1alpha1.FailurePolicyIgnore
 		for _, guard := range policy.Guards {
-			found, match := kinds[guard.Match.Kind], policy.Object.Spec.Match
+			found, match := kinds[guard.Match.Kind], writes
+			if !inScope(match, found) {
+				continue
+			}
 			if guard.OfPods {
 				match.ObjectSelector = nil
 			}
@@ -92,19 +105,23 @@ func demands(set *policyset.Set, kinds served) map[slot]*demand {
 				for _, path := range set.Webhooks(policy, guard, operation) {
 					for _, subresource := range subresources(found, guard, path, operation) {
 						at, match := slot{path, found.GroupVersion().WithResource(found.Resource.Resource + subresource), found.Namespaced, operation}, match
-						closed := !path.FailsOpen()
+						closed := !path.FailsOpen() && !ignores
 						if subresource == "/scale" {
 							// A Scale has no labels. An outage stops autoscalers only for a policy that may read the number.
 							match.ObjectSelector, closed = nil, closed && policy.Mentions(found.replicasField)
 						}
 						all[at] = cmp.Or(all[at], &demand{})
-						all[at].matches, all[at].closed = append(all[at].matches, match), all[at].closed || closed
+						all[at].add(match, closed)
 					}
 				}
 			}
 		}
 	}
 	return all
+}
+
+func inScope(match v1alpha1.Match, kind lookup) bool {
+	return match.Scope == "" || kind.Namespaced == (match.Scope == string(apiextensionsv1.NamespaceScoped))
 }
 
 // subresources returns the suffixes of the resource itself, and of the subresources that change its spec.
@@ -119,37 +136,54 @@ func subresources(kind lookup, guard *pipeline.Guard, path pipeline.Webhook, ope
 	return []string{""}
 }
 
-// entries returns webhooks of which at most one is called for any request.
+// entries returns webhooks of which at most one is called for any request. Only those
+// for the namespaces of a policy that fails closed do so, since each runs all that match.
 func (d *demand) entries(at slot, settings policyset.Settings) (all []*entry) {
-	model := entry{Path: at.path, Version: at.resource.Version, Closed: d.closed, Deletes: at.operation == admissionv1.Delete}
-	first := d.matches[0].ObjectSelector
-	if !slices.ContainsFunc(d.matches, func(m v1alpha1.Match) bool { return !equality.Semantic.DeepEqual(m.ObjectSelector, first) }) {
+	model := entry{Path: at.path, Version: at.resource.Version, Deletes: at.operation == admissionv1.Delete}
+	matches := slices.Concat(d.closed, d.open)
+	first := matches[0].ObjectSelector
+	if !slices.ContainsFunc(matches, func(m v1alpha1.Match) bool { return !equality.Semantic.DeepEqual(m.ObjectSelector, first) }) {
 		model.Objects = first
 	}
-	// The API server applies a namespaceSelector to no other cluster-scoped kind than Namespace.
-	terms := []term{nil}
-	if at.namespaced || at.resource.GroupResource() == (schema.GroupResource{Resource: "namespaces"}) {
-		terms = nil
-		for _, match := range d.matches {
-			terms = append(terms, termOf(policyset.NamespaceSelector(match)))
+	add := func(cover []term, closed bool, condition string) {
+		for _, t := range cover {
+			e := model
+			e.Namespaces = settings.WithoutExempt(&metav1.LabelSelector{MatchExpressions: t})
+			e.Closed, e.Condition = closed, condition
+			all = append(all, &e)
 		}
 	}
+	var closedCondition, openCondition string
 	if at.namespaced {
-		model.Condition = d.patternCondition()
+		closedCondition, openCondition = patternCondition(d.closed), patternCondition(d.open)
 	}
-	for _, t := range disjointCover(terms) {
-		e := model
-		e.Namespaces = settings.WithoutExempt(&metav1.LabelSelector{MatchExpressions: t})
-		all = append(all, &e)
+	closedCover, openCover := disjointCover(at.terms(d.closed), at.terms(d.open))
+	add(closedCover, true, closedCondition)
+	add(openCover, false, openCondition)
+	if closedCondition != "" && len(d.open) > 0 {
+		// The open policies still need what the closed ones' patterns turn away.
+		add(closedCover, false, fmt.Sprintf("!(%s) && (%s)", closedCondition, cmp.Or(openCondition, "true")))
 	}
 	return all
 }
 
+// terms returns the namespaces that each match selects.
+func (at slot) terms(matches []v1alpha1.Match) []term {
+	terms := make([]term, len(matches))
+	// The API server applies a namespaceSelector to no other cluster-scoped kind than Namespace.
+	if at.namespaced || at.resource.GroupResource() == (schema.GroupResource{Resource: "namespaces"}) {
+		for i, match := range matches {
+			terms[i] = termOf(policyset.NamespaceSelector(match))
+		}
+	}
+	return terms
+}
+
 // patternCondition says in CEL what a selector cannot. It is "" if no policy has a pattern, or if it would be too long.
-func (d *demand) patternCondition() string {
+func patternCondition(matches []v1alpha1.Match) string {
 	const maxLength = 4096
 	clauses, hasPattern := sets.New[string](), false
-	for _, match := range d.matches {
+	for _, match := range matches {
 		var tests []string
 		if len(match.Namespaces) > 0 {
 			tests = append(tests, fmt.Sprintf("request.namespace.matches(%q)", glob.Regexp(match.Namespaces)))

@@ -34,19 +34,34 @@ func (t term) values() (count int) {
 	return count
 }
 
-// disjointCover returns terms of which at most one matches any namespace, and one does if one of terms does.
-func disjointCover(terms []term) []term {
-	if exact := disjoint(merged(terms)); exact != nil {
-		return exact
+// disjointCover returns terms of which at most one matches any namespace. One of closedCover does if one of closed
+// does, and otherwise one of openCover does if one of open does. The open terms are the first to be widened.
+func disjointCover(closed, open []term) (closedCover, openCover []term) {
+	for _, first := range widenings(closed) {
+		closedCover = disjoint(first)
+		if len(first) > 0 && closedCover == nil {
+			continue
+		}
+		for _, second := range widenings(open) {
+			// Later terms leave the cover of the earlier ones as it is.
+			if cover := disjoint(slices.Concat(first, second)); cover != nil {
+				return closedCover, cover[len(closedCover):]
+			}
+		}
+	}
+	return nil, nil
+}
+
+// widenings returns ever simpler terms that select at least what terms do.
+func widenings(terms []term) [][]term {
+	if len(terms) == 0 {
+		return [][]term{nil}
 	}
 	widened := make([]term, len(terms))
 	for i, t := range terms {
 		widened[i] = t.widened()
 	}
-	if wider := disjoint(merged(widened)); wider != nil {
-		return wider
-	}
-	return []term{nil}
+	return [][]term{merged(terms), merged(widened), {nil}}
 }
 
 // widened keeps one list of values, that of the names if there is one.

@@ -35,12 +35,21 @@ func TestOneWebhookIsCalledWhereAnyPolicyMatches(t *testing.T) {
 		}
 		return r
 	})
+	terms := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(requirement, 0, 3), func(r []metav1.LabelSelectorRequirement) term { return r }), 0, 8)
 	rapid.Check(t, func(t *rapid.T) {
-		terms := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(requirement, 0, 3), func(r []metav1.LabelSelectorRequirement) term { return r }), 1, 8).Draw(t, "terms")
-		cover := disjointCover(slices.Clone(terms))
+		closed, open := terms.Draw(t, "closed"), terms.Draw(t, "open")
+		closedCover, openCover := disjointCover(closed, open)
+		cover := slices.Concat(closedCover, openCover)
 		for _, namespace := range rapid.SliceOfN(rapid.MapOf(keys, values), 10, 10).Draw(t, "namespaces") {
-			if calls := selecting(t, cover, namespace); calls > 1 || len(cover) > maxTerms || (calls == 0 && selecting(t, terms, namespace) > 0) {
+			calls := selecting(t, cover, namespace)
+			if calls > 1 || len(cover) > maxTerms || (calls == 0 && selecting(t, open, namespace) > 0) {
 				t.Fatalf("%d of %d webhooks are called for %v", calls, len(cover), namespace)
+			}
+			if selecting(t, closed, namespace) > 0 && selecting(t, closedCover, namespace) == 0 {
+				t.Fatalf("no webhook fails closed for %v", namespace)
+			}
+			if len(closed) < 2 && selecting(t, closed, namespace) != selecting(t, closedCover, namespace) {
+				t.Fatalf("a webhook fails closed for %v, where no policy does", namespace)
 			}
 		}
 	})
@@ -51,5 +60,6 @@ func TestThousandsOfNamespacesShareOneWebhook(t *testing.T) {
 	for i := range 5000 {
 		terms = append(terms, term{{Key: corev1.LabelMetadataName, Operator: "In", Values: []string{"shared", fmt.Sprint("team-", i)}}})
 	}
-	NewWithT(t).Expect(disjointCover(terms)).To(ConsistOf(ConsistOf(HaveField("Values", HaveLen(5001)))))
+	cover, _ := disjointCover(terms, nil)
+	NewWithT(t).Expect(cover).To(ConsistOf(ConsistOf(HaveField("Values", HaveLen(5001)))))
 }

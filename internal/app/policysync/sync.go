@@ -1,5 +1,5 @@
 // Package policysync keeps the users' policies in force. Every replica loads them, and
-// indexes what their objects use; the leader also publishes their webhook rules, their audit and their status.
+// indexes what their objects use; the leader also publishes the webhooks, the policies' audit and their status.
 package policysync
 
 import (
@@ -24,6 +24,8 @@ import (
 
 	"upfront.dev/upfront/internal/app/audit"
 	"upfront.dev/upfront/internal/app/inuse"
+	"upfront.dev/upfront/internal/app/secretpath"
+	"upfront.dev/upfront/internal/kube/contention"
 	"upfront.dev/upfront/internal/kube/discovery"
 	"upfront.dev/upfront/internal/model/keyring"
 	"upfront.dev/upfront/internal/pipeline"
@@ -42,8 +44,7 @@ type Syncer struct {
 	Facts  *facts.Cache
 	Kinds  *discovery.Cache
 	Key    keyring.Key
-	// Configuration names the chart's webhook configurations.
-	Configuration string
+	Paths  *secretpath.Paths
 	// Auditor is nil if the audit is off.
 	Auditor *audit.Auditor
 	// Users is nil if the guard on Secrets and ConfigMaps in use is off.
@@ -58,6 +59,7 @@ type Syncer struct {
 	incidents incidents
 	// published is by the kind of configuration.
 	published map[string]*publication
+	switches  contention.Limiter
 }
 
 // Setup adds the controller to mgr.
@@ -66,6 +68,7 @@ func (s *Syncer) Setup(mgr manager.Manager) error {
 	s.published = map[string]*publication{}
 	s.grants, s.Loader.OnError, s.Loader.Expand, s.Loader.Live = grants{client: s.client}, s.noteIncident, s.expand, true
 	s.Kinds.Subscribe(func(string) { s.wake() })
+	s.Paths.OnChange = s.wake
 	if s.Auditor != nil {
 		s.Auditor.OnChange = s.wake
 	}
@@ -155,8 +158,13 @@ func (s *Syncer) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.
 		return reconcile.Result{RequeueAfter: grantLife}, incidentErr
 	}
 
+	signer, known := s.Paths.Signer()
+	if !known {
+		// The paths ask for a pass once they are.
+		return reconcile.Result{}, incidentErr
+	}
 	// The rules go first: a status says that they are there.
-	publishErr := s.publish(ctx, set, kinds)
+	publishErr := s.publish(ctx, set, kinds, signer)
 	if err := s.audit(ctx, scope); err != nil {
 		return reconcile.Result{}, err
 	}

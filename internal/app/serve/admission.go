@@ -3,10 +3,8 @@ package serve
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clientdiscovery "k8s.io/client-go/discovery"
@@ -18,23 +16,25 @@ import (
 	"upfront.dev/upfront/internal/app/inuse"
 	"upfront.dev/upfront/internal/app/keysecret"
 	"upfront.dev/upfront/internal/app/policysync"
+	"upfront.dev/upfront/internal/app/secretpath"
 	"upfront.dev/upfront/internal/kube/discovery"
 	"upfront.dev/upfront/internal/kube/informers"
-	"upfront.dev/upfront/internal/model/keyring"
 	"upfront.dev/upfront/internal/pipeline"
 	"upfront.dev/upfront/internal/pipeline/facts"
 	"upfront.dev/upfront/internal/policyset"
-	"upfront.dev/upfront/internal/policyset/builtin"
 	"upfront.dev/upfront/internal/policyset/catalog"
 )
 
 // addAdmission returns what answers the webhooks, and adds to mgr the controllers of the kinds, of users' policies and of the audit.
-func addAdmission(ctx context.Context, mgr *discovery.Manager, options Options) (*pipeline.Admission, error) {
+func addAdmission(ctx context.Context, mgr *discovery.Manager, paths *secretpath.Paths, options Options) (*pipeline.Admission, error) {
 	reads, err := newReaders(ctx, mgr)
 	if err != nil {
 		return nil, err
 	}
 	live := reads.live.Client
+	if err := installOwnCRDs(ctx, live, options); err != nil {
+		return nil, err
+	}
 	key, err := keysecret.Setup(ctx, mgr, live, client.ObjectKey{Namespace: options.Namespace, Name: name})
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func addAdmission(ctx context.Context, mgr *discovery.Manager, options Options) 
 		Namespace: options.Namespace, ExemptNamespaces: options.ExemptNamespaces, ClusterKinds: options.PolicyClusterKinds, Catalog: options.Catalog,
 	}
 	settings.Catalog.Labelled, settings.Print = true, mgr.GetLogger().V(1).Enabled()
-	builtins, err := addKinds(ctx, mgr, key, options.Modes)
+	builtins, err := kinds{mgr, live, key, options}.add(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -62,11 +62,14 @@ func addAdmission(ctx context.Context, mgr *discovery.Manager, options Options) 
 
 	policies := &policysync.Syncer{
 		Loader: policyset.Loader{Settings: settings, Builtins: append(builtins, entries...)},
-		Facts:  reads.cache, Kinds: mgr.Kinds, Key: key, Configuration: name,
+		Facts:  reads.cache, Kinds: mgr.Kinds, Key: key, Paths: paths,
 	}
 	admission := &pipeline.Admission{
 		Pipeline: pipeline.Pipeline{Facts: reads.live, Rehearsal: live}, Cache: reads.cache,
-		Router: policies.Router, Key: key, Validated: validated(mgr.GetCache()),
+		Router: policies.Router, Key: key,
+		Validated: func(ctx context.Context, kind schema.GroupVersionKind) bool {
+			return paths.Validates(ctx, strings.ToLower(kind.Kind)+".upfront.dev")
+		},
 		KindOf: mgr.Kinds.KindOf, OnRefusal: newRefusalEvents(mgr.GetEventRecorder(name)).record,
 	}
 	if options.AuditInterval > 0 {
@@ -120,31 +123,4 @@ func newReaders(ctx context.Context, mgr *discovery.Manager) (*readers, error) {
 	}
 	versions, err := facts.NewVersions(ctx, mgr.GetCache(), mgr.Kinds, pool)
 	return &readers{live, facts.NewCache(live, versions), pool}, err
-}
-
-// validated looks for the kind in the chart's validating configuration, which an admin may have removed in an outage.
-func validated(cache client.Reader) func(context.Context, schema.GroupVersionKind) bool {
-	return func(ctx context.Context, kind schema.GroupVersionKind) bool {
-		var configuration admissionregistrationv1.ValidatingWebhookConfiguration
-		err := cache.Get(ctx, client.ObjectKey{Name: name}, &configuration, client.UnsafeDisableDeepCopy)
-		return err == nil && slices.ContainsFunc(configuration.Webhooks, func(webhook admissionregistrationv1.ValidatingWebhook) bool {
-			return webhook.Name == strings.ToLower(kind.Kind)+".upfront.dev"
-		})
-	}
-}
-
-// addKinds adds the controllers of the converged kinds, and returns the guards of all that are not off.
-func addKinds(ctx context.Context, mgr *discovery.Manager, key keyring.Key, modes map[string]string) (guards []policyset.Builtin, err error) {
-	for _, kind := range builtin.Kinds {
-		switch modes[kind.Name()] {
-		case modeGuard:
-			guards = append(guards, policyset.BuiltinKind(kind, false))
-		case modeConverge:
-			guards = append(guards, policyset.BuiltinKind(kind, true))
-			if err := kind.Setup(ctx, mgr, key); err != nil {
-				return nil, fmt.Errorf("setting up %s: %w", kind.Name(), err)
-			}
-		}
-	}
-	return guards, nil
 }

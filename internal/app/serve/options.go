@@ -26,6 +26,10 @@ type Options struct {
 	Namespace string
 	// Modes maps built-in kinds to off, guard or converge. A kind that is left out is off.
 	Modes map[string]string
+	// Takeover names the kinds that converge even if their CRD is another operator's, which is then replaced.
+	Takeover []string
+	// InstallCRDs is false if all CRDs are applied by other means, and InstallOpenReports if those for reports are.
+	InstallCRDs, InstallOpenReports bool
 
 	// ExemptNamespaces are left alone by policies and the catalog.
 	ExemptNamespaces []string
@@ -42,6 +46,8 @@ type Options struct {
 	// TLSSecret holds the serving certificate. Without it upfront manages a CA.
 	TLSSecret                       string
 	CAValidity, CertificateValidity time.Duration
+	// PathValidity is how long a webhook keeps its secret path at most.
+	PathValidity time.Duration
 	// ClientCAFile, if set, verifies the API server's client certificate, which must be for one of ClientNames if any are given.
 	ClientCAFile string
 	ClientNames  []string
@@ -61,6 +67,14 @@ func (o Options) Validate() error {
 		if mode != modeOff && mode != modeGuard && mode != modeConverge {
 			errs = append(errs, fmt.Errorf("--mode: %q is not a mode; use off, guard or converge", mode))
 		}
+	}
+	for _, kind := range o.Takeover {
+		if o.Modes[kind] != modeConverge {
+			errs = append(errs, fmt.Errorf("--takeover: %q is not a kind that --mode sets to converge", kind))
+		}
+	}
+	if o.PathValidity < 10*time.Second {
+		errs = append(errs, errors.New("--path-validity must be 10 seconds or more"))
 	}
 	if o.Namespace == "" {
 		errs = append(errs, errors.New("--namespace must name the namespace that upfront is installed in"))

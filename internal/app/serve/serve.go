@@ -11,10 +11,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	"upfront.dev/upfront/certs"
 	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/internal/app/gctuner"
+	"upfront.dev/upfront/internal/app/secretpath"
 	"upfront.dev/upfront/internal/base/version"
 	"upfront.dev/upfront/internal/kube/discovery"
 	"upfront.dev/upfront/internal/policyset/builtin"
@@ -35,7 +37,8 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	var collector gctuner.Tuner
 	go collector.Run(ctx)
 	serving := &certs.Serving{}
-	server, err := newWebhookServer(options, serving)
+	port := http.NewServeMux()
+	server, err := newWebhookServer(options, serving, port)
 	if err != nil {
 		return err
 	}
@@ -43,14 +46,23 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err != nil {
 		return err
 	}
-	admission, err := addAdmission(ctx, mgr, options)
+	paths, err := secretpath.Setup(mgr, secretpath.Options{
+		Namespace: options.Namespace, Declared: name, Published: name + "-policies", Period: options.PathValidity,
+	})
 	if err != nil {
 		return err
 	}
-	drain := &drain{delay: options.ShutdownDelay}
-	for path, handler := range webhooks.Handlers(admission) {
-		server.Register(path, drain.wrap(collector.Watch(handler)))
+	admission, err := addAdmission(ctx, mgr, paths, options)
+	if err != nil {
+		return err
 	}
+	// This server never listens. It routes the plain paths, and so no secret one becomes a metric's label.
+	routes := webhook.NewServer(webhook.Options{})
+	for path, handler := range webhooks.Handlers(admission) {
+		routes.Register(path, collector.Watch(handler))
+	}
+	drain := &drain{delay: options.ShutdownDelay}
+	port.Handle("/", drain.wrap(paths.Protect(routes.WebhookMux())))
 	err = errors.Join(
 		keepCertificate(mgr, serving, options),
 		mgr.AddHealthzCheck("ping", healthz.Ping),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"slices"
 	"strconv"
 
@@ -16,7 +17,7 @@ import (
 	"upfront.dev/upfront/certs"
 )
 
-func newWebhookServer(options Options, serving *certs.Serving) (webhook.Server, error) {
+func newWebhookServer(options Options, serving *certs.Serving, mux *http.ServeMux) (webhook.Server, error) {
 	host, portText, splitErr := net.SplitHostPort(options.WebhookAddress)
 	port, portErr := strconv.Atoi(portText)
 	if splitErr != nil || portErr != nil {
@@ -33,7 +34,7 @@ func newWebhookServer(options Options, serving *certs.Serving) (webhook.Server, 
 		}
 		configure = append(configure, func(config *tls.Config) { requireClients(config, options) })
 	}
-	return webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: configure}), nil
+	return webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: configure, WebhookMux: mux}), nil
 }
 
 // requireClients reads the CA file for each connection, so that it may be

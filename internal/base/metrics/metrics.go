@@ -77,6 +77,16 @@ var (
 		Name: "upfront_key_replaced",
 		Help: "1 while the Secret upfront-key holds another key than this replica uses.",
 	})
+
+	UnknownCallers = factory.NewCounter(prometheus.CounterOpts{
+		Name: "upfront_unknown_callers_total",
+		Help: "Requests to the webhook port that were turned away, since their path is not one that the API server was given.",
+	})
+
+	ForeignCRDs = factory.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "upfront_foreign_crds",
+		Help: "1 for a kind that is to converge, but is only guarded since its CRD is another operator's.",
+	}, []string{"kind"})
 )
 
 // ObserveStep records a pipeline step that began at start. It suits defer.

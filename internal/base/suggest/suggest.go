@@ -31,7 +31,10 @@ func Nearest(word string, choices []string) (nearest string, found bool) {
 // Hint asks whether the nearest choice was meant. If none is near, it is otherwise.
 func Hint(word string, choices []string, otherwise string) string {
 	if nearest, found := Nearest(word, choices); found {
-		return fmt.Sprintf("did you mean %q?", nearest)
+		return DidYouMean(nearest)
 	}
 	return otherwise
 }
+
+// DidYouMean is the hint that suggests a choice.
+func DidYouMean(choice string) string { return fmt.Sprintf("did you mean %q?", choice) }

@@ -12,6 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/internal/base/parallel"
 	"upfront.dev/upfront/internal/cli/check"
@@ -19,7 +20,6 @@ import (
 	"upfront.dev/upfront/internal/cli/policyfolder"
 	"upfront.dev/upfront/internal/kube/discovery"
 	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/model/owners"
 	"upfront.dev/upfront/internal/model/stamp"
 	"upfront.dev/upfront/internal/pipeline"
 	"upfront.dev/upfront/internal/pipeline/facts"
@@ -48,6 +48,10 @@ type run struct {
 	// guardOnly has the guards of built-in kinds for the objects that another operator converges.
 	guardOnly map[schema.GroupVersionKind]policyset.Builtin
 	result    *check.Result
+	// exclusions has the reason of each namespace that kept some guard away.
+	exclusions map[string]string
+	// needRequester has the policies that judged something, and have rules on the requester.
+	needRequester sets.Set[string]
 }
 
 // Run returns a verdict on each guarded object, in the order of their namespaces.
@@ -64,6 +68,7 @@ func Run(ctx context.Context, cluster *check.Connection, options Options) *check
 	// Whatever is read is read with the user's rights, so no access check is needed.
 	r := &run{Options: options, cluster: cluster, result: result, source: facts.Memoize(facts.ForStored(readable, true))}
 	r.result.Verdicts, r.guardOnly = nil, map[schema.GroupVersionKind]policyset.Builtin{}
+	r.result.PassedOverReasons, r.exclusions, r.needRequester = map[string]int{}, map[string]string{}, sets.New[string]()
 	for _, kind := range builtin.Kinds {
 		r.guardOnly[kind.GroupVersionKind()] = policyset.BuiltinKind(kind, false)
 	}
@@ -73,7 +78,11 @@ func Run(ctx context.Context, cluster *check.Connection, options Options) *check
 		return cmp.Compare(a.Kind+" "+a.String(), b.Kind+" "+b.String())
 	}
 	for _, kind := range slices.SortedFunc(maps.Keys(r.scope.Targets), byName) {
-		switch err := r.auditKind(ctx, kind); {
+		err := r.auditKind(ctx, kind)
+		if err != nil {
+			result.Unlisted = append(result.Unlisted, kind.Kind)
+		}
+		switch {
 		case apierrors.IsForbidden(err):
 			result.Unchecked = append(result.Unchecked, fmt.Sprintf("the %s objects, which you may not list", kind.Kind))
 		case err != nil:
@@ -81,6 +90,10 @@ func Run(ctx context.Context, cluster *check.Connection, options Options) *check
 		}
 	}
 	result.Unchecked = append(result.Unchecked, readable.denied()...)
+	for _, policy := range sets.List(r.needRequester) {
+		result.Unchecked = append(result.Unchecked, fmt.Sprintf("what Policy %q says of the requester, since a stored object has none", policy))
+	}
+	r.noteExclusions()
 	slices.SortStableFunc(result.Verdicts, func(a, b check.Verdict) int { return cmp.Compare(a.Namespace, b.Namespace) })
 	return result
 }
@@ -95,9 +108,10 @@ func (r *run) findTargets(ctx context.Context, set *policyset.Set) {
 		var err error
 		if resources[kind], err = r.cluster.Kinds.Lookup(ctx, kind); err != nil {
 			r.problem("discovering %s: %v", kind.Kind, err)
+			r.result.Unlisted = append(r.result.Unlisted, kind.Kind)
 		}
 	}
-	scope, err := set.Scope(func(kind schema.GroupVersionKind) discovery.Resource { return resources[kind] })
+	scope, err := set.Scope(func(kind schema.GroupVersionKind) (discovery.Resource, error) { return resources[kind], nil })
 	if err != nil {
 		r.problem("%v", err)
 	}
@@ -117,53 +131,75 @@ func (r *run) findTargets(ctx context.Context, set *policyset.Set) {
 }
 
 func (r *run) auditKind(ctx context.Context, kind schema.GroupVersionKind) error {
-	target, judged := r.scope.Targets[kind], 0
+	target, earlier := r.scope.Targets[kind], len(r.result.Verdicts)
 	var batch []*unstructured.Unstructured
 	flush := func() {
-		if len(batch) > 0 {
-			r.judgeAll(ctx, batch, target.Guards)
-			judged, batch = judged+len(batch), nil
-			fmt.Fprintf(r.Progress, "upfront: judged %d of kind %s\n", judged, kind.Kind)
+		before := len(r.result.Verdicts)
+		r.judgeAll(ctx, batch, target.Guards)
+		if len(r.result.Verdicts) > before {
+			fmt.Fprintf(r.Progress, "upfront: judged %d of kind %s\n", len(r.result.Verdicts)-earlier, kind.Kind)
 		}
+		batch = nil
 	}
 	defer flush()
 	return r.cluster.Each(ctx, target.Resource, facts.ObjectNeed(kind, r.Namespace, ""), func(object *unstructured.Unstructured) error {
-		matches := func(g *pipeline.Guard) bool {
-			return !g.Match.Excludes(object.GetNamespace()) && !g.Match.Skips(owners.MakerOf(object))
-		}
-		if object.GetDeletionTimestamp() == nil && slices.ContainsFunc(target.Guards, matches) {
-			if batch = append(batch, object); len(batch) == batchSize {
-				flush()
-			}
+		if batch = append(batch, object); len(batch) == batchSize {
+			flush()
 		}
 		return nil
 	})
 }
 
+// outcome is what became of one object.
+type outcome struct {
+	findings finding.List
+	// incomplete says that some rule lacked a fact.
+	incomplete bool
+	// passedOver is the reason if no guard judged the object, and exclusion is that of its namespace even if one did.
+	passedOver, exclusion string
+	// selected are the guards that judged it.
+	selected []*pipeline.Guard
+	err      error
+}
+
 func (r *run) judgeAll(ctx context.Context, objects []*unstructured.Unstructured, guards []*pipeline.Guard) {
-	type outcome struct {
-		findings finding.List
-		err      error
-	}
-	outcomes, err := parallel.Map(ctx, objects, func(ctx context.Context, object *unstructured.Unstructured) (o outcome, _ error) {
-		o.findings, o.err = r.judge(ctx, object, guards)
-		return o, nil
+	outcomes, err := parallel.Map(ctx, objects, func(ctx context.Context, object *unstructured.Unstructured) (outcome, error) {
+		return r.judge(ctx, object, guards), nil
 	})
 	if err != nil {
 		r.problem("judging the %s objects: %v", objects[0].GetKind(), err)
 		return
 	}
 	for i, object := range objects {
-		if outcomes[i].err != nil {
-			r.problem("%s %q in %s could not be judged: %v", object.GetKind(), object.GetName(), placeOf(object).File, outcomes[i].err)
-			continue
-		}
-		verdict := check.Verdict{Place: placeOf(object), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()}
-		for _, f := range outcomes[i].findings {
-			verdict.Findings = append(verdict.Findings, check.Finding{Finding: f, At: verdict.Place})
-		}
-		r.result.Verdicts = append(r.result.Verdicts, verdict)
+		r.record(object, outcomes[i])
 	}
+}
+
+func (r *run) record(object *unstructured.Unstructured, o outcome) {
+	if o.err != nil {
+		r.problem("%s %q in %s could not be judged: %v", object.GetKind(), object.GetName(), placeOf(object).File, o.err)
+		return
+	}
+	if o.exclusion != "" {
+		r.exclusions[object.GetNamespace()] = o.exclusion
+	}
+	if o.passedOver != "" {
+		r.result.PassedOver[object.GetKind()]++
+		r.result.PassedOverReasons[o.passedOver]++
+		return
+	}
+	for _, guard := range o.selected {
+		if len(guard.UserRules) > 0 {
+			r.needRequester.Insert(guard.Name)
+		}
+	}
+	verdict := check.Verdict{
+		Place: placeOf(object), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), Incomplete: o.incomplete,
+	}
+	for _, f := range o.findings {
+		verdict.Findings = append(verdict.Findings, check.Finding{Finding: f, At: verdict.Place})
+	}
+	r.result.Verdicts = append(r.result.Verdicts, verdict)
 }
 
 // placeOf puts the namespace where the formats have a file.
@@ -171,7 +207,29 @@ func placeOf(object *unstructured.Unstructured) manifest.Place {
 	return manifest.Place{File: cmp.Or(object.GetNamespace(), "(cluster)")}
 }
 
-func (r *run) judge(ctx context.Context, object *unstructured.Unstructured, guards []*pipeline.Guard) (all finding.List, err error) {
+func (r *run) judge(ctx context.Context, object *unstructured.Unstructured, guards []*pipeline.Guard) outcome {
+	if object.GetDeletionTimestamp() != nil {
+		return outcome{passedOver: beingDeleted}
+	}
+	exclusion, err := r.exclusion(ctx, object.GetNamespace(), guards)
+	if err != nil {
+		return outcome{err: err}
+	}
+	request := pipeline.Request{Guards: guards, Object: object, Stored: true}
+	selected, complete, err := (&pipeline.Pipeline{Facts: r.source}).Selects(ctx, request)
+	if err != nil {
+		return outcome{err: err}
+	}
+	if len(selected) == 0 {
+		return outcome{passedOver: cmp.Or(exclusion, whyUnmatched(object, guards, complete)), exclusion: exclusion}
+	}
+	all, err := r.findings(ctx, object, selected)
+	// What could not be read is told once, for the whole run.
+	known := slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool { return f.Hint == facts.UnknownHint })
+	return outcome{findings: known.Sorted(), incomplete: !complete || len(known) < len(all), exclusion: exclusion, selected: selected, err: err}
+}
+
+func (r *run) findings(ctx context.Context, object *unstructured.Unstructured, guards []*pipeline.Guard) (all finding.List, err error) {
 	for _, guard := range guards {
 		if guard.Origin == pipeline.BuiltIn && stamp.Of(object) == "" {
 			if guard, err = r.guardOnly[guard.Match.Kind].Guard(); err != nil {
@@ -186,6 +244,5 @@ func (r *run) judge(ctx context.Context, object *unstructured.Unstructured, guar
 		}
 		all = append(all, findings...)
 	}
-	// What could not be read is told once, for the whole run.
-	return slices.DeleteFunc(all, func(f finding.Finding) bool { return f.Hint == facts.UnknownHint }).Sorted(), nil
+	return all, nil
 }

@@ -25,6 +25,9 @@ func (p *permitted) Secret(ctx context.Context, need facts.SecretNeed) (*facts.S
 
 func (p *permitted) Objects(ctx context.Context, need facts.ObjectsNeed) (*facts.Objects, error) {
 	fact, err := p.Source.Objects(ctx, need)
+	if need.ForWriters {
+		return fact, err
+	}
 	return unlessForbidden(p, need.Kind, fact, err)
 }
 

@@ -15,8 +15,12 @@ import (
 type Result struct {
 	// Verdicts are in the order of the inputs.
 	Verdicts []Verdict
-	// PassedOver counts by kind the objects that have no policy.
+	// PassedOver counts by kind the objects that no policy has judged.
 	PassedOver map[string]int
+	// PassedOverReasons counts the same by why, in an audit. Each reason can follow a number.
+	PassedOverReasons map[string]int
+	// Unlisted names the kinds that an audit could not list.
+	Unlisted []string
 	// InCatalog counts those of them that the catalog would judge.
 	InCatalog int
 	// Problems are the inputs that got no verdict.
@@ -34,6 +38,8 @@ type Verdict struct {
 	Kind, Namespace, Name string
 	// Findings are in the order of the file.
 	Findings []Finding
+	// Incomplete says that a rule could not judge it, and that no finding tells so.
+	Incomplete bool
 
 	// stored returns the resource as admission would leave it.
 	stored func() (*unstructured.Unstructured, error)

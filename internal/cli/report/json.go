@@ -14,9 +14,10 @@ import (
 )
 
 type jsonReport struct {
-	Findings []jsonFinding      `json:"findings"`
-	Unusable []manifest.Problem `json:"unusable,omitempty"`
-	Summary  summary            `json:"summary"`
+	Findings   []jsonFinding      `json:"findings"`
+	Unusable   []manifest.Problem `json:"unusable,omitempty"`
+	NotChecked []string           `json:"notChecked,omitempty"`
+	Summary    summary            `json:"summary"`
 }
 
 type jsonFinding struct {
@@ -35,7 +36,7 @@ type jsonFinding struct {
 }
 
 func writeJSON(out io.Writer, result *check.Result, _ Options) error {
-	report := jsonReport{Findings: []jsonFinding{}, Unusable: result.Problems, Summary: summarize(result)}
+	report := jsonReport{Findings: []jsonFinding{}, Unusable: result.Problems, NotChecked: result.Unchecked, Summary: summarize(result)}
 	for _, v := range result.Verdicts {
 		for _, f := range v.Findings {
 			report.Findings = append(report.Findings, jsonFinding{

@@ -31,6 +31,7 @@ type (
 		Line    int         `xml:"line,attr,omitempty"`
 		Failure *junitFault `xml:"failure"`
 		Error   *junitFault `xml:"error"`
+		Skipped *junitFault `xml:"skipped"`
 		Output  string      `xml:"system-out,omitempty"`
 	}
 	junitFault struct {
@@ -61,6 +62,9 @@ func writeJUnit(out io.Writer, result *check.Result, options Options) error {
 			suite.Failures++
 		} else {
 			c.Output = text
+		}
+		if verdict.Incomplete && c.Failure == nil {
+			c.Skipped = &junitFault{Message: subject(verdict) + " was judged only in part"}
 		}
 		suite.Cases = append(suite.Cases, c)
 	}

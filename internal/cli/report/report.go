@@ -39,14 +39,22 @@ type summary struct {
 
 	PassedOverKinds map[string]int `json:"passedOverKinds"`
 
+	// Only an audit has these.
+	Incomplete        int            `json:"incomplete,omitempty"`
+	PassedOverReasons map[string]int `json:"passedOverReasons,omitempty"`
+	UnlistedKinds     []string       `json:"unlistedKinds,omitempty"`
+
 	inCatalog int
 }
 
 func summarize(result *check.Result) summary {
 	s := summary{Checked: len(result.Verdicts), Unusable: len(result.Problems), PassedOverKinds: result.PassedOver, inCatalog: result.InCatalog}
+	s.PassedOverReasons, s.UnlistedKinds = result.PassedOverReasons, slices.Compact(slices.Sorted(slices.Values(result.Unlisted)))
 	for _, verdict := range result.Verdicts {
 		if verdict.Fails(false) {
 			s.Refused++
+		} else if verdict.Incomplete {
+			s.Incomplete++
 		}
 		for _, f := range verdict.Findings {
 			if f.Severity == finding.Error {
@@ -56,7 +64,7 @@ func summarize(result *check.Result) summary {
 			}
 		}
 	}
-	s.Admitted = s.Checked - s.Refused
+	s.Admitted = s.Checked - s.Refused - s.Incomplete
 	for _, count := range result.PassedOver {
 		s.PassedOver += count
 	}
@@ -66,6 +74,9 @@ func summarize(result *check.Result) summary {
 // String leaves out what is zero, so that a search for "warning" finds only warnings.
 func (s summary) String() string {
 	parts := []string{fmt.Sprintf("Checked %s: %d admitted", counted(s.Checked, "resource"), s.Admitted)}
+	if s.Incomplete > 0 {
+		parts = append(parts, fmt.Sprintf("%d judged only in part", s.Incomplete))
+	}
 	if s.Refused > 0 {
 		parts = append(parts, fmt.Sprintf("%d refused with %s", s.Refused, counted(s.Errors, "error")))
 	}
@@ -73,12 +84,13 @@ func (s summary) String() string {
 		parts = append(parts, counted(s.Warnings, "warning"))
 	}
 	text := strings.Join(parts, ", ") + "."
-	if s.PassedOver > 0 {
-		var kinds []string
-		for _, kind := range slices.Sorted(maps.Keys(s.PassedOverKinds)) {
-			kinds = append(kinds, fmt.Sprintf("%d %s", s.PassedOverKinds[kind], kind))
-		}
-		text += fmt.Sprintf(" Passed over %d with no policy (%s).", s.PassedOver, strings.Join(kinds, ", "))
+	if len(s.PassedOverReasons) > 0 {
+		text += fmt.Sprintf(" Passed over %d (%s).", s.PassedOver, tally(s.PassedOverReasons))
+	} else if s.PassedOver > 0 {
+		text += fmt.Sprintf(" Passed over %d with no policy (%s).", s.PassedOver, tally(s.PassedOverKinds))
+	}
+	if len(s.UnlistedKinds) > 0 {
+		text += fmt.Sprintf(" Passed over what could not be listed: %s.", strings.Join(s.UnlistedKinds, ", "))
 	}
 	if s.inCatalog > 0 {
 		text += fmt.Sprintf(" --catalog would check %d of them.", s.inCatalog)
@@ -87,6 +99,14 @@ func (s summary) String() string {
 		text += fmt.Sprintf(" %s could not be used.", counted(s.Unusable, "input"))
 	}
 	return inert(text)
+}
+
+func tally(counts map[string]int) string {
+	var parts []string
+	for _, what := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[what], what))
+	}
+	return strings.Join(parts, ", ")
 }
 
 func counted(count int, noun string) string {

@@ -14,7 +14,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
+	"upfront.dev/upfront/internal/kube/discovery"
 	"upfront.dev/upfront/internal/model/owners"
 )
 
@@ -49,7 +51,9 @@ type listWatcher[L runtime.Object] interface {
 }
 
 // start runs an informer of objects like example, which it keeps as reduce leaves them. Client is part of parent.
-func start[L runtime.Object](parent any, client listWatcher[L], example runtime.Object, reduce cache.TransformFunc) *informer {
+func start[L runtime.Object](
+	resource discovery.Resource, parent any, client listWatcher[L], example runtime.Object, reduce cache.TransformFunc,
+) *informer {
 	i := &informer{}
 	i.objects = cache.NewSharedIndexInformer(cache.ToListWatcherWithWatchListSemantics(&cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
@@ -66,7 +70,14 @@ func start[L runtime.Object](parent any, client listWatcher[L], example runtime.
 	}, parent), example, 0, cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc})
 	// These fail only once the informer runs.
 	_ = i.objects.SetTransform(reduce)
-	_ = i.objects.SetWatchErrorHandler(func(_ *cache.Reflector, err error) { i.failure.Store(&err) })
+	var logged string
+	_ = i.objects.SetWatchErrorHandler(func(_ *cache.Reflector, err error) {
+		i.failure.Store(&err)
+		if err.Error() != logged {
+			logged = err.Error()
+			log.Log.Info("Cannot watch a kind", "resource", resource.GroupResource().String(), "cause", logged)
+		}
+	})
 
 	var ctx context.Context
 	ctx, i.stop = context.WithCancel(context.Background())

@@ -53,14 +53,14 @@ type Handle struct {
 // that exists, and then of each that comes, goes or changes in more than its status.
 func (p *Pool) Acquire(resource discovery.Resource, changed func(cache.ObjectName)) *Handle {
 	return p.acquire(key{resource: resource}, changed, func() *informer {
-		return start(p.client, p.client.Resource(resource.GroupVersionResource), &metav1.PartialObjectMetadata{}, reduceMetadata)
+		return start(resource, p.client, p.client.Resource(resource.GroupVersionResource), &metav1.PartialObjectMetadata{}, reduceMetadata)
 	})
 }
 
 // AcquireProjection is Acquire for an informer that keeps a part of each object. Those who give the same name share it.
 func (p *Pool) AcquireProjection(resource discovery.Resource, name string, project Projection) *Handle {
 	return p.acquire(key{resource, name}, nil, func() *informer {
-		return start(p.Whole, p.Whole.Resource(resource.GroupVersionResource), &unstructured.Unstructured{}, reduceTo(project))
+		return start(resource, p.Whole, p.Whole.Resource(resource.GroupVersionResource), &unstructured.Unstructured{}, reduceTo(project))
 	})
 }
 

@@ -9,16 +9,32 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 )
 
-// AddController runs sync on every replica, leader or not: at start, and when one of the watched objects changes.
-func AddController(mgr manager.Manager, name string, sync func(context.Context) (reconcile.Result, error), watched ...client.Object) error {
+// Sync is one pass over the objects.
+type Sync func(context.Context) (reconcile.Result, error)
+
+// Controller runs its Sync on every replica, leader or not.
+type Controller struct {
+	controller controller.Controller
+	wake       chan event.GenericEvent
+}
+
+var enqueue = handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []reconcile.Request {
+	return []reconcile.Request{{}}
+})
+
+// New adds a controller to mgr that runs sync at start, and when one of the watched objects changes.
+func New(mgr manager.Manager, name string, sync Sync, watched ...client.Object) (*Controller, error) {
 	ctrl, err := controller.New(name, mgr, controller.Options{
 		NeedLeaderElection: new(false),
 		RateLimiter:        workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, 5*time.Second),
@@ -27,22 +43,37 @@ func AddController(mgr manager.Manager, name string, sync func(context.Context) 
 		}),
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	errs := []error{ctrl.Watch(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		queue.Add(reconcile.Request{})
-		return nil
-	}))}
+	c := &Controller{ctrl, make(chan event.GenericEvent, 1)}
+	c.Wake()
+	errs := []error{ctrl.Watch(source.Channel(c.wake, enqueue))}
 	for _, object := range watched {
-		errs = append(errs, ctrl.Watch(source.Kind(mgr.GetCache(), object, handler.EnqueueRequestsFromMapFunc(
-			func(_ context.Context, changed client.Object) []reconcile.Request {
-				if client.ObjectKeyFromObject(changed) != client.ObjectKeyFromObject(object) {
-					return nil
-				}
-				return []reconcile.Request{{}}
-			}))))
+		named := predicate.NewPredicateFuncs(func(changed client.Object) bool {
+			return client.ObjectKeyFromObject(changed) == client.ObjectKeyFromObject(object)
+		})
+		errs = append(errs, ctrl.Watch(source.Kind(mgr.GetCache(), object, enqueue, named)))
 	}
-	return errors.Join(errs...)
+	return c, errors.Join(errs...)
+}
+
+// AddController is New for a controller that needs nothing more.
+func AddController(mgr manager.Manager, name string, sync Sync, watched ...client.Object) error {
+	_, err := New(mgr, name, sync, watched...)
+	return err
+}
+
+// WatchAll also brings a pass when any object of a type changes in another cache.
+func (c *Controller) WatchAll(objects cache.Cache, object client.Object) error {
+	return c.controller.Watch(source.Kind(objects, object, enqueue))
+}
+
+// Wake asks for a pass. It does not block.
+func (c *Controller) Wake() {
+	select {
+	case c.wake <- event.GenericEvent{}:
+	default:
+	}
 }
 
 // Secret names a Secret to watch. Only its metadata is cached.

@@ -33,6 +33,8 @@ type Finding struct {
 	Line, Column int
 	Message      string
 	Hint         string
+	// Private, if set, replaces Hint for whoever may see it.
+	Private *Private
 	// Value is what the author wrote there, and Anchor is Path and Key with list
 	// items known by their names. Ratcheting compares them; nothing prints them.
 	Value  any

@@ -28,6 +28,7 @@ const (
 	RuleExceptionUnused  = "exception-unused"
 	RuleDeclaration      = "declaration"
 	RuleDeclarationPath  = "declaration-path"
+	RuleMatchScope       = "match-scope"
 )
 
 // WaivablePipelineRules returns the IDs of the errors outside Rego that an exception can waive. They are rehearsal's.
@@ -107,6 +108,12 @@ var PipelineRules = []Rule{
 		Title:  "The path of a declaration is in the schema of a matched kind",
 		Reason: "The declaration would never apply. Another release of the CRD may have the field, so this only warns.",
 		Fix:    "Correct the path.",
+	},
+	{
+		ID: RuleMatchScope, Severity: Warning, Waivable: true,
+		Title:  "A Policy that is limited to some namespaces matches no cluster-scoped kind",
+		Reason: "Such objects lie in no namespace, so the limit does not hold for them, and all are judged.",
+		Fix:    "Set `match.scope: Namespaced`. If cluster-scoped kinds are meant too, give them a Policy of their own.",
 	},
 	{
 		ID: RulePolicyInput, Severity: Warning, Waivable: true,

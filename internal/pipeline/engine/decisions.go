@@ -134,6 +134,11 @@ type report struct {
 		Word    string   `json:"word"`
 		Choices []string `json:"choices"`
 	} `json:"did_you_mean"`
+	Private *struct {
+		finding.Holder
+
+		Hint string `json:"hint"`
+	} `json:"private"`
 }
 
 func toFinding(term *ast.Term, rule finding.Rule, severity finding.Severity) (finding.Finding, error) {
@@ -146,11 +151,27 @@ func toFinding(term *ast.Term, rule finding.Rule, severity finding.Severity) (fi
 		return finding.Finding{}, fmt.Errorf("a finding of rule %s lacks its path or message", rule.ID)
 	case r.Severity != "" && r.Severity != finding.Warning:
 		return finding.Finding{}, fmt.Errorf(`a finding of rule %s may set its severity only to "warning"`, rule.ID)
+	case r.Private != nil && (r.Private.Hint == "" || r.Private.Name == "" || !facts.HasKeys(r.Private.Kind)):
+		return finding.Finding{}, fmt.Errorf("a finding of rule %s must give private a hint, a name and the kind Secret or ConfigMap", rule.ID)
 	}
-	r.Hint = suggest.Hint(r.DidYouMean.Word, r.DidYouMean.Choices, r.Hint)
 	return finding.Finding{
 		Rule: rule.ID, Severity: cmp.Or(r.Severity, severity),
 		Path: r.Path, Key: r.Key, Line: r.Line, Column: r.Column,
-		Message: r.Message, Hint: cmp.Or(r.Hint, rule.Fix),
+		Message: r.Message, Hint: cmp.Or(r.Hint, rule.Fix), Private: r.privateHint(),
 	}, nil
+}
+
+// privateHint takes every suggestion for private, since only the facts show where its choices came from.
+func (r report) privateHint() *finding.Private {
+	var private finding.Private
+	if r.Private != nil {
+		private.Hint, private.Holders = r.Private.Hint, []finding.Holder{r.Private.Holder}
+	}
+	if nearest, found := suggest.Nearest(r.DidYouMean.Word, r.DidYouMean.Choices); found {
+		private.Hint, private.Suggested = suggest.DidYouMean(nearest), nearest
+	}
+	if private.Hint == "" {
+		return nil
+	}
+	return &private
 }

@@ -3,7 +3,6 @@ package facts
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,6 +15,9 @@ type ConfigMap struct {
 	Keys       []string `json:"keys,omitzero"`
 	BinaryKeys []string `json:"binary_keys,omitzero"`
 	Expected
+
+	// privileged says that it was read with upfront's own rights.
+	privileged bool
 }
 
 // ConfigMapKind is read as any other kind is, and SecretKind never.
@@ -23,6 +25,9 @@ var (
 	ConfigMapKind = corev1.SchemeGroupVersion.WithKind("ConfigMap")
 	SecretKind    = corev1.SchemeGroupVersion.WithKind("Secret")
 )
+
+// HasKeys reports whether kind is Secret or ConfigMap.
+func HasKeys(kind string) bool { return kind == SecretKind.Kind || kind == ConfigMapKind.Kind }
 
 func (s *Set) configMap(ctx context.Context, need ConfigMapNeed) (fact *ConfigMap, err error) {
 	if fact = (&ConfigMap{}); need.Name == "" {
@@ -33,13 +38,10 @@ func (s *Set) configMap(ctx context.Context, need ConfigMapNeed) (fact *ConfigMa
 	if err != nil || found == nil {
 		return nil, err
 	}
-	keysOf := func(field string) []string {
-		values, _ := found.Items[0][field].(map[string]any)
-		return append([]string{}, slices.Sorted(maps.Keys(values))...)
-	}
 	if len(found.Items) > 0 {
-		fact = &ConfigMap{Exists: true, Keys: keysOf("data"), BinaryKeys: keysOf("binaryData")}
+		fact = &ConfigMap{Exists: true, Keys: keysOf(found.Items[0], "data"), BinaryKeys: keysOf(found.Items[0], "binaryData")}
 	}
+	fact.privileged = found.privileged
 	fact.Expected, err = s.expected(ctx, ConfigMapKind.Kind, SecretNeed(need), fact.Exists, slices.Concat(fact.Keys, fact.BinaryKeys))
 	return fact, err
 }

@@ -96,6 +96,12 @@ func (s *Set) addDocument(name string, need DocumentNeed) error {
 	case err != nil:
 		return err
 	case result.limit != nil && need.SyntaxOnly:
+		if !need.Quiet {
+			s.oversized[name] = finding.Finding{
+				Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: need.field(),
+				Message: "not checked: the syntax of the document, which " + result.limit.Error(), Hint: "check it with its own program",
+			}
+		}
 	case result.limit != nil:
 		// An update that replaces such a document must stay possible.
 		if stored, _ := need.Path.Lookup(s.stored); stored != text || value == text {

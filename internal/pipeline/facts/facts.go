@@ -48,6 +48,8 @@ type Secret struct {
 	Expected
 
 	version string
+	// privileged says that it was read with upfront's own rights.
+	privileged bool
 }
 
 // Describe reduces a Secret to its fact.
@@ -68,6 +70,8 @@ type Objects struct {
 	// Partial says that there may be more, as when files are all there is to see.
 	Partial bool `json:"partial,omitempty"`
 
+	// privileged says that they were read with upfront's own rights.
+	privileged bool
 	conversion sync.Once
 	converted  any
 }

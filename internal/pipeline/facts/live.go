@@ -22,7 +22,7 @@ type Live struct {
 	// Discovery is a discovery client's own, which reaches any path. Objects are read through it,
 	// since Client keeps the plural and the scope that a kind first had.
 	Discovery rest.Interface
-	// Self is upfront's own user name, which satisfies no access check.
+	// Self is upfront's own user name, which satisfies no access check. It is empty if Client is the user's own.
 	Self string
 
 	kinds *discovery.Cache
@@ -40,6 +40,9 @@ func (l *Live) resources() *discovery.Cache {
 	return l.kinds
 }
 
+// isPrivileged reports whether it may read what the requester may not.
+func (l *Live) isPrivileged() bool { return l.Self != "" }
+
 // Secret implements Source.
 func (l *Live) Secret(ctx context.Context, need SecretNeed) (*Secret, error) {
 	if need.Name == "" || !discovery.Addressable(need.Namespace, need.Name) {
@@ -49,12 +52,14 @@ func (l *Live) Secret(ctx context.Context, need SecretNeed) (*Secret, error) {
 	if err := l.Client.Get(ctx, client.ObjectKey{Namespace: need.Namespace, Name: need.Name}, &secret); err != nil {
 		return &Secret{}, client.IgnoreNotFound(err)
 	}
-	return Describe(&secret), nil
+	fact := Describe(&secret)
+	fact.privileged = l.isPrivileged()
+	return fact, nil
 }
 
 // Objects implements Source.
 func (l *Live) Objects(ctx context.Context, need ObjectsNeed) (*Objects, error) {
-	fact, kind := &Objects{Items: []map[string]any{}}, need.GroupVersionKind()
+	fact, kind := &Objects{Items: []map[string]any{}, privileged: l.isPrivileged()}, need.GroupVersionKind()
 	if kind.Version == "" || !discovery.Addressable(kind.Group, kind.Version, need.Namespace, need.Name) {
 		return fact, nil
 	}
@@ -70,7 +75,7 @@ func (l *Live) Objects(ctx context.Context, need ObjectsNeed) (*Objects, error) 
 		return nil
 	})
 	if apierrors.IsForbidden(err) {
-		err = newGrantError(resource, need, err)
+		err = l.grantError(resource, need, err)
 	}
 	return fact, client.IgnoreNotFound(err)
 }
@@ -83,12 +88,15 @@ type GrantError struct {
 	Resource schema.GroupResource
 	// Namespace is "" for all, and for a cluster-scoped kind.
 	Namespace string
+
+	// privileged says that the account was upfront's own.
+	privileged bool
 }
 
 func (e *GrantError) Unwrap() error { return e.error }
 
-func newGrantError(resource discovery.Resource, need ObjectsNeed, cause error) *GrantError {
-	e := &GrantError{error: cause, Verb: "get", Resource: resource.GroupResource()}
+func (l *Live) grantError(resource discovery.Resource, need ObjectsNeed, cause error) *GrantError {
+	e := &GrantError{error: cause, Verb: "get", Resource: resource.GroupResource(), privileged: l.isPrivileged()}
 	if need.Name == "" {
 		e.Verb = "list"
 	}

@@ -34,10 +34,14 @@ type objectsKey struct {
 	namespace, name  string
 	fields, selector string
 	reference        bool
+	forWriters       bool
 }
 
 func (n ObjectsNeed) key() objectsKey {
-	key := objectsKey{kind: n.GroupVersionKind(), namespace: n.Namespace, name: n.Name, selector: n.Selector, reference: n.Reference}
+	key := objectsKey{
+		kind: n.GroupVersionKind(), namespace: n.Namespace, name: n.Name, selector: n.Selector,
+		reference: n.Reference, forWriters: n.ForWriters,
+	}
 	if n.Fields != nil {
 		key.fields = fieldsKey(n.Fields)
 	}

@@ -81,6 +81,8 @@ type ObjectsNeed struct {
 	Fields []fieldpath.Pattern `json:"fields"`
 	// Live asks the API server even where a cache would do, for objects that tend to come a moment earlier.
 	Live bool `json:"live"`
+	// ForWriters says that a failed read must come back as an error, since an unknown list shows no writer.
+	ForWriters bool `json:"-"`
 	// Selector is a label selector, by which a source may narrow a list.
 	Selector string `json:"-"`
 }

@@ -45,7 +45,7 @@ func (c *Cache) projected(ctx context.Context, judged schema.GroupKind, need Obj
 	}
 
 	slices.SortFunc(objects, informers.ByName)
-	fact := &Objects{Items: make([]map[string]any, len(objects))}
+	fact := &Objects{Items: make([]map[string]any, len(objects)), privileged: true}
 	for i, object := range objects {
 		if err := json.Unmarshal(object.Content, &fact.Items[i]); err != nil {
 			return nil, err

@@ -48,6 +48,8 @@ type Set struct {
 	// These two are by the name of a document's need.
 	embedded  map[string]embedded
 	oversized map[string]finding.Finding
+	// held is worked out when a finding first has a private hint.
+	held map[finding.Holder]holding
 }
 
 type needID struct{ category, name string }

@@ -3,8 +3,10 @@ package facts
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -31,10 +33,16 @@ type Writer struct {
 
 // Expected says who may yet write a Secret or a ConfigMap that is absent, or that lacks a key.
 type Expected struct {
-	// Writers are objects, each in words.
+	// Writers are objects, each in words. A kind of UnreadWriters stands there too, so no rule takes it for an absence.
 	Writers []string `json:"writers,omitempty"`
 	// WriterKinds are served, and have no such object yet.
 	WriterKinds []string `json:"writer_kinds,omitempty"`
+	// UnreadWriters are the kinds that could not be read, if no writer was found. The first has failed with failure.
+	UnreadWriters []string `json:"unread_writers,omitempty"`
+
+	failure error
+	// ungranted are the kinds that upfront may not list, if no writer was found.
+	ungranted []string
 }
 
 func (w Writer) writes(object *unstructured.Unstructured, need SecretNeed) bool {
@@ -59,40 +67,93 @@ func (w Writer) isAnnotation() bool {
 		slices.ContainsFunc(w.Names.When, func(c fieldpath.Condition) bool { return slices.Contains(c.Steps, "annotations") })
 }
 
+// writerTime bounds the search for one object's writers, so that a kind whose list hangs costs no verdict.
+const writerTime = 10 * time.Second
+
+// writerSearch is what one kind of writer has shown. Err says why that may not be all.
+type writerSearch struct {
+	kind    string
+	writers []string
+	served  bool
+	err     error
+}
+
 // expected looks for the writers of an object of a kind, unless it exists with all the keys that need names.
-func (s *Set) expected(ctx context.Context, kind string, need SecretNeed, exists bool, keys []string) (all Expected, err error) {
+func (s *Set) expected(ctx context.Context, kind string, need SecretNeed, exists bool, keys []string) (Expected, error) {
 	lacks := func(key string) bool { return !slices.Contains(keys, key) }
 	if s.Writers == nil || (exists && !slices.ContainsFunc(need.Keys, lacks)) {
-		return all, nil
+		return Expected{}, nil
 	}
 	writers := slices.DeleteFunc(slices.Clone(s.Writers()), func(w Writer) bool { return w.Writes != kind })
 	need.WriterKinds = need.WriterKinds && !exists
-	found, err := parallel.Map(ctx, writers, func(ctx context.Context, w Writer) (Expected, error) { return s.expectedOf(ctx, w, need), ctx.Err() })
-	for _, one := range found {
-		all.Writers, all.WriterKinds = append(all.Writers, one.Writers...), append(all.WriterKinds, one.WriterKinds...)
-	}
-	slices.Sort(all.Writers)
-	slices.Sort(all.WriterKinds)
-	return Expected{slices.Compact(all.Writers), slices.Compact(all.WriterKinds)}, err
+	reading, cancel := WithPartOfTime(ctx, writerTime)
+	defer cancel()
+	searches, err := parallel.Map(ctx, writers, func(_ context.Context, w Writer) (writerSearch, error) {
+		return s.search(reading, w, need), nil
+	})
+	return summarize(searches), err
 }
 
-// expectedOf passes over a kind that cannot be read, as for want of a grant. A writer only softens a finding that is true.
-func (s *Set) expectedOf(ctx context.Context, w Writer, need SecretNeed) (expected Expected) {
+func (s *Set) search(ctx context.Context, w Writer, need SecretNeed) writerSearch {
+	found := writerSearch{kind: w.Kind.Kind}
 	list := ObjectNeed(w.Kind, need.Namespace, "")
-	if list.Reference = true; w.Elsewhere {
+	list.Reference, list.ForWriters = true, true
+	if w.Elsewhere {
 		list.Namespace = metav1.NamespaceAll
 	}
-	if objects, err := s.source.Objects(ctx, list); err == nil && objects != nil {
+	objects, err := s.source.Objects(ctx, list)
+	found.err = err
+	if err == nil && objects != nil {
 		for _, item := range objects.Items {
-			if object := (&unstructured.Unstructured{Object: item}); object.GetDeletionTimestamp() == nil && w.writes(object, need) {
-				expected.Writers = append(expected.Writers, fmt.Sprintf("%s %q", w.Kind.Kind, object.GetName()))
+			object := &unstructured.Unstructured{Object: item}
+			if object.GetDeletionTimestamp() == nil && w.writes(object, need) {
+				found.writers = append(found.writers, fmt.Sprintf("%s %q", w.Kind.Kind, object.GetName()))
 			}
 		}
 	}
 	if need.WriterKinds && !w.isAnnotation() {
-		if kind, err := s.source.Kind(ctx, list.KindNeed); err == nil && kind != nil && kind.Served {
-			expected.WriterKinds = []string{w.Kind.Kind}
+		kind, err := s.source.Kind(ctx, list.KindNeed)
+		found.served = err == nil && kind != nil && kind.Served
+		found.err = cmp.Or(err, found.err)
+	}
+	return found
+}
+
+// summarize lets a failed read count only where no writer is known anyway.
+func summarize(searches []writerSearch) (all Expected) {
+	for _, found := range searches {
+		all.Writers = append(all.Writers, found.writers...)
+		if found.served {
+			all.WriterKinds = append(all.WriterKinds, found.kind)
 		}
 	}
-	return expected
+	all.Writers, all.WriterKinds = sortedOnce(all.Writers), sortedOnce(all.WriterKinds)
+	if len(all.Writers) > 0 {
+		return all
+	}
+	for _, found := range searches {
+		switch {
+		case isUngranted(found.err):
+			all.ungranted = append(all.ungranted, found.kind)
+		case found.err != nil:
+			all.UnreadWriters, all.failure = append(all.UnreadWriters, found.kind), cmp.Or(all.failure, found.err)
+		}
+	}
+	all.UnreadWriters, all.ungranted = sortedOnce(all.UnreadWriters), sortedOnce(all.ungranted)
+	for _, kind := range all.UnreadWriters {
+		all.Writers = append(all.Writers, fmt.Sprintf("perhaps an unreadable %s", kind))
+	}
+	return all
+}
+
+// isUngranted reports whether the admin has given upfront no right to a kind. That lasts, and holds for every
+// name, so such a kind counts as little as one that nobody has declared. Otherwise no absence would ever refuse.
+func isUngranted(err error) bool {
+	denial, denied := errors.AsType[*GrantError](err)
+	return denied && denial.privileged
+}
+
+func sortedOnce(list []string) []string {
+	slices.Sort(list)
+	return slices.Compact(list)
 }

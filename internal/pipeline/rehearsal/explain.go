@@ -43,10 +43,10 @@ func (s subject) explain(err error) (finding.List, error) {
 	if err == nil {
 		return nil, nil
 	}
-	failure, answered := errors.AsType[*apierrors.StatusError](err)
-	if !answered || !rejects(failure.ErrStatus) {
+	if !IsRejection(err) {
 		return nil, fmt.Errorf("rehearsing %s: %w", s.label, err)
 	}
+	failure, _ := errors.AsType[*apierrors.StatusError](err)
 	status := failure.ErrStatus
 	causes := []metav1.StatusCause{{Message: strings.ReplaceAll(objectPrefix.ReplaceAllString(status.Message, ""), "\n  ", " ")}}
 	if status.Details != nil && len(status.Details.Causes) > 0 && apierrors.IsInvalid(err) {
@@ -73,6 +73,12 @@ func (s subject) explain(err error) (finding.List, error) {
 		findings = append(findings, f)
 	}
 	return findings, nil
+}
+
+// IsRejection reports whether err is the API server's word on an object, and not a failure to get one.
+func IsRejection(err error) bool {
+	failure, answered := errors.AsType[*apierrors.StatusError](err)
+	return answered && rejects(failure.ErrStatus)
 }
 
 func rejects(status metav1.Status) bool {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/base/glob"
 	"upfront.dev/upfront/internal/model/fieldpath"
 	"upfront.dev/upfront/internal/model/finding"
 	"upfront.dev/upfront/internal/pipeline"
@@ -58,13 +59,23 @@ func Reads(spec *v1alpha1.Gatekeeper) (reads []facts.ObjectsNeed) {
 // Rules returns those of one Constraint.
 func Rules(template *engine.Template, spec *v1alpha1.Gatekeeper, parameters map[string]any) (pipeline.Rules, error) {
 	bound, err := template.Bind(parameters)
-	return &rules{template: bound, rule: Rule(spec), inventory: Reads(spec)}, err
+	return &rules{template: bound, rule: Rule(spec), inventory: Reads(spec), unsynced: spec.Sync.ExcludedNamespaces}, err
 }
 
 type rules struct {
 	template  *engine.Template
 	rule      finding.Rule
 	inventory []facts.ObjectsNeed
+	// unsynced are the patterns of the namespaces that the inventory leaves out.
+	unsynced []string
+}
+
+func (r *rules) isSynced(content map[string]any) bool {
+	object := unstructured.Unstructured{Object: content}
+	if object.GetKind() == "Namespace" && object.GetAPIVersion() == "v1" {
+		return !glob.Any(r.unsynced, object.GetName())
+	}
+	return object.GetNamespace() == "" || !glob.Any(r.unsynced, object.GetNamespace())
 }
 
 func (r *rules) Rule(id string) (finding.Rule, bool) { return r.rule, id == r.rule.ID }
@@ -110,9 +121,14 @@ func (e *evaluation) Needs(context.Context) (needs facts.Needs, _ error) {
 func (e *evaluation) SetFacts(gathered *facts.Set) error {
 	e.namespace, e.lists = gathered.Objects[namespaceNeed], nil
 	for i := range e.inventory {
-		if list := gathered.Objects[inventoryNeed(i)]; list != nil {
-			e.lists = append(e.lists, list)
+		list := gathered.Objects[inventoryNeed(i)]
+		if list == nil {
+			continue
 		}
+		if len(e.unsynced) > 0 {
+			list = engine.NarrowInventory(list, e.isSynced)
+		}
+		e.lists = append(e.lists, list)
 	}
 	return nil
 }

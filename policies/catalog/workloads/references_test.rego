@@ -17,6 +17,8 @@ absent(severity, rest) := [sprintf(`%s secret-missing %s.secretKeyRef: Secret "d
 
 lacking(severity, rest) := [sprintf(`%s secret-key %s.secretKeyRef: Secret "db" has no key "a"; %s`, [severity, at_env, rest])]
 
+unread := {"writers": ["perhaps an unreadable Vault"], "unread_writers": ["Vault"]}
+
 test_secrets[name] if {
 	some name, example in {
 		"present": {"object": reads_secret, "cluster": secret({"data": {"a": ""}}), "finds": []},
@@ -31,6 +33,11 @@ test_secrets[name] if {
 			"object": reads_secret, "cluster": secret({"exists": false, "writers": ["It"]}),
 			"finds": absent("warning", " yet; It is about"),
 		},
+		"writers unread": {
+			"object": reads_secret, "cluster": secret(object.union(unread, {"exists": false})),
+			"finds": absent("warning", "; the Vault objects, which may write it, could not be read"),
+		},
+		"key, writers unread": {"object": reads_secret, "cluster": secret(unread), "finds": lacking("warning", "the Vault objects")},
 		"in a release": {
 			"object": marked(reads_secret, {"annotations": {"meta.helm.sh/release-name": "a"}}),
 			"cluster": secret({"exists": false, "writer_kinds": ["SealedSecret"]}),
@@ -128,6 +135,10 @@ test_pull_secrets[name] if {
 		"opaque": {"object": pulling, "cluster": secret({"type": "Opaque"}), "finds": [concat("", [warning, "has the type"])]},
 		"absent": {"object": pulling, "finds": [concat("", [warning, "does not exist"])]},
 		"to come": {"object": pulling, "cluster": secret({"exists": false, "writers": ["It"]}), "finds": []},
+		"writers unread": {
+			"object": pulling, "cluster": secret(object.union(unread, {"exists": false})),
+			"finds": [concat("", [warning, "does not exist; the Vault objects"])],
+		},
 	}
 	met(example)
 }

@@ -93,6 +93,8 @@ missing(refs, kind) := {_missing(ref, fact(ref)) |
 
 _missing(ref, found) := _warning(ref, "does not exist yet", "nothing starts until it does") if {
 	awaits
+} else := _warning(ref, "does not exist", unread_hint(found)) if {
+	found.unread_writers
 } else := _warning(ref, "does not exist yet", sprintf("%s is about to write it", [found.writers[0]])) if {
 	found.writers
 } else := _warning(ref, "does not exist", "apply it before anything needs it") if {
@@ -114,6 +116,10 @@ awaits if input.object.metadata.annotations["upfront.dev/await-secrets"] == "tru
 # METADATA
 # description: GitOps tools dry-run a whole commit before they write any of it.
 dry_run_hint := "this dry-run passes, but the real write is refused unless that has changed"
+
+# METADATA
+# description: The hint for a fact whose writers could not all be read. Undefined for any other.
+unread_hint(found) := sprintf("the %s objects, which may write it, could not be read", [concat(" and ", found.unread_writers)])
 
 # METADATA
 # description: Findings for the keys that existing objects of a kind lack.
@@ -145,7 +151,9 @@ _no_key(ref, key, present) := {
 	"did_you_mean": {"word": key, "choices": present},
 }
 
-_lacking(ref, problem) := _warning(ref, problem.message, sprintf("%s may yet write it", [writer])) if {
+_lacking(ref, problem) := _warning(ref, problem.message, unread_hint(fact(ref))) if {
+	fact(ref).unread_writers
+} else := _warning(ref, problem.message, sprintf("%s may yet write it", [writer])) if {
 	writer := fact(ref).writers[0]
 } else := object.union(problem, _warning(ref, problem.message, problem.hint)) if {
 	ref.warns

@@ -5,6 +5,7 @@
 package lib.secrets
 
 import data.lib.names
+import data.lib.references
 
 # METADATA
 # description: The value for needs.secrets.
@@ -47,6 +48,8 @@ _absent(ref, secret) := _warning(ref, "does not exist yet", "nothing starts unti
 } else := _warning(ref, "does not exist yet", "a Certificate is about to write it") if {
 	some certificate in input.facts.objects[_certificates_id(ref)].items
 	certificate.spec.secretName == ref.name
+} else := _warning(ref, "does not exist", references.unread_hint(secret)) if {
+	secret.unread_writers
 } else := _warning(ref, "does not exist yet", sprintf("%s is about to write it", [secret.writers[0]])) if {
 	secret.writers
 } else := _warning(ref, "does not exist", _dry_run_hint) if {

@@ -18,6 +18,7 @@ test_a_missing_secret[situation] if {
 		"warns on a dry-run": [{"dry_run": true}, "warning"],
 		"warns when awaited": [{"object": awaited}, "warning"],
 		"warns when a Certificate writes it": [{"facts": {"objects": certificate}}, "warning"],
+		"warns when its writers are unread": [{"facts": {"secrets": {"login": {"unread_writers": ["Vault"]}}}}, "warning"],
 		"refuses when a Certificate writes another": [{"facts": {"objects": another}}, "error"],
 	}
 	severities(secrets.missing(refs)) == [severity] with input as object.union(absent, change)

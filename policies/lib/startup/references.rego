@@ -108,6 +108,8 @@ _pull_faults(pod) := {{"path": ref.path, "message": sprintf("pull Secret %q %s",
 _pull_problem(secret) := ["does not exist", "create it, or a private image cannot be pulled"] if {
 	secret.exists == false
 	not secret.writers
+} else := ["does not exist", references.unread_hint(secret)] if {
+	secret.exists == false
 } else := [sprintf("has the type %s, which the kubelet ignores", [secret.type]), _pull_hint] if {
 	is_string(secret.type)
 	not secret.type in {"kubernetes.io/dockerconfigjson", "kubernetes.io/dockercfg"}

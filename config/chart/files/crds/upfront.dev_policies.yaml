@@ -130,13 +130,34 @@ spec:
                   type: object
                 maxItems: 1000
                 type: array
+              failurePolicy:
+                description: |-
+                  FailurePolicy is what becomes of a write that an enforced Policy matches while upfront is down:
+                  Fail, the default, refuses it, and Ignore admits it. Rego that fails refuses under both.
+                enum:
+                - Fail
+                - Ignore
+                type: string
               gatekeeper:
                 description: Gatekeeper says that the modules are those of a ConstraintTemplate,
                   and are run as Gatekeeper would.
                 properties:
+                  audit:
+                    description: Audit narrows the match for stored objects.
+                    properties:
+                      disabled:
+                        description: Disabled leaves out all objects, unless the mode
+                          is audit.
+                        type: boolean
+                      excludedNamespaces:
+                        description: ExcludedNamespaces are not audited. In this list
+                          * stands for any text.
+                        items:
+                          type: string
+                        type: array
+                    type: object
                   inventory:
-                    description: Inventory lists the kinds whose objects, of all namespaces,
-                      are in data.inventory.
+                    description: Inventory lists the kinds whose objects are in data.inventory.
                     items:
                       description: |-
                         Kind is a kind in one version. The API server converts objects of other versions to it.
@@ -161,6 +182,82 @@ spec:
                     - v0
                     - v1
                     type: string
+                  sync:
+                    description: Sync narrows data.inventory.
+                    properties:
+                      excludedNamespaces:
+                        description: ExcludedNamespaces are left out with their objects.
+                          In this list * stands for any text.
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  webhook:
+                    description: Webhook narrows the match for writes. The audit still
+                      judges what it leaves out.
+                    properties:
+                      excludedNamespaces:
+                        items:
+                          type: string
+                        type: array
+                      namespaceSelector:
+                        properties:
+                          matchExpressions:
+                            items:
+                              properties:
+                                key:
+                                  type: string
+                                operator:
+                                  type: string
+                                values:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              required:
+                              - key
+                              - operator
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      objectSelector:
+                        properties:
+                          matchExpressions:
+                            items:
+                              properties:
+                                key:
+                                  type: string
+                                operator:
+                                  type: string
+                                values:
+                                  items:
+                                    type: string
+                                  type: array
+                                  x-kubernetes-list-type: atomic
+                              required:
+                              - key
+                              - operator
+                              type: object
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          matchLabels:
+                            additionalProperties:
+                              type: string
+                            type: object
+                        type: object
+                        x-kubernetes-map-type: atomic
+                      scope:
+                        enum:
+                        - Namespaced
+                        - Cluster
+                        type: string
+                    type: object
                 required:
                 - kind
                 type: object

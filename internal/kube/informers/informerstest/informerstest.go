@@ -16,7 +16,7 @@ import (
 // The kind that the pool can watch.
 var (
 	Kind     = schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Widget"}
-	Resource = discovery.Resource{GroupVersionResource: Kind.GroupVersion().WithResource("widgets"), Namespaced: true}
+	Resource = discovery.Resource{GroupVersionResource: Kind.GroupVersion().WithResource("widgets"), Namespaced: true, Stored: true}
 )
 
 // Widget returns the metadata of one.

@@ -1,0 +1,89 @@
+package facts
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"upfront.dev/upfront/internal/model/document"
+	"upfront.dev/upfront/internal/model/fieldpath"
+	"upfront.dev/upfront/internal/model/finding"
+)
+
+// writing has no Secret. Its kinds behave as they are named.
+type writing struct{ Source }
+
+func (writing) Secret(context.Context, SecretNeed) (*Secret, error) { return &Secret{}, nil }
+
+func (writing) Kind(_ context.Context, need KindNeed) (*Kind, error) {
+	if need.Kind == "Undiscovered" {
+		return nil, errors.New("discovery failed")
+	}
+	return &Kind{}, nil
+}
+
+func (writing) Objects(_ context.Context, need ObjectsNeed) (*Objects, error) {
+	switch need.Kind {
+	case "Broken":
+		return nil, errors.New("the list failed")
+	case "Ungranted":
+		return nil, &GrantError{error: errors.New("forbidden"), privileged: true}
+	case "HiddenFromUser":
+		return nil, &GrantError{error: errors.New("forbidden")}
+	case "Present":
+		return &Objects{Items: []map[string]any{{"metadata": map[string]any{"name": "db"}}}}, nil
+	}
+	return &Objects{}, nil
+}
+
+func TestAWriterThatCannotBeReadIsNoAbsence(t *testing.T) {
+	const told = `not checked: whether any KIND writes Secret "db": `
+	for kinds, want := range map[string]struct {
+		writer, cause string
+		unread        bool
+	}{
+		"Empty":          {},
+		"Present Broken": {writer: `Present "db"`},
+		"Broken Empty":   {writer: "perhaps an unreadable Broken", unread: true, cause: "the list failed"},
+		"Undiscovered":   {writer: "perhaps an unreadable Undiscovered", unread: true, cause: "discovery failed"},
+		"HiddenFromUser": {writer: "perhaps an unreadable HiddenFromUser", unread: true, cause: "forbidden"},
+		"Ungranted":      {cause: "upfront may not list them"},
+	} {
+		t.Run(kinds, func(t *testing.T) {
+			g, set := NewWithT(t), newSet(writing{})
+			set.Writers = func() (writers []Writer) {
+				for kind := range strings.FieldsSeq(kinds) {
+					writers = append(writers, Writer{
+						Kind: schema.GroupVersionKind{Version: "v1", Kind: kind}, Writes: "Secret",
+						Names: fieldpath.Selection{Steps: []string{"metadata", "name"}},
+					})
+				}
+				return writers
+			}
+			g.Expect(set.Gather(t.Context(), Needs{Secrets: map[string]SecretNeed{"login": {Name: "db", WriterKinds: true}}})).To(BeTrue())
+			fact := set.Secrets["login"]
+			g.Expect(strings.Join(fact.Writers, ", ")).To(Equal(want.writer))
+			g.Expect(len(fact.UnreadWriters) > 0).To(Equal(want.unread))
+
+			warning := BeEmpty()
+			if want.cause != "" {
+				warning = ConsistOf(HaveField("Message", strings.Replace(told, "KIND", strings.Fields(kinds)[0], 1)+want.cause))
+			}
+			g.Expect(set.UnreadWriters(finding.List{{Severity: finding.Error}})).To(warning)
+			g.Expect(len(set.UnreadWriters(nil)) > 0).To(Equal(want.unread))
+		})
+	}
+}
+
+func TestADocumentTooLargeToParseIsSaidNotToBeChecked(t *testing.T) {
+	g, set := NewWithT(t), newSet(writing{})
+	text := strings.Repeat("a", 1<<20)
+	need := DocumentNeed{Format: document.TOML, Text: &text, SyntaxOnly: true}
+	g.Expect(set.Gather(t.Context(), Needs{Documents: map[string]DocumentNeed{"config": need}})).To(BeTrue())
+	g.Expect(set.Documents).To(BeEmpty())
+	g.Expect(set.Findings()).To(ConsistOf(And(HaveField("Rule", finding.RuleNotChecked), HaveField("Severity", finding.Warning))))
+}

@@ -1,0 +1,91 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
+
+	"upfront.dev/upfront/internal/base/parallel"
+	"upfront.dev/upfront/internal/model/finding"
+	"upfront.dev/upfront/internal/model/owners"
+	"upfront.dev/upfront/internal/pipeline/facts"
+)
+
+// grantTime bounds the access checks for private hints, which must not cost a request its verdict.
+const grantTime = time.Second
+
+// podMakers are the resources whose author can mount any Secret or ConfigMap of the namespace.
+// A ServicePackage is not among them, since it makes only the workloads that its author could.
+var podMakers = []schema.GroupResource{
+	{Resource: "replicationcontrollers"},
+	{Group: "apps", Resource: "daemonsets"},
+	{Group: "apps", Resource: "deployments"},
+	{Group: "apps", Resource: "replicasets"},
+	{Group: "apps", Resource: "statefulsets"},
+	{Group: "batch", Resource: "cronjobs"},
+	{Group: "batch", Resource: "jobs"},
+	{Group: "edge.ncr.com", Resource: "persistence"},
+	{Group: "greptime.io", Resource: "greptimedbstandalones"},
+	{Group: "lmcache.lmcache.ai", Resource: "lmcacheengines"},
+}
+
+// grantPrivateHints marks the private hints that the requester may see. It asks the API server only if there are some.
+func (a *Admission) grantPrivateHints(ctx context.Context, request Request, findings finding.List) {
+	var hints []*finding.Private
+	for _, f := range findings {
+		if f.Private != nil {
+			hints = append(hints, f.Private)
+		}
+	}
+	if len(hints) == 0 || request.repeatsReplies() {
+		return
+	}
+	ctx, cancel := facts.WithPartOfTime(ctx, grantTime)
+	defer cancel()
+	source := facts.Memoize(a.Pipeline.Facts)
+	granted, err := parallel.Map(ctx, hints, func(ctx context.Context, hint *finding.Private) (bool, error) {
+		forbidden := func(holder finding.Holder) bool { return !request.mayKnow(ctx, source, holder) }
+		return !slices.ContainsFunc(hint.Holders, forbidden), nil
+	})
+	if err != nil {
+		// The findings keep their plain hints.
+		return
+	}
+	for i, hint := range hints {
+		hint.Granted = granted[i]
+	}
+}
+
+// repeatsReplies reports whether the requester is a controller that makes the object for another.
+// It puts a refusal into Events and into its owner's status, whose readers may have fewer rights.
+func (r *Request) repeatsReplies() bool {
+	user := r.User.Username
+	if strings.HasPrefix(user, controllerAccounts) || user == controllerManager {
+		return true
+	}
+	return strings.HasPrefix(user, serviceaccount.ServiceAccountUsernamePrefix) && owners.MakerOf(r.Object) != owners.Author
+}
+
+// mayKnow reports whether the requester can mount or get holder. A check that fails allows nothing.
+func (r *Request) mayKnow(ctx context.Context, source facts.Source, holder finding.Holder) bool {
+	var ways []facts.AccessNeed
+	if r.Call != nil {
+		own := schema.GroupVersionResource(r.Call.Resource).GroupResource()
+		if slices.Contains(podMakers, own) {
+			ways = append(ways, facts.AccessNeed{Verb: "create", Group: own.Group, Resource: own.Resource})
+		}
+	}
+	ways = append(ways,
+		facts.AccessNeed{Verb: "create", Resource: "pods"},
+		facts.AccessNeed{Verb: "get", Resource: strings.ToLower(holder.Kind) + "s", Name: holder.Name},
+	)
+	return slices.ContainsFunc(ways, func(way facts.AccessNeed) bool {
+		way.Namespace = holder.Namespace
+		access, err := source.Access(ctx, r.User, way)
+		return err == nil && access != nil && access.Allowed
+	})
+}
