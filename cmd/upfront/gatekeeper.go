@@ -13,7 +13,7 @@ import (
 
 // useGatekeeper replaces Gatekeeper's objects among the inputs by their Policies. A Constraint needs no opt-in for its kinds.
 func useGatekeeper(cmd *cobra.Command, inputs *manifest.Inputs, settings *policyset.Settings) {
-	converted := gatekeeper.Convert(inputs.Objects)
+	converted := gatekeeper.Convert(inputs.Objects, gatekeeper.Options{})
 	for _, warning := range converted.Warnings {
 		warn(cmd, warning.String())
 	}

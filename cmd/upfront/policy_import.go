@@ -27,6 +27,9 @@ func importCommand() *cobra.Command {
 		Short: "Print a Policy and its role for each of Gatekeeper's Constraints",
 		Long: `Print a Policy, and the ClusterRole that it needs, for each of Gatekeeper's Constraints. The templates' Rego stays as it is.
 
+Give it Gatekeeper's Config, its ValidatingWebhookConfiguration and the exempt Namespaces too, or pass --cluster.
+They say which requests Gatekeeper judged, and whether it failed open. Whatever a Policy does otherwise draws a warning.
+
 What cannot be imported is named on standard error. The rest is still printed, and the exit code is 1.`,
 		Example: "  upfront policy import templates/ constraints/ | kubectl apply -f -\n  upfront policy import --cluster --mode warn",
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -38,7 +41,7 @@ What cannot be imported is named on standard error. The rest is still printed, a
 			if err != nil {
 				return err
 			}
-			converted := gatekeeper.Convert(objects)
+			converted := gatekeeper.Convert(objects, gatekeeper.Options{FromCluster: cluster, Exempt: policies.Settings.Exempt()})
 			if len(converted.Policies)+len(converted.Refused) == 0 {
 				return errors.New("found no Constraint; a ConstraintTemplate alone makes no Policy")
 			}
@@ -50,7 +53,7 @@ What cannot be imported is named on standard error. The rest is still printed, a
 			return printImported(cmd, policies, converted)
 		},
 	}
-	cmd.Flags().BoolVar(&cluster, "cluster", false, "read the templates and Constraints from the cluster; nothing is written")
+	cmd.Flags().BoolVar(&cluster, "cluster", false, "read the templates, Constraints and their settings from the cluster; nothing is written")
 	cmd.Flags().StringVar(&mode, "mode", "", "enforce, warn or audit, in place of each Constraint's enforcementAction")
 	kubeconfig.addTo(cmd, "with --cluster, ")
 	flags.addSettingsTo(cmd)
@@ -88,7 +91,7 @@ func printImported(cmd *cobra.Command, policies check.Policies, converted gateke
 		admitted[verdict.Name] = !verdict.Fails(false)
 	}
 	result.Problems = append(converted.Refused, result.Problems...)
-	for _, warning := range converted.Warnings {
+	for _, warning := range slices.Concat(converted.Warnings, converted.Differences) {
 		warn(cmd, warning.String())
 	}
 	errs := []error{report.Problems(cmd.ErrOrStderr(), result), report.Findings(cmd.ErrOrStderr(), result, report.Options{})}

@@ -30,6 +30,9 @@ Exits 0 if all cases pass, 1 if one fails, and 2 if the call or an input cannot 
 			out, counts := bufio.NewWriter(cmd.OutOrStdout()), map[string]int{}
 			for _, o := range outcomes {
 				word, line := "ok", o.File+": "+o.Name
+				if o.Warning != "" {
+					warn(cmd, line+": "+o.Warning)
+				}
 				if o.Err != nil {
 					word, line = "FAIL", line+": "+o.Err.Error()
 				} else if o.Skipped {

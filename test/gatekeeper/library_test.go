@@ -23,7 +23,7 @@ func TestEveryCaseOfTheLibraryPassesWithBothEvaluators(t *testing.T) {
 }
 
 func TestEveryConstraintOfTheLibraryHasAPolicy(t *testing.T) {
-	converted := gatekeeper.Convert(manifest.Read([]string{library.Library(t)}, nil).Objects)
+	converted := gatekeeper.Convert(manifest.Read([]string{library.Library(t)}, nil).Objects, gatekeeper.Options{})
 	NewWithT(t).Expect(converted.Refused).To(BeEmpty())
 	NewWithT(t).Expect(len(converted.Policies)).To(BeNumerically(">=", 49))
 }

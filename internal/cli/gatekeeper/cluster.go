@@ -14,12 +14,16 @@ import (
 	"upfront.dev/upfront/internal/pipeline/facts"
 )
 
-// Stored returns Gatekeeper's objects in a cluster.
+// Stored returns Gatekeeper's objects in a cluster, and those that say where they are in force.
 func Stored(ctx context.Context, kinds *discovery.Cache, source facts.Source) (objects []*manifest.Object, _ error) {
+	patterns := []schema.GroupVersionKind{namespaceKind, webhooksKind, bindingKind}
 	for _, group := range append([]string{templatesGroup, constraintsGroup, configGroup, syncSetGroup}, slices.Sorted(maps.Keys(unsupported))...) {
-		served, err := kinds.Expand(ctx, schema.GroupVersionKind{Group: group, Version: discovery.Any, Kind: discovery.Any})
+		patterns = append(patterns, schema.GroupVersionKind{Group: group, Version: discovery.Any, Kind: discovery.Any})
+	}
+	for _, pattern := range patterns {
+		served, err := kinds.Expand(ctx, pattern)
 		if err != nil {
-			return nil, fmt.Errorf("discovering %s: %w", group, err)
+			return nil, fmt.Errorf("discovering %s: %w", pattern.GroupVersion(), err)
 		}
 		for _, kind := range served {
 			found, err := source.Objects(ctx, facts.ObjectNeed(kind.GroupVersionKind, "", ""))

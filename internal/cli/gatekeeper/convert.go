@@ -12,13 +12,23 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/cli/check"
 	"upfront.dev/upfront/internal/cli/manifest"
 	"upfront.dev/upfront/internal/model/document"
 	"upfront.dev/upfront/internal/policyset"
 	rules "upfront.dev/upfront/internal/policyset/gatekeeper"
 )
+
+// Options say where Gatekeeper's objects come from, and where their Policies go.
+type Options struct {
+	// FromCluster says that the objects are all that a cluster has, so that what they lack does not exist.
+	FromCluster bool
+	// Exempt are the namespaces in which upfront matches nothing.
+	Exempt []string
+}
 
 // Conversion is what has come of Gatekeeper's objects.
 type Conversion struct {
@@ -26,48 +36,54 @@ type Conversion struct {
 	Policies []*manifest.Object
 	// Refused names what has no Policy, and Warnings what behaves otherwise in one.
 	Refused, Warnings []manifest.Problem
+	// Differences are further warnings, which matter only on a cluster.
+	Differences []manifest.Problem
 }
 
-// installation is what all Constraints share.
-type installation struct {
-	// templates are by the kind of their Constraints.
-	templates map[string]*template
-	synced    []schema.GroupVersionKind
-	excluded  []string
-}
-
-// Convert turns the Constraints among objects into Policies. It passes over what is not Gatekeeper's.
-func Convert(objects []*manifest.Object) (c Conversion) {
-	in, unused := installation{templates: map[string]*template{}}, map[string]*manifest.Object{}
+// Convert turns the Constraints among objects into Policies. Of what is not Gatekeeper's
+// it reads Namespaces and admission configuration, which say where those were in force.
+func Convert(objects []*manifest.Object, options Options) (c Conversion) {
+	in := newInstallation(options)
+	in.clusterWide = check.ClusterWideKinds(objects)
+	var warnings, differences, shared notes
 	var constraints []*manifest.Object
 	for _, object := range objects {
-		var err error
-		switch group := object.GroupVersionKind().Group; {
-		case group == constraintsGroup:
+		if object.GroupVersionKind().Group == constraintsGroup {
 			constraints = append(constraints, object)
-		case group == templatesGroup:
-			var t *template
-			if t, err = decode[template](object); err == nil {
-				in.templates[t.constraintKind()], unused[t.constraintKind()] = t, object
-			}
-		case group == configGroup || group == syncSetGroup:
-			err = in.configure(object)
-		case unsupported[group] != "":
-			err = errors.New(unsupported[group])
+			continue
 		}
+		passedOver, err := in.read(object)
+		warnings.add(object, passedOver...)
 		if err != nil {
 			c.Refused = append(c.Refused, problem(object, err.Error()))
 		}
 	}
+	unused, lost := maps.Clone(in.templates), sets.New[string]()
 	for _, object := range constraints {
 		delete(unused, object.GetKind())
-		if err := c.add(object, &in); err != nil {
+		d, policy, err := in.convert(object)
+		if err != nil {
 			c.Refused = append(c.Refused, problem(object, err.Error()))
+			continue
 		}
+		c.Policies = append(c.Policies, policy)
+		warnings.add(object, d.warnings...)
+		differences.add(object, in.differences(d)...)
+		shared.add(nil, in.sharedDifferences(d)...)
+		lost.Insert(in.lostNamespaces(d)...)
 	}
 	for _, kind := range slices.Sorted(maps.Keys(unused)) {
-		c.Warnings = append(c.Warnings, problem(unused[kind], "it has no Constraint among the inputs, so it judges nothing"))
+		warnings.add(unused[kind].object, "it has no Constraint among the inputs, so it judges nothing")
 	}
+	if ignored := in.webhook.ignored(in.namespaces); len(ignored) > 0 && len(c.Policies) > 0 {
+		warnings.add(nil, fmt.Sprintf("writes in %s stay exempt by name; the label %s exempts no further namespace",
+			strings.Join(ignored, ", "), ignoreLabel))
+	}
+	if len(lost) > 0 {
+		shared.add(nil, fmt.Sprintf("weaker: upfront judges nothing in %s, which Gatekeeper did not exempt",
+			strings.Join(sets.List(lost), ", ")))
+	}
+	c.Warnings, c.Differences = warnings.problems(), append(differences.problems(), shared.problems()...)
 	return c
 }
 
@@ -77,57 +93,66 @@ func problem(object *manifest.Object, message string) manifest.Problem {
 	return manifest.Problem{Place: placeOf(object), Message: fmt.Sprintf("%s %q: %s", object.GetKind(), object.GetName(), message)}
 }
 
-func (in *installation) configure(object *manifest.Object) error {
-	settings, err := decode[config](object)
-	for _, kind := range slices.Concat(settings.Spec.GVKs, settings.Spec.Sync.SyncOnly) {
-		in.synced = append(in.synced, schema.GroupVersionKind(kind))
-	}
-	for _, entry := range settings.Spec.Match {
-		if slices.Contains(entry.Processes, "*") || slices.Contains(entry.Processes, "webhook") {
-			in.excluded = append(in.excluded, entry.ExcludedNamespaces...)
-		}
-	}
-	return err
+// draft is a Policy in the making, and what it is made of.
+type draft struct {
+	*v1alpha1.Policy
+
+	constraint *constraint
+	target     target
+	text       templateText
+	warnings   []string
 }
 
-func (c *Conversion) add(object *manifest.Object, in *installation) error {
-	policy, warnings, err := in.policyOf(object)
-	if err != nil {
-		return err
-	}
-	var dropped []string
-	if policy.Spec.Match.Kinds, dropped = matchable(policy.Spec.Match.Kinds); len(policy.Spec.Match.Kinds) == 0 {
-		return errors.New(strings.Join(dropped, "; "))
-	}
-	warnings = append(warnings, dropped...)
-	if policy.Spec.Gatekeeper.Inventory, err = inventoryOf(&policy.Spec, in.templates[object.GetKind()], in.synced); err != nil {
-		return err
-	}
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(policy)
-	if err != nil {
-		return err
-	}
-	c.Policies = append(c.Policies, manifest.Derived(&unstructured.Unstructured{Object: content}, placeOf(object)))
-	for _, warning := range warnings {
-		c.Warnings = append(c.Warnings, problem(object, warning))
-	}
-	return nil
+func (d *draft) warn(messages ...string) { d.warnings = append(d.warnings, messages...) }
+
+func (d *draft) judges(operation string) bool {
+	return slices.Contains(d.Spec.Match.Operations, operation) || (len(d.Spec.Match.Operations) == 0 && operation != opDelete)
 }
 
-// policyOf returns a Constraint's Policy without its inventory.
-func (in *installation) policyOf(object *manifest.Object) (_ *v1alpha1.Policy, warnings []string, _ error) {
+// matches reports whether one of the Policy's kinds, which may be a wildcard, passes test.
+func (d *draft) matches(test func(schema.GroupKind) bool) bool {
+	return slices.ContainsFunc(d.Spec.Match.Kinds, func(k v1alpha1.Kind) bool {
+		return test(schema.FromAPIVersionAndKind(k.APIVersion, k.Kind).GroupKind())
+	})
+}
+
+// convert returns a Constraint's Policy for a cluster.
+func (in *installation) convert(object *manifest.Object) (*draft, *manifest.Object, error) {
+	d, err := in.draftOf(object)
+	if err != nil {
+		return nil, nil, err
+	}
+	kept, dropped := matchable(d.Spec.Match.Kinds)
+	if len(kept) == 0 {
+		return nil, nil, errors.New(strings.Join(dropped, "; "))
+	}
+	d.Spec.Match.Kinds = kept
+	d.warn(dropped...)
+	if d.Spec.Gatekeeper.Inventory, err = inventoryOf(&d.Spec, in.templates[object.GetKind()], in.synced); err != nil {
+		return nil, nil, err
+	}
+	in.setOperations(d)
+	in.exclude(&d.Spec)
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(d.Policy)
+	return d, manifest.Derived(&unstructured.Unstructured{Object: content}, placeOf(object)), err
+}
+
+// draftOf returns as much of a Constraint's Policy as gator knows of.
+func (in *installation) draftOf(object *manifest.Object) (*draft, error) {
 	c, err := decode[constraint](object)
 	t := in.templates[object.GetKind()]
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	} else if t == nil {
-		return nil, nil, errors.New("its ConstraintTemplate is not among the inputs")
+		return nil, errors.New("its ConstraintTemplate is not among the inputs")
 	}
 	code, source, err := t.rego()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
+	} else if len(code.operations()) == 0 {
+		return nil, errOnlyConnect
 	}
-	policy := &v1alpha1.Policy{
+	d := &draft{constraint: c, target: code, Policy: &v1alpha1.Policy{
 		TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: policyset.PolicyKind.Kind},
 		// Constraints of different kinds may share a name.
 		ObjectMeta: metav1.ObjectMeta{Name: strings.ToLower(c.Kind) + "-" + c.Name},
@@ -135,23 +160,21 @@ func (in *installation) policyOf(object *manifest.Object) (_ *v1alpha1.Policy, w
 			Gatekeeper: &v1alpha1.Gatekeeper{Kind: c.Kind, RegoVersion: cmp.Or(source.Version, "v0")},
 			Modules:    map[string]string{rules.MainModule: source.Rego},
 		},
-	}
+	}}
 	for i, lib := range source.Libs {
-		policy.Spec.Modules[fmt.Sprintf("lib_%d.rego", i)] = lib
+		d.Spec.Modules[fmt.Sprintf("lib_%d.rego", i)] = lib
 	}
 	var matchErr error
-	policy.Spec.Match, warnings, matchErr = c.Spec.Match.convert(code.Operations)
-	if policy.Spec.Mode = c.modeAt("validation.gatekeeper.sh", "vap.k8s.io"); policy.Spec.Mode == "" {
-		policy.Spec.Mode = v1alpha1.ModeAudit
-		warnings = append(warnings, fmt.Sprintf("its enforcementAction %q does nothing at admission, so its Policy only audits", c.Spec.EnforcementAction))
-	}
+	d.Spec.Match, d.warnings, matchErr = c.Spec.Match.convert()
+	in.setMode(d)
 	parameters, isObject := c.Spec.Parameters.(map[string]any)
 	if !isObject && c.Spec.Parameters != nil {
-		return nil, nil, errors.New("its parameters must be an object")
+		return nil, errors.New("its parameters must be an object")
 	}
-	policy.Spec.Match.ExcludedNamespaces = append(policy.Spec.Match.ExcludedNamespaces, in.excluded...)
-	pruned, err := setParameters(&policy.Spec, t, parameters)
-	return policy, append(warnings, pruned...), cmp.Or(err, matchErr)
+	pruned, err := setParameters(&d.Spec, t, parameters)
+	d.warn(pruned...)
+	d.text = readText(&d.Spec)
+	return d, cmp.Or(err, matchErr)
 }
 
 func (t *template) rego() (target, regoSource, error) {
@@ -165,30 +188,11 @@ func (t *template) rego() (target, regoSource, error) {
 	}
 	for _, code := range only.Code {
 		if code.Engine == "Rego" {
-			return only, code.Source, nil
+			return only, code.Source.regoSource, nil
 		}
 	}
 	if len(only.Code) > 0 {
 		return only, regoSource{}, errors.New("its template has only CEL, which upfront does not run; use a ValidatingAdmissionPolicy")
 	}
 	return only, regoSource{}, errors.New("its template has no Rego")
-}
-
-var modes = map[string]v1alpha1.Mode{"": v1alpha1.ModeEnforce, "deny": v1alpha1.ModeEnforce, "warn": v1alpha1.ModeWarn, "dryrun": v1alpha1.ModeAudit}
-
-// modeAt returns the strictest action at some enforcement points, or "" if there is none that Gatekeeper knows.
-func (c *constraint) modeAt(points ...string) (mode v1alpha1.Mode) {
-	if c.Spec.EnforcementAction != "scoped" {
-		return modes[c.Spec.EnforcementAction]
-	}
-	for _, action := range []string{"dryrun", "warn", "deny"} {
-		for _, scoped := range c.Spec.ScopedEnforcementActions {
-			for _, point := range scoped.EnforcementPoints {
-				if scoped.Action == action && (point.Name == "*" || slices.Contains(points, point.Name)) {
-					mode = modes[action]
-				}
-			}
-		}
-	}
-	return mode
 }

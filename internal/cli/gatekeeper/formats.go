@@ -66,6 +66,9 @@ type template struct {
 		} `json:"crd"`
 		Targets []target `json:"targets"`
 	} `json:"spec"`
+
+	// object is what it was decoded from.
+	object *manifest.Object
 }
 
 func (t *template) constraintKind() string { return t.Spec.CRD.Spec.Names.Kind }
@@ -76,9 +79,16 @@ type target struct {
 	Target     string   `json:"target"`
 	Operations []string `json:"operations"`
 	Code       []struct {
-		Engine string     `json:"engine"`
-		Source regoSource `json:"source"`
+		Engine string `json:"engine"`
+		Source source `json:"source"`
 	} `json:"code"`
+}
+
+// source has the fields that are read of either engine's.
+type source struct {
+	regoSource `json:",inline"`
+
+	GenerateVAP *bool `json:"generateVAP"`
 }
 
 type regoSource struct {

@@ -17,10 +17,10 @@ import (
 )
 
 const leftOut = "its wildcard leaves out Secrets, Leases, reviews, admission configuration, upfront's own kinds, " +
-	"and Kubernetes' cluster-scoped kinds unless the chart's policies.clusterKinds has them"
+	"subresources such as evictions, and Kubernetes' cluster-scoped kinds unless the chart's policies.clusterKinds has them"
 
-// convert takes the operations of the template's target.
-func (m *match) convert(operations []string) (converted v1alpha1.Match, warnings []string, _ error) {
+// convert leaves the operations open.
+func (m *match) convert() (converted v1alpha1.Match, warnings []string, _ error) {
 	if m.Source == "Generated" {
 		return converted, nil, errors.New("it matches only generated objects, and expansion is not supported")
 	}
@@ -32,12 +32,6 @@ func (m *match) convert(operations []string) (converted v1alpha1.Match, warnings
 	}
 	if m.Scope != discovery.Any {
 		converted.Scope = m.Scope
-	}
-	// Gatekeeper's webhook is sent no delete unless somebody asks for that.
-	if len(operations) > 0 && !slices.Contains(operations, discovery.Any) {
-		if converted.Operations = slices.DeleteFunc(slices.Clone(operations), func(o string) bool { return o == "CONNECT" }); len(converted.Operations) == 0 {
-			return converted, nil, errors.New("its template is only for CONNECT, which upfront does not judge")
-		}
 	}
 	if len(m.Kinds) == 0 {
 		m.Kinds = []matchedKinds{{}}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/base/parallel"
 	"upfront.dev/upfront/internal/cli/manifest"
 )
@@ -20,6 +19,8 @@ type Outcome struct {
 	File, Name string
 	Skipped    bool
 	Err        error
+	// Warning says why the imported Policy would not do as the case does.
+	Warning string
 }
 
 // Verify runs the suites that paths have, in the order of the files. Its problems are the files that cannot be used.
@@ -64,7 +65,7 @@ func (t testRun) run(ctx context.Context) (outcomes []Outcome) {
 	if t.Skip {
 		return []Outcome{{File: t.file, Name: t.Name, Skipped: true}}
 	}
-	policy, err := t.policy()
+	d, err := t.draft()
 	switch {
 	case t.Invalid && errors.Is(err, errParameters):
 		return []Outcome{{File: t.file, Name: t.Name}}
@@ -74,7 +75,7 @@ func (t testRun) run(ctx context.Context) (outcomes []Outcome) {
 	for _, c := range t.Cases {
 		outcome := Outcome{File: t.file, Name: t.Name + "/" + c.Name, Skipped: c.Skip}
 		if !c.Skip {
-			outcome.Err = t.runCase(ctx, policy.DeepCopy(), c)
+			outcome.Warning, outcome.Err = t.runCase(ctx, d, c)
 		}
 		outcomes = append(outcomes, outcome)
 	}
@@ -101,7 +102,7 @@ func (t testRun) readOne(what, name string) (*manifest.Object, error) {
 	return objects[0], nil
 }
 
-func (t testRun) policy() (*v1alpha1.Policy, error) {
+func (t testRun) draft() (*draft, error) {
 	if t.Expansion != "" {
 		return nil, errors.New("expansion is not supported")
 	}
@@ -114,37 +115,48 @@ func (t testRun) policy() (*v1alpha1.Policy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Template, err)
 	}
-	policy, _, err := (&installation{templates: map[string]*template{decoded.constraintKind(): decoded}}).policyOf(constraintObject)
+	in := newInstallation(Options{})
+	in.templates[decoded.constraintKind()] = decoded
+	d, err := in.draftOf(constraintObject)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Constraint, err)
 	}
-	if c, _ := decode[constraint](constraintObject); c.Spec.EnforcementAction == "scoped" && c.modeAt("gator.gatekeeper.sh") == "" {
-		// gator is not among its enforcement points.
-		policy.Spec.Match.Kinds = nil
+	in.setOperations(d)
+	if d.constraint.isScoped() && d.constraint.modeAt(pointGator) == "" {
+		d.Spec.Match.Kinds = nil
 	}
-	return policy, nil
+	return d, nil
 }
 
-func (t testRun) runCase(ctx context.Context, policy *v1alpha1.Policy, c suiteCase) error {
+// runCase gives gator's verdict, which is the same for every operation. It warns where admission's would differ.
+func (t testRun) runCase(ctx context.Context, d *draft, c suiteCase) (warning string, _ error) {
 	if len(c.Assertions) == 0 {
-		return errors.New("it has no assertions")
+		return "", errors.New("it has no assertions")
 	}
 	var stored inventory
 	for _, name := range c.Inventory {
 		objects, err := t.read("inventory", name)
 		if err != nil {
-			return err
+			return "", err
 		}
 		stored.objects = append(stored.objects, objects...)
 	}
 	object, err := t.readOne("object", c.Object)
 	if err != nil {
-		return err
+		return "", err
 	}
+	request, err := requestOf(object)
+	if err != nil {
+		return "", err
+	}
+	policy := d.DeepCopy()
 	policy.Spec.Gatekeeper.Inventory = stored.kinds()
-	messages, err := violations(ctx, policy, object, stored)
+	messages, err := violations(ctx, policy, request, stored)
+	if call := request.Call; call != nil && call.Operation != "" && len(messages) > 0 && !d.judges(string(call.Operation)) {
+		warning = fmt.Sprintf("imported from these files alone, the Policy does not judge %s, and admits this request", call.Operation)
+	}
 	for i := 0; i < len(c.Assertions) && err == nil; i++ {
 		err = c.Assertions[i].check(messages)
 	}
-	return err
+	return warning, err
 }

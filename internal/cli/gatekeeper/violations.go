@@ -21,14 +21,10 @@ import (
 )
 
 // violations returns the messages for one object of a suite.
-func violations(ctx context.Context, policy *v1alpha1.Policy, object *manifest.Object, stored inventory) (messages []string, _ error) {
+func violations(ctx context.Context, policy *v1alpha1.Policy, request pipeline.Request, stored inventory) (messages []string, _ error) {
 	guardOf, faults := policyset.Unrestricted(policy)
 	if len(faults) > 0 {
 		return nil, errors.New(faults[0].String())
-	}
-	request, err := requestOf(object)
-	if err != nil {
-		return nil, err
 	}
 	if guard := guardOf(request.Object.GroupVersionKind()); guard != nil {
 		guard.Rules, request.Guards = recording{Rules: guard.Rules, messages: &messages}, []*pipeline.Guard{guard}
