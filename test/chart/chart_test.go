@@ -22,7 +22,7 @@ import (
 func helmTemplate(t *testing.T, values string) (string, error) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "../../.tools/bin/helm", "template", "upfront", "../../config/chart",
-		"--namespace=upfront-system", "--set=crds.install=false", "--values=-")
+		"--namespace=upfront-system", "--values=-")
 	cmd.Stdin, cmd.Env = strings.NewReader(values), []string{"HOME=" + t.TempDir(), "KUBECONFIG=" + os.DevNull}
 	output, err := cmd.CombinedOutput()
 	return string(output), err
@@ -67,6 +67,13 @@ func TestTheChartTakesEveryExampleOfTheGuide(t *testing.T) {
 	for _, values := range documented(t, "") {
 		NewWithT(t).Expect(deployment(t, values).Template.Spec.Containers).To(HaveLen(1))
 	}
+}
+
+// An installer would replace another operator's CRD, and would delete both kinds of object with all that is in them.
+func TestTheChartRendersNoCRDAndNoNamespace(t *testing.T) {
+	output, err := helmTemplate(t, "{kinds: {ServicePackage: {mode: converge, takeover: true}}}")
+	NewWithT(t).Expect(output, err).To(And(
+		ContainSubstring("--takeover=ServicePackage"), Not(MatchRegexp(`\nkind: (CustomResourceDefinition|Namespace)\n`))))
 }
 
 func TestPrivateGKEGetsItsPort(t *testing.T) {

@@ -33,8 +33,13 @@ func build(ctx context.Context, tree string) (string, error) {
 	return binary, nil
 }
 
-// Released is the commit that people upgrade from.
-const Released = "82970b509c55dcc6abd19c54ce1d5477a7de9c33"
+// The commits that people upgrade from.
+const (
+	// Released is v0.2.0, the last release.
+	Released = "b21f421fc6052387d20923bc4773574364a49d50"
+	// FirstRelease is v0.1.0, with which the benchmarks compare.
+	FirstRelease = "82970b509c55dcc6abd19c54ce1d5477a7de9c33"
+)
 
 // Release is an earlier commit's source tree, and the program that it builds.
 type Release struct {

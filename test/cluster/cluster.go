@@ -16,9 +16,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 )
 
 // Cluster is a running control plane.
@@ -45,6 +47,7 @@ type Cluster struct {
 
 // Start starts a control plane whose state is in dir. It has three nodes and no upfront.
 func Start(ctx context.Context, dir string) (*Cluster, error) {
+	log.SetLogger(logr.Discard())
 	root, err := Root()
 	if err != nil {
 		return nil, err

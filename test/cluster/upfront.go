@@ -31,7 +31,7 @@ const (
 // ConvergeAll holds the Helm arguments that turn on the kinds that are off by default.
 var ConvergeAll = []string{"--set", "kinds.ServicePackage.mode=converge"}
 
-// Install installs or upgrades the chart. Its pods are only simulated; StartReplica runs one.
+// Install installs or upgrades the chart. Its pods are only simulated; StartReplica runs one, which installs the CRDs.
 func (c *Cluster) Install(ctx context.Context, helmArgs ...string) error {
 	return c.InstallFrom(ctx, c.Root, helmArgs...)
 }
@@ -43,10 +43,19 @@ func (c *Cluster) InstallFrom(ctx context.Context, tree string, helmArgs ...stri
 	}
 	chart := filepath.Join(tree, "config", "chart")
 	_, err := c.Helm(ctx, append([]string{"upgrade", "--install", "upfront", chart, "--namespace", Namespace}, helmArgs...)...)
-	if err != nil {
+	return err
+}
+
+// Sync applies a tree's chart as Argo CD does: rendered without a cluster, and against any other writer.
+func (c *Cluster) Sync(ctx context.Context, tree string, helmArgs ...string) error {
+	if _, err := c.Kubectl(ctx, "", "apply", "-f", filepath.Join(tree, "config", "namespace.yaml")); err != nil {
 		return err
 	}
-	_, err = c.Kubectl(ctx, "", "wait", "--for=condition=Established", "crd", "--all")
+	chart := filepath.Join(tree, "config", "chart")
+	manifests, err := c.Helm(ctx, append([]string{"template", "upfront", chart, "--namespace", Namespace}, helmArgs...)...)
+	if err == nil {
+		_, err = c.Kubectl(ctx, manifests, "apply", "--server-side", "--force-conflicts", "--field-manager=argocd-controller", "-f", "-")
+	}
 	return err
 }
 

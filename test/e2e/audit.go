@@ -31,17 +31,29 @@ func (s *Scope) Requests() func() []auditv1.Event {
 	}
 }
 
-// Writes is Requests for what could change the namespace or a cluster-scoped
-// object, each as "verb URI". Dry-runs and reviews change nothing.
+// Writes is Requests for what could change the namespace or a cluster-scoped object, each as "verb URI".
+// Dry-runs and reviews change nothing, and the webhooks' paths change at times of their own.
 func (s *Scope) Writes() func() []string {
+	s.T.Helper()
+	return s.writes(func(target *auditv1.ObjectReference) bool {
+		return (target.Namespace == "" || target.Namespace == s.Namespace) && target.Name != PublishedWebhooks
+	})
+}
+
+// WebhookWrites is Writes for the webhook configurations.
+func (s *Scope) WebhookWrites() func() []string {
+	s.T.Helper()
+	return s.writes(func(target *auditv1.ObjectReference) bool { return target.APIGroup == "admissionregistration.k8s.io" })
+}
+
+func (s *Scope) writes(counts func(*auditv1.ObjectReference) bool) func() []string {
 	s.T.Helper()
 	requests := s.Requests()
 	return func() []string {
 		var writes []string
 		for _, event := range requests() {
 			target := event.ObjectRef
-			if target != nil && (target.Namespace == "" || target.Namespace == s.Namespace) &&
-				!slices.Contains([]string{"get", "list", "watch"}, event.Verb) &&
+			if target != nil && counts(target) && !slices.Contains([]string{"get", "list", "watch"}, event.Verb) &&
 				!strings.Contains(event.RequestURI, "dryRun=All") && !strings.HasSuffix(target.Resource, "reviews") {
 				writes = append(writes, event.Verb+" "+event.RequestURI)
 			}

@@ -62,7 +62,7 @@ func compareCheck(b *testing.B, release cluster.Release, file, want string) {
 
 func buildRelease(b *testing.B) cluster.Release {
 	b.Helper()
-	release, err := cluster.BuildRelease(b.Context(), cluster.Released)
+	release, err := cluster.BuildRelease(b.Context(), cluster.FirstRelease)
 	NewWithT(b).Expect(err).NotTo(HaveOccurred())
 	return release
 }

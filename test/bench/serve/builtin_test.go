@@ -40,11 +40,11 @@ func review(s *e2e.Scope, object, old *unstructured.Unstructured) []byte {
 	return body
 }
 
-// releasedReplica starts the last release on a control plane of its own, which has the samples' prerequisites.
+// releasedReplica starts the first release on a control plane of its own, which has the samples' prerequisites.
 func releasedReplica(b *testing.B, args []string) *cluster.Replica {
 	b.Helper()
 	s := e2e.Start(b).In(b, packages)
-	release, err := cluster.BuildRelease(b.Context(), cluster.Released)
+	release, err := cluster.BuildRelease(b.Context(), cluster.FirstRelease)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Expect(s.InstallFrom(b.Context(), release.Tree, cluster.ConvergeAll...)).To(Succeed())
 	replica, err := s.StartReplicaOf(b.Context(), release.Binary, args...)
@@ -74,8 +74,10 @@ func BenchmarkBuiltinLatency(b *testing.B) {
 	released := releasedReplica(b, args)
 
 	for _, object := range objects {
+		group := object.GroupVersionKind().Group
+		mutate, validate := s.WebhookPath("/mutate", group), s.WebhookPath("/validate", group)
 		create := review(s, object, nil)
-		judged := post("https://"+guard.WebhookAddress+"/validate", create, allowed)
+		judged := post("https://"+guard.WebhookAddress+validate, create, allowed)
 		load(s, 1, 2*time.Second, judged)
 		before := post("https://"+released.WebhookAddress+"/validate", create, allowed)
 		load(s, 1, 2*time.Second, before)
@@ -93,7 +95,7 @@ func BenchmarkBuiltinLatency(b *testing.B) {
 		relabelled := object.DeepCopy()
 		relabelled.SetLabels(map[string]string{"a": "b"})
 		update, url := review(s, relabelled, object), "https://"+s.Upfront.WebhookAddress
-		results = race(s, 1, latencyRound, post(url+"/mutate", update, allowed), post(url+"/validate", update, allowed), post(empty, update, allowed))
+		results = race(s, 1, latencyRound, post(url+mutate, update, allowed), post(url+validate, update, allowed), post(empty, update, allowed))
 		row("%-20s relabel: %5.2f ms, %4.1fx the empty webhook", object.GetKind(),
 			(results[0].p50+results[1].p50)/2, (results[0].p50+results[1].p50)/2/results[2].p50)
 	}
@@ -120,7 +122,7 @@ func BenchmarkCreateThroughTheAPIServer(b *testing.B) {
 		s.Apply(fmt.Sprintf(emptyConfiguration, phase, empty, base64.StdEncoding.EncodeToString(s.Config.CAData)))
 		for i := range len(builtin.Kinds) + 1 {
 			s.Run("patch", phase+"WebhookConfiguration/upfront", "--type=json", "-p", fmt.Sprintf(
-				"[{op: add, path: /webhooks/%d/objectSelector, value: {matchExpressions: [{key: judge, operator: DoesNotExist}]}}]", i))
+				"[{op: add, path: /webhooks/%d/objectSelector/matchExpressions/-, value: {key: judge, operator: DoesNotExist}}]", i))
 		}
 	}
 	for _, kind := range builtin.Kinds {

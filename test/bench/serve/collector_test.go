@@ -37,7 +37,6 @@ func BenchmarkCollector(b *testing.B) {
 	replicas, contenders := make([]*cluster.Replica, len(settings)), make([]contender, len(settings))
 	for i, variables := range settings {
 		replicas[i] = replicaWith(s, variables)
-		contenders[i] = post("https://"+replicas[i].WebhookAddress+webhooks.PathPolicyEnforce, []byte(probeReview(s)), allowed)
 	}
 	reportAtRest := func(state string) {
 		time.Sleep(restAfter)
@@ -47,6 +46,11 @@ func BenchmarkCollector(b *testing.B) {
 	}
 
 	reportAtRest("idle")
+	// Each start has changed the paths.
+	path := s.WebhookPath(webhooks.PathPolicyEnforce, "example.com")
+	for i, replica := range replicas {
+		contenders[i] = post("https://"+replica.WebhookAddress+path, []byte(probeReview(s)), allowed)
+	}
 	results := race(s, 32, time.Second, contenders...)
 	for i, result := range results {
 		row("%-44s %6.0f requests/s, p99 %5.1f ms; gctuner has %.2fx its throughput",

@@ -84,8 +84,10 @@ func BenchmarkRealPolicies(b *testing.B) {
 	violations := strings.Count(output, "/violation]")
 	row("%d policies, %d violations", len(templates), violations)
 
+	sh.Must("upfront policy import templates.yaml constraints.yaml >policies.yaml && kubectl apply -f policies.yaml")
+	url := "https://" + s.Upfront.WebhookAddress + s.WebhookPath(webhooks.PathPolicyEnforce, "any")
 	// A refusal has a line for each violation, and both engines must find them all.
-	ours := postCounting("https://"+s.Upfront.WebhookAddress+webhooks.PathPolicyEnforce, create, `\n  (object): `, violations)
+	ours := postCounting(url, create, `\n  (object): `, violations)
 	contenders := []contender{ours}
 	var peer cluster.Server
 	if binary := os.Getenv("UPFRONT_GATEKEEPER"); binary == "" {
@@ -96,7 +98,6 @@ func BenchmarkRealPolicies(b *testing.B) {
 		s.Eventually(func() (string, error) { return sh.Shell("kubectl apply -f constraints.yaml") }).ShouldNot(BeEmpty())
 		contenders = append(contenders, postCounting("https://"+peer.Address+"/v1/admit", create, `\n[`, violations-1))
 	}
-	sh.Must("upfront policy import templates.yaml constraints.yaml >policies.yaml && kubectl apply -f policies.yaml")
 	for _, c := range contenders {
 		s.Eventually(c).WithContext(b.Context()).WithTimeout(e2e.Patience).Should(Succeed())
 	}

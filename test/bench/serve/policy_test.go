@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -44,13 +45,14 @@ func probeReview(s *e2e.Scope) string {
 func guardedByProbe(b *testing.B, others int) (*e2e.Scope, contender) {
 	b.Helper()
 	s := deployed(b)
+	s.InstallCRD("example.com/v1", "Probe")
 	policies := []string{asPolicy("probe", "Probe", read(s, "rules.rego"))}
 	for i := range others {
 		policies = append(policies, asPolicy(fmt.Sprint("other-", i), fmt.Sprint("Other", i), read(s, "rules.rego")))
 	}
 	s.Apply(strings.Join(policies, "---\n"))
 	s.Eventually(s.Field("policies", "{.items[*].status.observedGeneration}")).ShouldNot(ContainSubstring("-1"))
-	url, review := "https://"+s.Upfront.WebhookAddress+webhooks.PathPolicyEnforce, probeReview(s)
+	url, review := "https://"+s.Upfront.WebhookAddress+s.WebhookPath(webhooks.PathPolicyEnforce, "example.com"), probeReview(s)
 	s.Expect(post(url, []byte(strings.Replace(review, ":v1.1.4", ":bad4", 1)), "img 4")(b.Context())).To(Succeed())
 	return s, post(url, []byte(review), allowed)
 }
@@ -128,7 +130,7 @@ func BenchmarkManyPolicies(b *testing.B) {
 		took := time.Since(start)
 		s.Eventually(creating(11)).WithContext(b.Context()).WithTimeout(e2e.Patience).Should(MatchError(ContainSubstring("has 1 problem")))
 		reportMemory(s, fmt.Sprintf("%d policies", count))
-		published := strings.Fields(s.Run("get", "validatingwebhookconfiguration/upfront-policies", "-o", "jsonpath={.webhooks[*].name}"))
+		published := slices.DeleteFunc(s.WebhookPaths(), func(path string) bool { return !strings.HasPrefix(path, "/policies/") })
 		row("%4d policies are Ready after %3.0f s, in %d webhook; a write takes %.1f ms through the API server",
 			count, took.Seconds(), len(published), race(s, 1, latencyRound, creating(1))[0].p50)
 	}

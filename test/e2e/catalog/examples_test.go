@@ -55,8 +55,9 @@ func withOperators(s *e2e.Scope) {
 	})
 }
 
+// catalogRules lists the resources of the published webhooks that fail open. No Policy in these tests only warns.
 func catalogRules(s *e2e.Scope) func() (string, error) {
-	return s.Field("validatingwebhookconfigurations", `{range ..webhooks[?(@.clientConfig.service.path=="/catalog/validate")]}{.rules[*].resources} {end}`)
+	return s.Field("validatingwebhookconfiguration/"+e2e.PublishedWebhooks, `{.webhooks[?(@.failurePolicy=="Ignore")].rules[*].resources}`)
 }
 
 var findingLines = regexp.MustCompile(`(?m)^(?:Warning: |  )(\S+?)(?:, line \d+)?: .* \[([a-z-]+)\]$`)

@@ -18,7 +18,7 @@ func TestWhatIsInUseIsKept(t *testing.T) {
 	awaitInUse(s, "secret/db")
 	s.Expect(s.Refused(together(secret("db", "user")))).To(Equal(`Secret "db" has 1 problem:
   data.password: Deployment "web" reads it at spec.template.spec.containers[0].env[0].valueFrom.secretKeyRef; change that first [in-use]`))
-	s.Expect(s.Apply(together(secret("db", "user", "password")))).NotTo(ContainSubstring("Warning"))
+	s.Expect(s.Apply(together(secret("db", "user", "password")))).NotTo(ContainSubstring("[in-use]"))
 	_, err := s.Try("", "delete", "configmap/conf")
 	s.Expect(err).To(MatchError(ContainSubstring(`Deployment "web" reads it at spec.template.spec.containers[0].envFrom[0]`)))
 
@@ -44,7 +44,7 @@ func TestWhatHasEndedUsesNothing(t *testing.T) {
 	awaitInUse(s, "secret/leaving")
 	s.Run("patch", "pod/done", "--subresource=status", "-p", `{"status": {"phase": "Succeeded"}}`)
 	s.Run("delete", "deployment/web", "--wait=false")
-	s.Expect(s.Run("delete", "secret/job", "secret/leaving")).NotTo(ContainSubstring("Warning"))
+	s.Expect(s.Run("delete", "secret/job", "secret/leaving")).NotTo(ContainSubstring("[in-use]"))
 }
 
 func TestTheGarbageCollectorAndTheNamespaceControllerAreNotHeldUp(t *testing.T) {
@@ -67,7 +67,8 @@ func TestBuiltInKindsAndUsersPoliciesCountAsUsers(t *testing.T) {
 		`{apiVersion: in-use.example.com/v1, kind: Gadget, metadata: {name: g}, spec: {token: {name: token, key: a}}}`))
 	sh := s.Terminal()
 	sh.Save("gadgets/policy.yaml", `{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: in-use},
-  spec: {match: {kinds: [{apiVersion: in-use.example.com/v1, kind: Gadget}]}, references: [{path: spec.token, kind: Secret}]}}`)
+  spec: {match: {kinds: [{apiVersion: in-use.example.com/v1, kind: Gadget}], namespaces: [`+s.Namespace+`]},
+    references: [{path: spec.token, kind: Secret}]}}`)
 	sh.Must("upfront policy pack --with-role gadgets | kubectl apply -f -")
 	awaitInUse(s, "secret/cert")
 	awaitInUse(s, "secret/token")

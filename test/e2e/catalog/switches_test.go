@@ -40,14 +40,15 @@ func TestFromAnAuditOfABareClusterToTheChartsSwitches(t *testing.T) {
 	s.Refused(together(deployment("new", reads("absent", "a"))))
 	s.Expect(may("create", "pods")).To(Equal("no"))
 	s.Expect(requests()).NotTo(ContainElement(HaveField("RequestURI", ContainSubstring("triggerauthentications"))))
-	s.Expect(s.Field("validatingwebhookconfigurations", "{.items[*].metadata.name}")()).To(Equal("upfront"))
+	s.Expect(catalogRules(s)()).NotTo(ContainSubstring("triggerauthentications"))
 
 	crd := s.InstallCRD("keda.sh/v1alpha1", "TriggerAuthentication")
 	faulty := together(`{apiVersion: keda.sh/v1alpha1, kind: TriggerAuthentication, metadata: {name: a}, spec: {secretTargetRef: [{name: db, key: b}]}}`)
 	s.Eventually(dryRun(s, faulty, "create", "-f", "-")).Should(ContainSubstring("[secret-key]"))
 	conditions := func(webhook string) string {
-		return s.Run("get", "validatingwebhookconfigurations", "-o", `jsonpath={range ..webhooks[?(@.name=="`+webhook+`.catalog.upfront.dev")]}`+
-			`{.failurePolicy} {.timeoutSeconds} {.namespaceSelector} {.matchConditions[:2]}{end}`)
+		return s.Run("get", "validatingwebhookconfiguration", e2e.PublishedWebhooks, "-o",
+			`jsonpath={range ..webhooks[?(@.name=="`+webhook+`.catalog.upfront.dev")]}`+
+				`{.failurePolicy} {.timeoutSeconds} {.namespaceSelector} {.matchConditions[:2]}{end}`)
 	}
 	s.Expect(conditions("v1alpha1")).To(And(HavePrefix("Ignore 5"), Equal(conditions("workloads"))))
 
@@ -66,7 +67,8 @@ func auditsWithoutUpfront(s *e2e.Scope) {
 	output, err := sh.Shell("upfront audit 2>progress")
 	s.Expect(err).To(MatchError("exit status 1"))
 	s.Expect(output).To(MatchRegexp(`^another: error: Deployment "api": .*\[probe-port\]\n` +
-		s.Namespace + `: error: Deployment "web": .*has no key "b".*\[secret-key\]\nChecked \d+ resources: \d+ admitted, 2 refused with 2 errors.\n$`))
+		s.Namespace + `: error: Deployment "web": .*has no key "b".*\[secret-key\]\nChecked \d+ resources: \d+ admitted, 2 refused with 2 errors. ` +
+		`Passed over \d+ \(\d+ in an exempt namespace, \d+ made of an owner's template\).\n$`))
 	output, _ = sh.Shell("upfront audit -n another -o json")
 	s.Expect(output).To(And(ContainSubstring("judged 1 of kind Deployment"), ContainSubstring(`"rule": "probe-port"`), Not(ContainSubstring("secret-key"))))
 
@@ -77,5 +79,16 @@ func auditsWithoutUpfront(s *e2e.Scope) {
 	s.Eventually(func() string {
 		output, _ := sh.Shell("upfront audit --kubeconfig viewer")
 		return output
-	}).Should(And(ContainSubstring("[probe-port]"), ContainSubstring("what depends on Secret objects that you may not read"), Not(ContainSubstring("secret-key"))))
+	}).Should(And(ContainSubstring("[probe-port]"), ContainSubstring("what depends on Secret objects that you may not read"),
+		ContainSubstring("2 judged only in part"), Not(ContainSubstring("secret-key"))))
+
+	// The viewer can see that the ConfigMap is absent, but not whether a Bundle is about to write it.
+	bundled := s.In(s.T, "bundled")
+	bundled.Apply(together(deployment("app", "envFrom: [{configMapRef: {name: roots}}]")))
+	crd := s.InstallCRD("trust.cert-manager.io/v1alpha1", "Bundle")
+	s.Expect(sh.Shell("upfront audit -n bundled --kubeconfig viewer")).To(
+		And(ContainSubstring("not checked: whether any Bundle writes"), Not(ContainSubstring("refused"))))
+	output, _ = sh.Shell("upfront audit -n bundled")
+	s.Expect(output).To(ContainSubstring("1 refused"))
+	s.Run("delete", "crd/"+crd)
 }

@@ -1,8 +1,6 @@
 package deployment_test
 
 import (
-	"net/http"
-	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -38,18 +36,7 @@ func expectADrainWhenTheLeaseIsLost(s *e2e.Scope, leader *cluster.Replica) {
 	s.In(s.T, cluster.Namespace).Run("patch", "lease/upfront", "--type=merge", "-p", `{"spec": {"holderIdentity": "another", "leaseDurationSeconds": 3600}}`)
 	s.Eventually(leader.Check).WithArguments(s.T.Context(), "running").ShouldNot(Succeed())
 
-	config, err := asAPIServer(s.T.Context(), s)
-	s.Expect(err).NotTo(HaveOccurred())
-	review := `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {"uid": "1", "operation": "CREATE", "namespace": "default", "object": {
-		"apiVersion": "greptime.io/v1alpha1", "kind": "GreptimeDBStandalone", "metadata": {"name": "db", "namespace": "default"},
-		"spec": {"base": {"main": {"image": "greptime/greptimedb:v1.1.4"}}, "httpPort": 4000, "rpcPort": 4000}}}}`
-	request, err := http.NewRequestWithContext(s.T.Context(), http.MethodPost, "https://"+leader.WebhookAddress+"/validate", strings.NewReader(review))
-	s.Expect(err).NotTo(HaveOccurred())
-	request.Header.Set("Content-Type", "application/json")
-	response, err := (&http.Transport{TLSClientConfig: config}).RoundTrip(request)
-	s.Expect(err).NotTo(HaveOccurred())
-	defer response.Body.Close()
-	s.Expect(response).To(HaveHTTPBody(ContainSubstring("[port-clash]")))
+	s.Expect(s.Call(leader, s.WebhookPath("/validate", "greptime.io"), faultyReview)).To(HaveHTTPBody(ContainSubstring("[port-clash]")))
 
 	s.Apply(db("unled", base))
 	s.Eventually(leader.Running).Should(BeFalse())

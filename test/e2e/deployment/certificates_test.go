@@ -3,31 +3,17 @@ package deployment_test
 import (
 	"context"
 	"crypto/tls"
-	"crypto/x509"
 	"net/http"
 	"sync"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
 )
-
-// asAPIServer returns the TLS settings with which the API server would call now.
-func asAPIServer(ctx context.Context, s *e2e.Scope) (*tls.Config, error) {
-	var configuration admissionregistrationv1.ValidatingWebhookConfiguration
-	if err := s.Client.Get(ctx, client.ObjectKey{Name: "upfront"}, &configuration); err != nil {
-		return nil, err
-	}
-	config := &tls.Config{ServerName: "upfront." + cluster.Namespace + ".svc", RootCAs: x509.NewCertPool(), NextProtos: []string{"h2", "http/1.1"}}
-	config.RootCAs.AppendCertsFromPEM(configuration.Webhooks[0].ClientConfig.CABundle)
-	return config, nil
-}
 
 // seen holds the serial numbers of the certificates that a replica has shown, and of their CAs.
 type seen struct {
@@ -45,7 +31,7 @@ func (s *seen) counts() [2]int {
 func handshakes(s *e2e.Scope, replica *cluster.Replica) (*seen, func()) {
 	shown := &seen{leaves: sets.New[string](), cas: sets.New[string]()}
 	return shown, s.Continuously(func(ctx context.Context, _ int) error {
-		config, err := asAPIServer(ctx, s)
+		config, err := s.WebhookTLS(ctx)
 		if err != nil {
 			return err
 		}
@@ -103,7 +89,7 @@ func TestOnlyTheAPIServersCertificateIsLetIn(t *testing.T) {
 	s.Apply(db("db", base))
 
 	call := func(certificates []tls.Certificate) (protocol string, err error) {
-		config, err := asAPIServer(t.Context(), s)
+		config, err := s.WebhookTLS(t.Context())
 		s.Expect(err).NotTo(HaveOccurred())
 		config.Certificates = certificates
 		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "https://"+s.Upfront.WebhookAddress+"/validate", nil)

@@ -83,6 +83,7 @@ func expectNoRightToWrite(s *e2e.Scope) {
 	}
 	everywhere := []string{
 		"policies.upfront.dev/status", "events.events.k8s.io", "reports.openreports.io", "clusterreports.openreports.io",
+		"customresourcedefinitions.apiextensions.k8s.io",
 		"mutatingwebhookconfigurations.admissionregistration.k8s.io", "validatingwebhookconfigurations.admissionregistration.k8s.io",
 	}
 	s.Expect(writable(s.Namespace)).To(ConsistOf(everywhere))

@@ -83,7 +83,7 @@ func TestGuardModeAndThenATakeover(t *testing.T) {
 	adopted, err := identities("valid-standalone")()
 	s.Expect(err).NotTo(HaveOccurred())
 	writes := s.Writes()
-	deploy(s, "--take-ownership", "--force-conflicts", "--set", "kinds.GreptimeDBStandalone.takeover=true")
+	deploy(s, "--set", "kinds.GreptimeDBStandalone.takeover=true")
 
 	s.AwaitReady("gts/valid")
 	s.Expect(s.Run("get", "statefulset/valid-standalone", "service/valid-standalone", "configmap/valid-standalone", "-o", "yaml")).

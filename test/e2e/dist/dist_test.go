@@ -49,7 +49,8 @@ func TestARelease(t *testing.T) {
 
 	t.Run("has a checksum for each file", func(t *testing.T) {
 		NewWithT(t).Expect(strings.Split(strings.TrimSpace(download(t).run(`sha256sum --check --ignore-missing SHA256SUMS`)), "\n")).To(ConsistOf(
-			"upfront-9.8.7.tgz: OK", "upfront_v9.8.7_image.tar: OK", "upfront_v9.8.7_install.yaml: OK", "upfront_v9.8.7_"+platform+".tar.gz: OK"))
+			"upfront-9.8.7.tgz: OK", "upfront_v9.8.7_image.tar: OK", "upfront_v9.8.7_install.yaml: OK",
+			"upfront_v9.8.7_namespace.yaml: OK", "upfront_v9.8.7_"+platform+".tar.gz: OK"))
 	})
 
 	t.Run("is the same from another folder, time, zone and umask", func(t *testing.T) {
@@ -72,8 +73,9 @@ func TestARelease(t *testing.T) {
 	})
 
 	for name, install := range map[string]string{
-		"the manifest": `sed "s|image: \"upfront:|image: \"$REGISTRY/upfront:|" upfront_${VERSION}_install.yaml | kubectl apply -f -`,
-		"the chart":    `helm install upfront upfront-${VERSION#v}.tgz --namespace upfront-system --create-namespace --set image.repository=$REGISTRY/upfront`,
+		"the manifest": `kubectl apply -f upfront_${VERSION}_namespace.yaml
+			sed "s|image: \"upfront:|image: \"$REGISTRY/upfront:|" upfront_${VERSION}_install.yaml | kubectl apply -f -`,
+		"the chart": `helm install upfront upfront-${VERSION#v}.tgz --namespace upfront-system --create-namespace --set image.repository=$REGISTRY/upfront`,
 	} {
 		t.Run("refuses from the image and "+name, func(t *testing.T) {
 			g, s := NewWithT(t), e2e.Start(t)
@@ -107,7 +109,6 @@ func TestARelease(t *testing.T) {
 func expectRefusal(s *e2e.Suite, u user) {
 	u.t.Helper()
 	g, ctx := NewWithT(u.t), u.t.Context()
-	u.run(`kubectl wait --for=condition=Established crd --all`)
 	g.Expect(s.StartReplicaOf(ctx, filepath.Join(u.dir, "bin", "upfront"))).Error().NotTo(HaveOccurred())
 	g.Expect(s.AwaitWebhooks(ctx)).To(Succeed())
 	u.isRefused(`kubectl apply -f refused.yaml`)

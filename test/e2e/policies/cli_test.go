@@ -69,3 +69,33 @@ func TestCheckAndTheClusterAgreeUnderPackedPolicies(t *testing.T) {
 	sh.Expect(sh.Apply("apiVersion: cert-manager.io/v1\nkind: Certificate\nmetadata: {name: b}\nspec: {revisionHistoryLimit: 3}", "-o", "jsonpath={.spec}")).
 		To(MatchJSON(`{"privateKey": {"algorithm": "ECDSA", "rotationPolicy": "Always"}, "revisionHistoryLimit": 3}`))
 }
+
+// It is not parallel, since the audit lists the kinds of every test's Policy.
+func TestTheAuditCallsNothingAdmittedThatItDidNotJudge(t *testing.T) {
+	s := suite.Scope(t)
+	sh := s.Terminal()
+	s.Run("label", "namespace", s.Namespace, "upfront.dev/catalog=off")
+	s.Apply(deployment("web", "app:1", "envFrom: [{secretRef: {name: absent}}]"))
+	audit := func(flags string) string { return sh.Must("upfront audit -n " + s.Namespace + " " + flags) }
+	s.Expect(audit("")).To(And(
+		MatchRegexp(`Checked 0 resources: 0 admitted. Passed over \d+ \(\d+ in a namespace labelled upfront.dev/catalog=off\)`),
+		ContainSubstring("catalog=off: "+s.Namespace), Not(ContainSubstring("judged"))))
+	s.Expect(audit("--exempt-namespace " + s.Namespace)).To(MatchRegexp(`0 admitted. Passed over \d+ \(\d+ in an exempt namespace\)`))
+
+	save := func(name, match, rules string) {
+		sh.Save(name+"/policy.rego", "package p\n"+rules)
+		sh.Save(name+"/policy.yaml", "{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: "+name+"},"+
+			" spec: {match: {kinds: [{apiVersion: apps/v1, kind: Deployment}], "+match+"}}}")
+	}
+	save("named", "names: [other]", always)
+	s.Expect(audit("--policy named")).To(ContainSubstring("0 admitted. Passed over 1 (1 that no policy matches)"))
+	save("asking", "", `deny.who contains {"path": ["spec"], "message": "is not yours"} if input.user.username != "a"`)
+	s.Expect(audit("--policy asking")).To(And(
+		ContainSubstring("0 admitted, 1 judged only in part"), ContainSubstring(`not checked: what Policy "asking" says of the requester`)))
+
+	s.Run("create", "serviceaccount", "nobody")
+	sh.Must("kubectl config view --raw >nobody && kubectl --kubeconfig nobody config set-credentials nobody --token=" + s.Run("create", "token", "nobody") +
+		" && kubectl --kubeconfig nobody config set-context --current --user=nobody")
+	s.Expect(audit("--kubeconfig nobody")).To(MatchRegexp(`0 admitted. Passed over what could not be listed: .*Deployment`))
+	s.Expect(audit("--kubeconfig nobody -o json")).To(And(ContainSubstring(`"unlistedKinds"`), ContainSubstring(`"notChecked"`)))
+}

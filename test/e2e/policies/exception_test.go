@@ -77,3 +77,47 @@ func TestABadExpiryIsShownTheRightForm(t *testing.T) {
 			To(MatchRegexp(`has 1 problem:\n  spec.expires: .*\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ`), expires)
 	}
 }
+
+func TestAWorkloadsExceptionHoldsForWhatItMakesInTheAuditToo(t *testing.T) {
+	t.Parallel()
+	s := suite.Scope(t)
+	s.Apply(deployment("other", "app:1", ""))
+	awaitRollout(s, "other")
+	const kinds = pods + ", {apiVersion: apps/v1, kind: ReplicaSet}, {apiVersion: batch/v1, kind: Job}"
+	enforce(s, inNamespace(s, kinds, always), barePod)
+	s.Apply(exception(s, s.Namespace+"/all", `kind: Deployment, name: web}, {kind: CronJob, namespace: `+s.Namespace, time.Now().Add(time.Hour)))
+	s.Eventually(reply(s, deployment("web", "app:1", ""))).Should(ContainSubstring("waives it"))
+	s.Apply(deployment("web", "app:1", ""))
+	awaitRollout(s, "web")
+	// Only a controller's word on an owner counts.
+	owner := s.Run("get", "replicasets", "-l", "app=web", "-o", "jsonpath=name: {.items[0].metadata.name}, uid: {.items[0].metadata.uid}")
+	s.Refused(`{apiVersion: v1, kind: Pod, spec: {containers: [{name: a, image: a}]},
+  metadata: {name: p, ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, controller: true, ` + owner + `}]}}`)
+	s.Run("create", "cronjob", "nightly", "--image=a", "--schedule=@yearly")
+	s.Run("create", "job", "nightly-1", "--from=cronjob/nightly", "--as=system:serviceaccount:kube-system:cronjob-controller")
+	s.Eventually(s.Field("pods", "{.items[*].metadata.name}")).Should(ContainSubstring("nightly-1-"))
+
+	onlyOthers := MatchRegexp(`^other-\S+ all\nother-\S+ all$`)
+	s.Eventually(report(s)).Should(onlyOthers)
+	s.Eventually(s.Field("policy/"+s.Namespace, "{.status.violations}")).Should(Equal("2"))
+	s.Consistently(report(s)).Should(onlyOthers)
+	output, _ := s.Terminal().Shell("upfront audit -n " + s.Namespace)
+	s.Expect(output).To(And(MatchRegexp(`error: Pod "other-`), Not(MatchRegexp(`error: \w+ "(web|nightly).*\[`+s.Namespace)),
+		MatchRegexp(`warning: Pod "web-.*waives it`), MatchRegexp(`warning: Pod "nightly-1-.*waives it`)))
+
+	s.Run("delete", "policyexception", s.Namespace)
+	s.Eventually(s.Field("policy/"+s.Namespace, "{.status.violations}")).Should(Equal("6"))
+}
+
+func TestAWorkloadsExceptionCoversWhatAdmissionGivesItsPods(t *testing.T) {
+	t.Parallel()
+	s, web := suite.Scope(t), deployment("web", "app:1", "")
+	s.Apply("{apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, default: {memory: 64Mi}}]}}")
+	s.Apply(inNamespace(s, pods,
+		`deny.memory contains {"path": ["spec"], "message": "has memory"} if input.object.spec.containers[0].resources.limits.memory`))
+	s.Eventually(reply(s, web)).Should(ContainSubstring("its pods would be refused"))
+	s.Apply(exception(s, s.Namespace+"/memory", "kind: Deployment, name: web", time.Now().Add(time.Hour)))
+	s.Eventually(reply(s, web)).Should(Equal("deployment.apps/web created (server dry run)"))
+	s.Apply(web)
+	awaitRollout(s, "web")
+}

@@ -76,14 +76,15 @@ func TestAConstraintOnPodsAdmitsTheDeploymentAndTheCatalogWarns(t *testing.T) {
 }
 
 func TestImportReadsACluster(t *testing.T) {
-	t.Parallel()
 	sh := suite.Scope(t).Terminal()
 	sh.InstallCRD("templates.gatekeeper.sh/v1", "ConstraintTemplate")
 	sh.InstallCRD("constraints.gatekeeper.sh/v1beta1", "Stored")
 	manifests := template("Stored", `violation[{"msg": "m"}] { true }`) + "---\n" + constraint("Stored", `kinds: [{apiGroups: [apps], kinds: [Deployment]}]`)
 	sh.Apply(manifests)
 	sh.Save("gatekeeper.yaml", manifests)
-	sh.Expect(sh.Must("upfront policy import --cluster")).To(And(ContainSubstring("name: stored-c"), Equal(sh.Must("upfront policy import gatekeeper.yaml"))))
+	defer sh.Try(manifests, "delete", "-f", "-") //nolint:errcheck // The suite's cluster is thrown away.
+	fromFiles := sh.Must("upfront policy import gatekeeper.yaml 2>warnings.txt")
+	sh.Expect(sh.Must("upfront policy import --cluster 2>warnings.txt")).To(And(ContainSubstring("name: stored-c"), Equal(fromFiles)))
 }
 
 func TestTheLibrarysPodPoliciesFindTheSameInCheckAndOnTheCluster(t *testing.T) {

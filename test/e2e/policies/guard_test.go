@@ -93,8 +93,11 @@ deny["port-clash"] contains {"path": ["metadata", "labels"], "message": "names n
 defaults contains {"path": ["metadata", "annotations", "upfront.dev/await-secrets"], "value": "true"}`))
 	s.Eventually(reply(s, db("tls: {secretName: absent}"))).Should(ContainSubstring("a default may not set an annotation under upfront.dev/"))
 
-	s.Apply(policy("teams", "enforce", match, `defaults contains {"path": ["spec", "version"], "value": "theirs"}`))
-	s.Eventually(reply(s, db(""), "-o", "jsonpath={.spec.version}")).Should(Equal("theirs"))
+	s.Apply(policy("teams", "enforce", match, `defaults contains {"path": ["spec", "version"], "value": "theirs"}
+defaults contains {"path": ["spec", "httpPort"], "value": 9999}`))
+	s.Eventually(reply(s, db(""), "-o", "jsonpath={.spec.version} {.spec.httpPort}")).Should(Equal("theirs 4000"))
+	s.Eventually(s.WebhookPaths).Should(ContainElement(HavePrefix("/policies/mutate/")))
+	s.Consistently(reply(s, db(""), "-o", "jsonpath={.spec.httpPort}")).Should(Equal("4000"), "the built-in default comes first")
 	s.Apply(db(""))
 	s.AwaitReady("gts/db")
 	s.Expect(s.Field("gts/db", "{.metadata.annotations}")()).NotTo(ContainSubstring("resubmit"), "it was stamped with the default")

@@ -38,6 +38,24 @@ func TestAWildcardCoversAGroupAsItGrows(t *testing.T) {
 	w.Eventually(reply(w.Scope, "{apiVersion: "+w.group+"/v2, kind: Gadget, metadata: {name: g}}")).Should(ContainSubstring(denied))
 }
 
+func TestAPolicyForSomeNamespacesIsToldOfItsClusterScopedKinds(t *testing.T) {
+	t.Parallel()
+	w := newWidgets(t)
+	matching := func(kind, rest string) func() string {
+		match := fmt.Sprintf(`kinds: [{apiVersion: "%s/*", kind: %q}], namespaces: [a]%s`, w.group, kind, rest)
+		return reply(w.Scope, policy(w.group, "enforce", match, always))
+	}
+	admitted := Equal("policy.upfront.dev/" + w.group + " created (server dry run)")
+	w.Expect(matching("*", "")()).To(admitted)
+
+	w.Apply(gizmos(w.group, "gizmos", "Cluster", "strategy: None"))
+	for _, kind := range []string{"*", "Gizmo"} {
+		w.Eventually(matching(kind, "")).Should(MatchRegexp(`^Warning: .*every cluster-scoped Gizmo; set match.scope: Namespaced`))
+	}
+	w.Expect(matching("*", ", scope: Namespaced")()).To(admitted)
+	w.Expect(matching("Widget", "")()).To(admitted)
+}
+
 func TestAWildcardReachesNothingThatIsProtected(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)

@@ -17,6 +17,10 @@ func (p pack) store(manifest string) {
 	for _, configuration := range configurations {
 		p.Run("patch", configuration, "-p", skip)
 	}
+	// Only a running replica copies the change to the webhooks that are called.
+	for _, configuration := range configurations {
+		p.Eventually(p.Field(configuration+"-policies", "{..matchConditions[*].name}")).Should(ContainSubstring("stored"))
+	}
 	p.Restart(p.T, func() {
 		p.Eventually(func() (string, error) { return p.Try(manifest, "apply", "-f", "-") }).Should(HaveSuffix("created"))
 		for _, configuration := range configurations {

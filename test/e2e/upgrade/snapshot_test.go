@@ -3,6 +3,7 @@ package upgrade_test
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -40,7 +41,7 @@ func takeSnapshot(s *e2e.Scope, stored []*unstructured.Unstructured) snapshot {
 	}
 	for _, query := range [][]string{
 		{childTypes}, {childTypes, "--namespace", packageNamespace},
-		{"clusterroles,clusterrolebindings,crds", "--selector", "core.kappital.io/package"},
+		{"clusterroles,clusterrolebindings", "--selector", "core.kappital.io/package"}, {"crds"},
 	} {
 		var list unstructured.UnstructuredList
 		s.Expect(list.UnmarshalJSON([]byte(s.Run(append([]string{"get", "-o", "json"}, query...)...)))).To(Succeed())
@@ -109,7 +110,7 @@ func expectSameChildren(s *e2e.Scope, before, after snapshot) {
 }
 
 // expectRestarts compares templates as well as pods, since a changed template restarts its pods sooner or later.
-func expectRestarts(s *e2e.Scope, before, after snapshot) {
+func expectRestarts(s *e2e.Scope, before, after snapshot, expectedRestarts map[string]string) {
 	restarts, pods := map[string]string{}, 0
 	name := func(object *unstructured.Unstructured) string { return object.GetKind() + "/" + object.GetName() }
 	for uid, old := range before.children {
@@ -127,10 +128,10 @@ func expectRestarts(s *e2e.Scope, before, after snapshot) {
 	s.Expect(pods).NotTo(BeZero())
 	for workload, change := range restarts {
 		if _, expected := expectedRestarts[workload]; !expected {
-			s.T.Errorf("%s restarts, and is not among expectedRestarts:\n%s", workload, change)
+			s.T.Errorf("%s restarts, and is not expected to:\n%s", workload, change)
 		}
 	}
-	s.Expect(slices.Collect(maps.Keys(restarts))).To(ContainElements(slices.Collect(maps.Keys(expectedRestarts))), "expectedRestarts names too much")
+	s.Expect(slices.Collect(maps.Keys(restarts))).To(ContainElements(slices.Collect(maps.Keys(expectedRestarts))), "a restart is expected in vain")
 }
 
 // workloadOf returns the topmost of the children that control a pod, or else the pod.
@@ -147,4 +148,11 @@ func template(workload *unstructured.Unstructured) map[string]any {
 	}
 	found, _, _ := unstructured.NestedMap(workload.Object, "spec", "template")
 	return found
+}
+
+// expectCRDsUpgraded expects that the server has recognised each of the release's CRDs as its own.
+func expectCRDsUpgraded(s *e2e.Scope) {
+	releases := s.Run("get", "crds", "--selector=app.kubernetes.io/part-of=upfront", "-o",
+		`jsonpath={range .items[*]}{.metadata.name}={.metadata.annotations.upfront\.dev/release} {end}`)
+	s.Expect(strings.Fields(releases)).To(And(HaveLen(10), HaveEach(MatchRegexp(`=\d`))))
 }

@@ -16,8 +16,8 @@ import (
 
 const packageNamespace = "kappital-system"
 
-// store creates the resources of the five kinds, and the Policy and its exception.
-func store(s *e2e.Scope) (resources, policies []*unstructured.Unstructured) {
+// store creates the resources of the five kinds, and the Policies and their exception.
+func (u upgrade) store(s *e2e.Scope) (resources, policies []*unstructured.Unstructured) {
 	s.In(s.T, packageNamespace)
 	s.InstallCRD("monitoring.coreos.com/v1", "PodMonitor")
 	s.InstallCRD("monitoring.coreos.com/v1", "ServiceMonitor")
@@ -26,7 +26,13 @@ func store(s *e2e.Scope) (resources, policies []*unstructured.Unstructured) {
 	payload, err := yaml.YAMLToJSON([]byte(testdata(s, "payload")))
 	s.Expect(err).NotTo(HaveOccurred())
 	resources = create(s, strings.ReplaceAll(testdata(s, "resources"), "$PAYLOAD", base64.StdEncoding.EncodeToString(payload)))
-	return resources, create(s, testdata(s, "policies"))
+	for _, name := range u.resources {
+		resources = append(resources, create(s, testdata(s, name))...)
+	}
+	for _, name := range append([]string{"policies"}, u.policies...) {
+		policies = append(policies, create(s, testdata(s, name))...)
+	}
+	return resources, policies
 }
 
 func testdata(s *e2e.Scope, name string) string {
@@ -85,8 +91,12 @@ func awaitPasses(s *e2e.Scope, resources []*unstructured.Unstructured) {
 
 // expectStillOwned deletes the resources. What the release made for them must go, apart from what is to be retained.
 func expectStillOwned(s *e2e.Scope, resources []*unstructured.Unstructured) {
+	retained := []any{"cache", "datanode-rich-standalone-0", HavePrefix("data-journal-"), HavePrefix("data-journal-")}
 	for _, resource := range resources {
 		s.Expect(s.Client.Delete(s.T.Context(), resource)).To(Succeed())
+		if resource.GetName() == "faulty" {
+			retained = append(retained, "datanode-faulty-standalone-0")
+		}
 	}
 	names := func(scope *e2e.Scope, types string) func() []string {
 		return func() []string {
@@ -95,8 +105,7 @@ func expectStillOwned(s *e2e.Scope, resources []*unstructured.Unstructured) {
 	}
 	s.Eventually(names(s, "gts,lmc,persistence,workloadmonitors,workloads,statefulsets,daemonsets,podmonitors,servicemonitors")).Should(BeEmpty())
 	s.Eventually(names(s, "configmaps,secrets,services")).Should(ConsistOf("kube-root-ca.crt", "login", "store", "tls", "cache"))
-	s.Eventually(names(s, "persistentvolumeclaims")).Should(ConsistOf(
-		"cache", "datanode-rich-standalone-0", "datanode-faulty-standalone-0", HavePrefix("data-journal-"), HavePrefix("data-journal-")))
+	s.Eventually(names(s, "persistentvolumeclaims")).Should(ConsistOf(retained...))
 	s.Eventually(names(s.In(s.T, packageNamespace), "servicepackages,deployments,daemonsets,statefulsets,serviceaccounts")).Should(ConsistOf("default"))
 	s.Eventually(names(s, "clusterroles,clusterrolebindings")).ShouldNot(ContainElement(MatchRegexp("beacon|busy")))
 	s.Eventually(s.Field("nodes", "{.items[*].metadata.labels}")).ShouldNot(MatchRegexp("journal|busy"))

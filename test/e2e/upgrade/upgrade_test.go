@@ -1,4 +1,4 @@
-// Package upgrade_test upgrades a cluster in use from the last release to the working tree.
+// Package upgrade_test upgrades a cluster in use from each release to the working tree.
 package upgrade_test
 
 import (
@@ -12,26 +12,56 @@ import (
 	"upfront.dev/upfront/test/e2e"
 )
 
-// expectedRestarts names the workloads whose pods a corrected fault must restart, as in
-// "DaemonSet/encrypted", each with the reason. Exactly these must restart, and
-// docs/operations.md tells users of each reason.
-var expectedRestarts = map[string]string{
-	"DaemonSet/encrypted": "its coordinator could not reach the HTTP port, and its server could not read the master key",
-	"DaemonSet/pinned":    "its server was given --isolated-ipc, which it lacks",
+// upgrade is one way from a release to the working tree.
+type upgrade struct {
+	from    string
+	install func(s *e2e.Scope, tree string)
+	// resources and policies name the files in testdata that hold what only this release could store.
+	resources, policies []string
+	// restarts names the workloads whose pods a corrected fault must restart, as in "DaemonSet/encrypted", each
+	// with the reason. Exactly these must restart, and CHANGELOG.md tells users of each reason.
+	restarts map[string]string
 }
 
-func TestAnUpgradeDisturbsNothing(t *testing.T) {
-	release, err := cluster.BuildRelease(t.Context(), cluster.Released)
+func TestAnUpgradeWithHelmDisturbsNothing(t *testing.T) {
+	upgrade{from: cluster.Released, install: withHelm, policies: []string{"policies-v2"}}.run(t)
+}
+
+func TestAnUpgradeOfTheRenderedChartDisturbsNothing(t *testing.T) {
+	upgrade{from: cluster.Released, install: rendered, policies: []string{"policies-v2"}}.run(t)
+}
+
+func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
+	upgrade{from: cluster.FirstRelease, install: withHelm, resources: []string{"resources-v1"}, restarts: map[string]string{
+		"DaemonSet/encrypted": "its coordinator could not reach the HTTP port, and its server could not read the master key",
+		"DaemonSet/pinned":    "its server was given --isolated-ipc, which it lacks",
+	}}.run(t)
+}
+
+func withHelm(s *e2e.Scope, tree string) {
+	s.Expect(s.InstallFrom(s.T.Context(), tree, append([]string{"--wait"}, cluster.ConvergeAll...)...)).To(Succeed())
+}
+
+func rendered(s *e2e.Scope, tree string) {
+	s.Expect(s.Sync(s.T.Context(), tree, cluster.ConvergeAll...)).To(Succeed())
+	s.Run("wait", "--for=condition=Established", "crds", "--all")
+}
+
+func (u upgrade) run(t *testing.T) {
+	t.Helper()
+	// The builds come before the tests run side by side, since two of them share one.
+	release, err := cluster.BuildRelease(t.Context(), u.from)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	current, err := cluster.Build()
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
+	t.Parallel()
 
 	s := e2e.Start(t).In(t, "stored")
-	s.Expect(s.InstallFrom(t.Context(), release.Tree, cluster.ConvergeAll...)).To(Succeed())
-	replicas := []*cluster.Replica{startReplica(s, release.Binary), startReplica(s, release.Binary)}
+	u.install(s, release.Tree)
+	replicas := []replica{startReplica(s, release.Binary), startReplica(s, release.Binary)}
 	s.Expect(s.AwaitWebhooks(t.Context())).To(Succeed())
-	s.Upfront = leader(s, replicas)
-	resources, policies := store(s)
+	followLeader(s, replicas)
+	resources, policies := u.store(s)
 	traffic := newTraffic(s)
 	awaitConverged(s, slices.Concat(resources, policies, traffic.resources))
 	before := takeSnapshot(s, slices.Concat(resources, policies))
@@ -42,19 +72,11 @@ func TestAnUpgradeDisturbsNothing(t *testing.T) {
 
 	stopWatching := expectNoStall(s)
 	stopTraffic := s.Continuously(traffic.send)
-	s.Expect(s.Install(t.Context(), append([]string{"--wait"}, cluster.ConvergeAll...)...)).To(Succeed())
-	// Each mix of chart and replicas serves every kind of request. The old leader goes last,
-	// so that it also meets what the new replicas admit.
-	traffic.awaitEveryRequest()
-	if replicas[0] == s.Upfront {
-		slices.Reverse(replicas)
-	}
-	for i, old := range replicas {
-		replicas[i] = startReplica(s, current)
-		old.Terminate()
-		traffic.awaitEveryRequest()
-	}
-	s.Upfront = leader(s, replicas)
+	u.install(s, s.Root)
+	rollOut(traffic, replicas, current)
+	// The writes go on while the webhooks move to their secret paths.
+	s.WebhookPath("/validate", "greptime.io")
+	s.Eventually(s.Field("mutatingwebhookconfiguration/upfront", "{.webhooks[0].objectSelector}")).Should(ContainSubstring("superseded"))
 	traffic.awaitEveryRequest()
 	stopTraffic()
 	s.Expect(storedCA()).To(Equal(releasedCA), "the release's CA serves on, and is not rewritten")
@@ -65,8 +87,10 @@ func TestAnUpgradeDisturbsNothing(t *testing.T) {
 	expectNoFieldLost(s, before, after)
 	expectStampsHold(s, resources, before, after)
 	expectSameChildren(s, before, after)
-	expectRestarts(s, before, after)
+	expectRestarts(s, before, after, u.restarts)
+	expectCRDsUpgraded(s)
 	stopWatching()
+	s.Eventually(s.Call).WithArguments(s.Upfront, "/validate", "").Should(HaveHTTPStatus(404), "the plain paths close")
 
 	expectStillOwned(s, slices.Concat(resources, traffic.resources))
 }
@@ -75,16 +99,4 @@ func TestACloneWithoutTheReleaseIsToldHowToGetIt(t *testing.T) {
 	absent := strings.Repeat("1", len(cluster.Released))
 	_, err := cluster.BuildRelease(t.Context(), absent)
 	NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(absent+" is not in this clone"), ContainSubstring("git fetch --unshallow"))))
-}
-
-func startReplica(s *e2e.Scope, binary string) *cluster.Replica {
-	s.T.Helper()
-	replica, err := s.StartReplicaOf(s.T.Context(), binary)
-	s.Expect(err).NotTo(HaveOccurred())
-	return replica
-}
-
-func leader(s *e2e.Scope, replicas []*cluster.Replica) *cluster.Replica {
-	s.T.Helper()
-	return replicas[s.AwaitLeader(replicas)]
 }

@@ -35,17 +35,15 @@ func TestWritesFollowChangesAlone(t *testing.T) {
 
 func TestTheOriginalsRecordsAreTakenOverInPlace(t *testing.T) {
 	s := suite.Scope(t)
-	record := func(name, labels string) string {
-		return fmt.Sprintf("---\napiVersion: cozystack.io/v1alpha1\nkind: Workload\nmetadata: {name: %s, labels: {%s}}\n"+
-			"status: {kind: old, resources: {cpu: 1}}\n", name, labels)
-	}
 	identity := s.Field("workloads", `{.items[?(@.metadata.name=="pod-a")].metadata.uid} {.items[?(@.metadata.name=="pod-b")].metadata.resourceVersion}`)
 	var before string
 	suite.Restart(t, func() {
 		s.Run("delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", "upfront")
 		s.Apply(monitor("good", "kind: new, selector: {app: a}") + monitor("refused", "selector: {}") +
-			pod("a", "app: a") + pod("b", "app: b") + pod("c", "app: c") + record("pod-a", "") +
-			record("pod-b", "workloads.cozystack.io/monitor: refused") + record("stray", "workloads.cozystack.io/monitor: gone"))
+			pod("a", "app: a") + pod("b", "app: b") + pod("c", "app: c"))
+		s.Apply(workload("pod-a", "labels: {stale: x}, "+ownedBy(s, "Pod", "a", false)) +
+			workload("pod-b", labelledFor("refused")) + workload("stray", labelledFor("gone")))
+		s.Run("label", "workload/pod-a", "team=shop")
 		var err error
 		before, err = identity()
 		s.Expect(err).NotTo(HaveOccurred())
@@ -53,6 +51,9 @@ func TestTheOriginalsRecordsAreTakenOverInPlace(t *testing.T) {
 	})
 	s.Eventually(s.Field("workloadmonitor/refused", `{.status.conditions[?(@.type=="Stalled")].message}`)).Should(ContainSubstring("spec.selector"))
 	s.Eventually(s.Field("workload/pod-a", supplier)).Should(Equal("good new"))
-	s.Eventually(s.Field("workloads", names)).Should(Equal("pod-a pod-b"))
 	s.Expect(identity()).To(Equal(before))
+	s.Expect(s.Field("workload/pod-a", "{.metadata.labels}")()).To(MatchJSON(`{"app": "a", "team": "shop", "workloads.cozystack.io/monitor": "good"}`))
+
+	s.Run("delete", "workloadmonitor/good")
+	s.Eventually(s.Field("workloads", names)).Should(Equal("pod-b stray"))
 }

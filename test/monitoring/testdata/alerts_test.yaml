@@ -8,6 +8,7 @@ tests:
       - {series: 'upfront_policies{reason="InForce"}', values: 3x420}
       - {series: upfront_audit_errors, values: 0x420}
       - {series: upfront_key_replaced, values: 0x420}
+      - {series: 'upfront_foreign_crds{kind="A"}', values: 0x420}
       - {series: 'upfront_certificate_expiry_timestamp_seconds{certificate="ca"}', values: 1000000x420}
       - {series: 'upfront_admission_verdicts_total{kind="Pod",verdict="refused"}', values: 0+60x420}
     promql_expr_test:
@@ -20,6 +21,7 @@ tests:
       - {series: 'upfront_policies{reason="KindNotServed"}', values: 1x420}
       - {series: upfront_audit_errors, values: 2x420}
       - {series: upfront_key_replaced, values: 1x420}
+      - {series: 'upfront_foreign_crds{kind="A"}', values: 1x420}
       - {series: 'upfront_certificate_expiry_timestamp_seconds{certificate="ca"}', values: 30000x420}
       - {series: 'upfront_resources{kind="A",condition="Stalled"}', values: 1x420}
       - {series: 'upfront_reconciles_total{kind="A",result="failed"}', values: 0+1x420}
@@ -35,6 +37,7 @@ tests:
           - {labels: '{alertname="UpfrontResourcesStalled"}', value: 1}
           - {labels: '{alertname="UpfrontCertificateExpiring"}', value: 1}
           - {labels: '{alertname="UpfrontKeyReplaced"}', value: 1}
+          - {labels: '{alertname="UpfrontForeignCRD"}', value: 1}
           - {labels: '{alertname="UpfrontPolicyNotReady"}', value: 1}
           - {labels: '{alertname="UpfrontAuditFailing"}', value: 1}
           - {labels: '{alertname="UpfrontRefusalsSurging"}', value: 1}

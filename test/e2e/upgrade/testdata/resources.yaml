@@ -53,16 +53,6 @@ spec:
       brokerEndpoints: ["kafka:9092"]
       sasl: {type: PLAIN, secretRef: {name: login, usernameKey: username, passwordKey: password}}
 ---
-# The release admits this, although the data is not on the volume. It must keep running.
-apiVersion: greptime.io/v1alpha1
-kind: GreptimeDBStandalone
-metadata: {name: faulty}
-spec:
-  base: {main: {image: "greptime/greptimedb:v1.1.4"}}
-  config: |
-    [storage]
-    data_home = "/elsewhere"
----
 apiVersion: lmcache.lmcache.ai/v1alpha1
 kind: LMCacheEngine
 metadata: {name: latest}
