@@ -38,7 +38,7 @@ func args(e *engine, in inputs) ([]string, error) {
 	if spec.Coordinator != nil {
 		args = append(args, coordinatorArgs(e, in)...)
 	}
-	if needsHTTPHost(e) {
+	if needsHTTPHost(e) && (mayOpenHTTP(e) || in.httpIsOpen) {
 		args = append(args, "--http-host", "0.0.0.0")
 	}
 	if isolated(e) {

@@ -31,6 +31,8 @@ type inputs struct {
 	// coordinatorPort is that of the coordinator which the spec names, or 0 for the default.
 	coordinatorPort int64
 	monitorsServed  bool
+	// httpIsOpen keeps open a port that upfront would not open now. Closing it would restart the pods.
+	httpIsOpen bool
 }
 
 func readInputs(ctx context.Context, cluster *controllers.Cluster, e *engine) (in inputs, err error) {
@@ -53,6 +55,11 @@ func readInputs(ctx context.Context, cluster *controllers.Cluster, e *engine) (i
 	}
 	if c := e.Spec.Coordinator; c != nil && c.Ref.Name != "" {
 		if in.coordinatorPort, err = readCoordinatorPort(ctx, cluster, client.ObjectKey{Namespace: e.Namespace, Name: c.Ref.Name}); err != nil {
+			return in, err
+		}
+	}
+	if needsHTTPHost(e) && !mayOpenHTTP(e) {
+		if in.httpIsOpen, err = readHTTPIsOpen(ctx, cluster.Live, e); err != nil {
 			return in, err
 		}
 	}

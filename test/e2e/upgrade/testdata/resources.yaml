@@ -106,6 +106,16 @@ spec:
     serde: {aesgcm: {masterKeySecretRef: {name: login}, aesBits: 256}}
   coordinator: {url: "http://coordinator.serving.svc:9300"}
 ---
+# v0.1.0 keeps its HTTP port on loopback, and v0.2.0 opens it. An upgrade must change neither.
+apiVersion: lmcache.lmcache.ai/v1alpha1
+kind: LMCacheEngine
+metadata: {name: scraped}
+spec:
+  l1: {sizeGB: 1}
+  image: {tag: v0.5.8}
+  podAnnotations: {prometheus.io/scrape: "true"}
+  l2Backend: {resp: {host: valkey.storage.svc, port: 6379, authSecretRef: {name: login}}}
+---
 apiVersion: cozystack.io/v1alpha1
 kind: WorkloadMonitor
 metadata: {name: cache, labels: {workloads.cozystack.io/resource-preset: small}}
