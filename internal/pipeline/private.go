@@ -11,7 +11,6 @@ import (
 
 	"upfront.dev/upfront/internal/base/parallel"
 	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/model/owners"
 	"upfront.dev/upfront/internal/pipeline/facts"
 )
 
@@ -60,14 +59,18 @@ func (a *Admission) grantPrivateHints(ctx context.Context, request Request, find
 	}
 }
 
-// repeatsReplies reports whether the requester is a controller that makes the object for another.
-// It puts a refusal into Events and into its owner's status, whose readers may have fewer rights.
+// gitOpsMarks are labels and annotations. On a remote cluster, their tools need not be service accounts.
+var gitOpsMarks = []string{"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name", "argocd.argoproj.io/tracking-id"}
+
+// repeatsReplies reports whether the requester may be a controller or a GitOps tool.
+// Those put a refusal into Events and statuses, whose readers may have fewer rights.
 func (r *Request) repeatsReplies() bool {
 	user := r.User.Username
-	if strings.HasPrefix(user, controllerAccounts) || user == controllerManager {
+	if strings.HasPrefix(user, serviceaccount.ServiceAccountUsernamePrefix) || user == controllerManager {
 		return true
 	}
-	return strings.HasPrefix(user, serviceaccount.ServiceAccountUsernamePrefix) && owners.MakerOf(r.Object) != owners.Author
+	labels, annotations := r.Object.GetLabels(), r.Object.GetAnnotations()
+	return slices.ContainsFunc(gitOpsMarks, func(mark string) bool { return labels[mark] != "" || annotations[mark] != "" })
 }
 
 // mayKnow reports whether the requester can mount or get holder. A check that fails allows nothing.

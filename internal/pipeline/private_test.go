@@ -42,9 +42,9 @@ func TestWhoSeesAPrivateHint(t *testing.T) {
 	const account = "system:serviceaccount:"
 	pods := []string{"create pods shop/"}
 	for name, example := range map[string]struct {
-		user, resource string
-		allowed        []string
-		owned, sees    bool
+		user, resource, mark string
+		allowed              []string
+		sees                 bool
 	}{
 		"nobody without rights":           {},
 		"who may create pods":             {allowed: pods, sees: true},
@@ -56,9 +56,8 @@ func TestWhoSeesAPrivateHint(t *testing.T) {
 		"no author of another kind":       {resource: "example.com/things", allowed: []string{"create things shop/"}},
 		"nobody if the check fails":       {allowed: []string{"nothing answers"}},
 		"no controller of Kubernetes":     {user: account + "kube-system:replicaset-controller", allowed: pods},
-		"no operator that makes a child":  {user: account + "operators:db", allowed: pods, owned: true},
-		"a pipeline's account":            {user: account + "ci:deploy", allowed: pods, sees: true},
-		"a person who edits such a child": {user: "dev", allowed: pods, owned: true, sees: true},
+		"no operator or GitOps tool":      {user: account + "flux-system:kustomize-controller", allowed: pods},
+		"no such tool of another cluster": {user: "hub", allowed: pods, mark: "argocd.argoproj.io/tracking-id"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			group, resource, _ := strings.Cut(example.resource, "/")
@@ -66,8 +65,8 @@ func TestWhoSeesAPrivateHint(t *testing.T) {
 				Object: widget(t, "a: 1"), User: authenticationv1.UserInfo{Username: example.user},
 				Call: &admissionv1.AdmissionRequest{Resource: metav1.GroupVersionResource{Group: group, Resource: resource}},
 			}
-			if example.owned {
-				request.Object.SetOwnerReferences([]metav1.OwnerReference{{APIVersion: "example.com/v1", Controller: new(true)}})
+			if example.mark != "" {
+				request.Object.SetAnnotations(map[string]string{example.mark: "shop"})
 			}
 			findings := finding.List{{Hint: "plain", Private: &finding.Private{Hint: "private", Holders: []finding.Holder{
 				{Kind: "Secret", Namespace: "shop", Name: "db"}, {Kind: "ConfigMap", Namespace: "shop", Name: "app"},

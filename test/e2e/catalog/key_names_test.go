@@ -98,6 +98,12 @@ func TestAWorkloadsAuthorIsToldKeyNamesAndItsControllerIsNot(t *testing.T) {
 	const controller = "system:serviceaccount:kube-system:replicaset-controller"
 	pod := `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: "app:1", ` + reads("db", "hiden") + `}]}}`
 	s.Expect(createAs(s, controller, pod)).To(And(ContainSubstring(`has no key "hiden"`), Not(ContainSubstring("hidden"))))
+
+	// A GitOps tool repeats it in its own.
+	const flux = "system:serviceaccount:flux-system:kustomize-controller"
+	s.Run("create", "rolebinding", "flux", "--role=author-deployments.apps", "--user="+flux)
+	s.Eventually(func() string { return createAs(s, flux, deployment("web", reads("db", "hiden"))) }).
+		Should(And(ContainSubstring(`has no key "hiden"`), Not(ContainSubstring("hidden"))))
 }
 
 func TestTheRecordOfARemovalNamesNoKey(t *testing.T) {
