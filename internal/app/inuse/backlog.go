@@ -1,9 +1,14 @@
 package inuse
 
 import (
+	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"upfront.dev/upfront/internal/pipeline"
 )
 
 // maxPending is how many objects of a namespace may await the index and still be judged, each in case it is a user.
@@ -11,6 +16,12 @@ const maxPending = 32
 
 // anywhere is the namespace of the objects that may use a Secret or a ConfigMap of any.
 const anywhere = ""
+
+// mayReachOut reports whether an object may use something of another namespace.
+// Kubernetes' own kinds cannot, but a Policy on them may read anything.
+func mayReachOut(kind schema.GroupVersionKind, guards []*pipeline.Guard) bool {
+	return !scheme.Scheme.Recognizes(kind) || slices.ContainsFunc(guards, func(g *pipeline.Guard) bool { return g.Origin != pipeline.Catalog })
+}
 
 // backlog holds, by namespace, when each object that is not indexed yet last changed.
 type backlog map[string]map[reference]time.Time

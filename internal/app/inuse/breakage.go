@@ -104,7 +104,8 @@ func (x *Index) judge(ctx context.Context, user reference, c change, asked time.
 	scope := x.scope
 	x.mu.Unlock()
 	for _, guard := range guards {
-		source := facts.Memoize(facts.ForStored(x.Facts(user.kind.GroupKind(), asked), x.vouched(guard, object)))
+		access := &assumedAccess{Source: x.Facts(user.kind.GroupKind(), asked)}
+		source := facts.Memoize(access)
 		request := scope.Request(guard.ForStored())
 		request.Object = object
 		judgeWith := func(version *unstructured.Unstructured) (finding.List, error) {
@@ -123,7 +124,8 @@ func (x *Index) judge(ctx context.Context, user reference, c change, asked time.
 				metadata, _ := object.Object["metadata"].(map[string]any)
 				found = append(found, breakage{
 					Kind: user.kind.Kind, Group: user.kind.Group, Resource: scope.Targets[user.kind].Resource.Resource,
-					Metadata: metadata, Field: f.Path.String(), Keys: c.keysIn(f.Message), Refuses: f.Severity == finding.Error,
+					Metadata: metadata, Field: f.Path.String(), Keys: c.keysIn(f.Message),
+					Refuses: f.Severity == finding.Error && x.mayHoldUp(c.name.Namespace, object, guard, access),
 				})
 			}
 		}

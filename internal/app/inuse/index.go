@@ -20,7 +20,6 @@ import (
 	"upfront.dev/upfront/internal/kube/tracker"
 	"upfront.dev/upfront/internal/model/keyring"
 	"upfront.dev/upfront/internal/model/owners"
-	"upfront.dev/upfront/internal/model/stamp"
 	"upfront.dev/upfront/internal/pipeline"
 	"upfront.dev/upfront/internal/pipeline/facts"
 )
@@ -138,9 +137,7 @@ func (x *Index) enqueue(user reference) {
 		x.forget(user)
 		return
 	}
-	// The catalog follows a reference to another namespace only for a requester, and a stored object has none.
-	reachesOut := slices.ContainsFunc(guards, func(g *pipeline.Guard) bool { return g.Origin != pipeline.Catalog })
-	x.pending.add(user, reachesOut)
+	x.pending.add(user, mayReachOut(user.kind, guards))
 	x.queue.Add(user)
 }
 
@@ -198,10 +195,6 @@ func (x *Index) read(ctx context.Context, user reference) (*unstructured.Unstruc
 		return object, guards, nil
 	}
 	return nil, nil, nil
-}
-
-func (x *Index) vouched(guard *pipeline.Guard, object *unstructured.Unstructured) bool {
-	return guard.Origin == pipeline.BuiltIn && stamp.Valid(x.Key, object)
 }
 
 // usersOf returns the objects that may use a Secret or a ConfigMap, and how many more the index has not reached yet.

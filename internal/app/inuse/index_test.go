@@ -172,15 +172,21 @@ func TestALongBacklogIsCountedWhereItMayMatter(t *testing.T) {
 	for i := range maxPending + 1 {
 		stored = append(stored, informerstest.Widget("other", fmt.Sprint("w", i), "1"))
 	}
-	for origin, unchecked := range map[pipeline.Origin]int{pipeline.UserPolicy: len(stored), pipeline.Catalog: 0} {
-		t.Run(fmt.Sprint(origin), func(t *testing.T) {
-			f := newFixture(t, stored...)
-			f.guard.Origin = origin
-			f.sync()
-			f.Expect(f.deletion()).To(Equal(impact{Unchecked: unchecked}))
-			f.work(len(stored))
-			f.Expect(f.pending).To(BeEmpty())
-		})
+	f := newFixture(t, stored...)
+	f.guard.Origin = pipeline.Catalog
+	f.sync()
+	f.Expect(f.deletion()).To(Equal(impact{Unchecked: len(stored)}))
+	f.work(len(stored))
+	f.Expect(f.pending).To(BeEmpty())
+}
+
+func TestABacklogOfWorkloadsMattersElsewhereOnlyUnderAPolicy(t *testing.T) {
+	deployment := reference{schema.GroupVersionKind{Group: "apps", Version: "v1", Kind: "Deployment"}, cache.NewObjectName("other", "web")}
+	for origin, near := range map[pipeline.Origin]int{pipeline.UserPolicy: 1, pipeline.Catalog: 0} {
+		pending := backlog{}
+		pending.add(deployment, mayReachOut(deployment.kind, []*pipeline.Guard{{Origin: origin}}))
+		few, _ := pending.near("shop")
+		NewWithT(t).Expect(few).To(HaveLen(near))
 	}
 }
 

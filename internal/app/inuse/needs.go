@@ -22,7 +22,7 @@ func (x *Index) usedBy(ctx context.Context, user reference) ([]reference, error)
 		// A namespace's labels may change, so they count only in the verdict.
 		everywhere := guard.ForStored()
 		everywhere.Match.Namespaces = nil
-		source := facts.ForStored(asked, x.vouched(guard, object))
+		source := &assumedAccess{Source: asked}
 		if err := (&pipeline.Pipeline{Facts: source}).Gather(ctx, pipeline.Request{Guards: []*pipeline.Guard{everywhere}, Object: object, Stored: true}); err != nil {
 			return nil, err
 		}

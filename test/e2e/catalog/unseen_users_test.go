@@ -6,6 +6,10 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"upfront.dev/upfront/test/e2e"
 )
 
 // It is not parallel, since another test's Policy may lack its grant.
@@ -53,4 +57,28 @@ deny.shared contains {"path": ["spec"], "message": "lacks its Secret"} if input.
 	s.Eventually(dryRun(s, "", "delete", "secret/shared", "--as=tenant")).Should(And(
 		MatchRegexp(`denied(?s:.*)outside this namespace reads it.*\[in-use\]`),
 		Not(Or(ContainSubstring("private"), ContainSubstring("Deployment"), ContainSubstring(other.Namespace)))))
+}
+
+func TestADeclaredReferenceFromOutsideCountsAndNoTenantHoldsUpADeletion(t *testing.T) {
+	s, other := enforced(t), suite.Scope(t)
+	s.InstallCRD("outside.example.com/v1", "Thing")
+	store := e2e.OpenCRD(schema.GroupVersionKind{Group: "outside.example.com", Version: "v1", Kind: "Store"}, "stores", nil)
+	store.Spec.Scope = apiextensionsv1.ClusterScoped
+	s.Expect(s.Client.Create(t.Context(), store)).To(Succeed())
+	s.Run("wait", "--for=condition=Established", "crd/"+store.Name)
+	user := func(kind, secretName string) string {
+		return fmt.Sprintf(`{apiVersion: outside.example.com/v1, kind: %s, metadata: {name: a}, spec: {token: {namespace: %s, name: %s}}}`,
+			kind, s.Namespace, secretName)
+	}
+	s.Apply(together(secret("of-tenant", "a"), secret("of-cluster", "a"), user("Store", "of-cluster")))
+	other.Apply(together(user("Thing", "of-tenant")))
+	sh := s.Terminal()
+	sh.Save("outside/policy.yaml", `{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: outside}, spec: {
+  match: {kinds: [{apiVersion: outside.example.com/v1, kind: Thing}, {apiVersion: outside.example.com/v1, kind: Store}]},
+  references: [{path: spec.token, kind: Secret}]}}`)
+	sh.Must("upfront policy pack --with-role outside | kubectl apply -f -")
+
+	s.Eventually(dryRun(s, "", "delete", "secret/of-cluster")).Should(And(ContainSubstring("denied"), ContainSubstring(`Store "a" reads it`)))
+	s.Eventually(dryRun(s, "", "delete", "secret/of-tenant")).Should(And(
+		ContainSubstring(`Thing "a" in namespace %q reads it`, other.Namespace), ContainSubstring(`secret "of-tenant" deleted`)))
 }
