@@ -84,6 +84,9 @@ func (s *Set) collectWriters() (writers []facts.Writer) {
 	if all, err := catalog.Load(); err == nil {
 		writers = slices.Clone(all.Writers)
 	}
+	for i := range writers {
+		writers[i].Optional = len(s.catalog) == 0
+	}
 	for _, policy := range s.policies {
 		if policy.InForce() {
 			writers = append(writers, policy.Writers...)

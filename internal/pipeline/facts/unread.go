@@ -11,7 +11,7 @@ import (
 const FailureHint = "tell the cluster's admin if that persists"
 
 // UnreadWriters warns of each Secret or ConfigMap whose writers could not all be read.
-// A kind that upfront may not list is told only beside a refusal among found, which it might have spared.
+// An optional kind that upfront may not list is told only beside a refusal among found, which it might have spared.
 func (s *Set) UnreadWriters(found finding.List) (warnings finding.List) {
 	refuses := found.Refuses()
 	tell := func(need describedNeed, expected Expected) {

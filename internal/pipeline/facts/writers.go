@@ -29,6 +29,8 @@ type Writer struct {
 	// Elsewhere says that writers are looked for in all namespaces.
 	NamespaceField, Namespace string
 	Elsewhere                 bool
+	// Optional is for a kind of the catalog while that is off, since upfront is then given no right to list it.
+	Optional bool
 }
 
 // Expected says who may yet write a Secret or a ConfigMap that is absent, or that lacks a key.
@@ -41,7 +43,7 @@ type Expected struct {
 	UnreadWriters []string `json:"unread_writers,omitempty"`
 
 	failure error
-	// ungranted are the kinds that upfront may not list, if no writer was found.
+	// ungranted are the optional kinds that upfront may not list, if no writer was found.
 	ungranted []string
 }
 
@@ -72,10 +74,11 @@ const writerTime = 10 * time.Second
 
 // writerSearch is what one kind of writer has shown. Err says why that may not be all.
 type writerSearch struct {
-	kind    string
-	writers []string
-	served  bool
-	err     error
+	kind     string
+	writers  []string
+	served   bool
+	optional bool
+	err      error
 }
 
 // expected looks for the writers of an object of a kind, unless it exists with all the keys that need names.
@@ -95,7 +98,7 @@ func (s *Set) expected(ctx context.Context, kind string, need SecretNeed, exists
 }
 
 func (s *Set) search(ctx context.Context, w Writer, need SecretNeed) writerSearch {
-	found := writerSearch{kind: w.Kind.Kind}
+	found := writerSearch{kind: w.Kind.Kind, optional: w.Optional}
 	list := ObjectNeed(w.Kind, need.Namespace, "")
 	list.Reference, list.ForWriters = true, true
 	if w.Elsewhere {
@@ -133,7 +136,7 @@ func summarize(searches []writerSearch) (all Expected) {
 	}
 	for _, found := range searches {
 		switch {
-		case isUngranted(found.err):
+		case found.optional && isUngranted(found.err):
 			all.ungranted = append(all.ungranted, found.kind)
 		case found.err != nil:
 			all.UnreadWriters, all.failure = append(all.UnreadWriters, found.kind), cmp.Or(all.failure, found.err)
@@ -146,8 +149,8 @@ func summarize(searches []writerSearch) (all Expected) {
 	return all
 }
 
-// isUngranted reports whether the admin has given upfront no right to a kind. That lasts, and holds for every
-// name, so such a kind counts as little as one that nobody has declared. Otherwise no absence would ever refuse.
+// isUngranted reports whether the admin has given upfront no right to a kind. An optional kind then counts
+// as little as one that nobody has declared. Otherwise turning the catalog off would weaken every Policy.
 func isUngranted(err error) bool {
 	denial, denied := errors.AsType[*GrantError](err)
 	return denied && denial.privileged

@@ -30,7 +30,7 @@ func (writing) Objects(_ context.Context, need ObjectsNeed) (*Objects, error) {
 	switch need.Kind {
 	case "Broken":
 		return nil, errors.New("the list failed")
-	case "Ungranted":
+	case "Ungranted", "Optional":
 		return nil, &GrantError{error: errors.New("forbidden"), privileged: true}
 	case "HiddenFromUser":
 		return nil, &GrantError{error: errors.New("forbidden")}
@@ -51,7 +51,8 @@ func TestAWriterThatCannotBeReadIsNoAbsence(t *testing.T) {
 		"Broken Empty":   {writer: "perhaps an unreadable Broken", unread: true, cause: "the list failed"},
 		"Undiscovered":   {writer: "perhaps an unreadable Undiscovered", unread: true, cause: "discovery failed"},
 		"HiddenFromUser": {writer: "perhaps an unreadable HiddenFromUser", unread: true, cause: "forbidden"},
-		"Ungranted":      {cause: "upfront may not list them"},
+		"Ungranted":      {writer: "perhaps an unreadable Ungranted", unread: true, cause: "forbidden"},
+		"Optional":       {cause: "upfront may not list them"},
 	} {
 		t.Run(kinds, func(t *testing.T) {
 			g, set := NewWithT(t), newSet(writing{})
@@ -59,7 +60,7 @@ func TestAWriterThatCannotBeReadIsNoAbsence(t *testing.T) {
 				for kind := range strings.FieldsSeq(kinds) {
 					writers = append(writers, Writer{
 						Kind: schema.GroupVersionKind{Version: "v1", Kind: kind}, Writes: "Secret",
-						Names: fieldpath.Selection{Steps: []string{"metadata", "name"}},
+						Names: fieldpath.Selection{Steps: []string{"metadata", "name"}}, Optional: kind == "Optional",
 					})
 				}
 				return writers

@@ -32,8 +32,8 @@ func TestABadDeclarationIsRefusedWithItsFieldAndItsFix(t *testing.T) {
 		To(ContainSubstring(`spec.references[0].path: the schema of GreptimeDBStandalone has no spec.tls.secretNmae; did you mean "secretName"?`))
 }
 
+// It is not parallel: until its role is aggregated, its writer cannot be read, and no absent Secret is refused.
 func TestDeclarationsGiveOneVerdictInTheWebhookTheAuditAndCheck(t *testing.T) {
-	t.Parallel()
 	s := suite.Scope(t)
 	s.InstallCRD("same.example.com/v1", "Thing")
 	prerequisites := together(secret("db", "a"), `{apiVersion: v1, kind: ConfigMap, metadata: {name: theme}, data: {theme.toml: "a = ="}}`,

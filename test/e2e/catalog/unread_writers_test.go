@@ -35,8 +35,7 @@ func TestAWriterThatCannotBeReadIsNeitherAbsentNorPassedOverInSilence(t *testing
 	sh := s.Terminal()
 	sh.Save("things/policy.yaml", declaring("unread", "references: [{path: spec.output, kind: Secret, written: true}]"))
 	sh.Must("upfront policy pack things | kubectl apply -f -")
-	s.Eventually(create("absent")).Should(And(
-		ContainSubstring("denied"), ContainSubstring(`whether any Thing writes Secret "absent": upfront may not list them`)))
+	s.Eventually(create("absent")).Should(And(HaveSuffix("created"), MatchRegexp(`whether any Thing writes Secret "absent": .*forbidden`)))
 
 	sh.Must("upfront policy pack --with-role things | kubectl apply -f -")
 	s.Eventually(create("absent")).Should(And(ContainSubstring("denied"), Not(ContainSubstring("[not-checked]"))))
