@@ -30,7 +30,8 @@ func (r *review) rehearse(ctx context.Context) error {
 
 // rehearsePod dry-runs a workload's pod. It fails open, as the workload's guard does.
 func (r *review) rehearsePod(ctx context.Context, j *judgment, live client.Client) {
-	found, before, err := rehearsal.RunWorkload(ctx, live, j.current.object, r.OldObject)
+	excepted := func(rule string) bool { return exceptionFor(r.Exceptions, r.Object, rule) != "" }
+	found, before, err := rehearsal.RunWorkload(ctx, live, j.current.object, r.OldObject, excepted)
 	excuse(found, before, func(finding.Finding) string { return storedHasFault })
 	if err == nil {
 		err = j.excuseRollback(ctx, found)

@@ -18,7 +18,7 @@ func waive(ctx context.Context, j *judgment) error {
 	if !j.findings.Refuses() {
 		told := len(j.findings)
 		j.foretellPod(ctx)
-		// The trial pod has no owner. The real ones have their workload's exceptions.
+		// Unlike the trial pod, the real ones have their workload's exceptions.
 		j.findings = append(j.findings[:told], slices.DeleteFunc(j.findings[told:], func(f finding.Finding) bool {
 			return j.guard.waivable(f.Rule) && exceptionFor(j.review.Exceptions, j.review.Object, f.Rule) != ""
 		})...)

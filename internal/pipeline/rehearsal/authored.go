@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,7 +27,10 @@ const maxStatefulName = 52
 
 // RunWorkload dry-runs the pod of a workload that its author has written. On an update, old is
 // the stored workload: an unchanged pod is not tried, and before holds the faults of the old one.
-func RunWorkload(ctx context.Context, live client.Client, workload, old *unstructured.Unstructured) (found, before finding.List, err error) {
+// Excepted reports whether the workload has an exception for a rule, which its real pods will have too.
+func RunWorkload(
+	ctx context.Context, live client.Client, workload, old *unstructured.Unstructured, excepted func(rule string) bool,
+) (found, before finding.List, err error) {
 	pod, err := authoredPod(workload)
 	if err != nil {
 		return nil, nil, err
@@ -37,8 +41,8 @@ func RunWorkload(ctx context.Context, live client.Client, workload, old *unstruc
 			return nil, nil, err
 		}
 	}
-	if found, err = tryAuthored(ctx, live, workload, pod); err == nil && old != nil && found.Refuses() {
-		before, err = tryAuthored(ctx, live, old, oldPod)
+	if found, err = tryAuthored(ctx, live, workload, pod, excepted); err == nil && old != nil && found.Refuses() {
+		before, err = tryAuthored(ctx, live, old, oldPod, excepted)
 	}
 	return found, before, err
 }
@@ -104,12 +108,27 @@ func authoredPod(workload *unstructured.Unstructured) (*corev1.Pod, error) {
 	return pod, nil
 }
 
-func tryAuthored(ctx context.Context, live client.Client, workload *unstructured.Unstructured, pod *corev1.Pod) (finding.List, error) {
+// constraintRule finds the rules of imported Constraints in a refusal.
+var constraintRule = regexp.MustCompile(`\[([^\s\[\]]+/` + finding.RuleViolation + `)\]`)
+
+// refusesRealPods reports whether a Constraint in a Policy's refusal has no exception.
+// Any other Policy on Pods judges the workload itself, and may waive.
+func refusesRealPods(refusal string, excepted func(rule string) bool) bool {
+	return slices.ContainsFunc(constraintRule.FindAllStringSubmatch(refusal, -1), func(match []string) bool { return !excepted(match[1]) })
+}
+
+func tryAuthored(
+	ctx context.Context, live client.Client, workload *unstructured.Unstructured, pod *corev1.Pod, excepted func(rule string) bool,
+) (finding.List, error) {
 	findings, _, err := podTrial{
 		client: client.NewDryRunClient(live),
-		subject: subject{label: "its pods", locate: func(field fieldpath.Path) fieldpath.Path {
-			return slices.Concat(TemplatePath(workload), field).Existing(workload.Object)
-		}},
+		subject: subject{
+			label: "its pods",
+			locate: func(field fieldpath.Path) fieldpath.Path {
+				return slices.Concat(TemplatePath(workload), field).Existing(workload.Object)
+			},
+			ignores: func(message string) bool { return RefusedByPolicy(message) && !refusesRealPods(message, excepted) },
+		},
 		expected: func(kind schema.GroupVersionKind, name string) bool {
 			return kind == accountKind && name == defaultAccount
 		},
@@ -120,9 +139,7 @@ func tryAuthored(ctx context.Context, live client.Client, workload *unstructured
 		}
 	}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		// A Policy on Pods judges the workload itself, and may waive, unless it is a Constraint's.
-		told := RefusedByPolicy(f.Message) && !strings.Contains(f.Message, "/"+finding.RuleViolation+"]")
 		// The pods that an update replaces may be what fills the quota.
-		return told || (f.Rule == finding.RuleQuotaFull && workload.GetGeneration() > 1)
+		return f.Rule == finding.RuleQuotaFull && workload.GetGeneration() > 1
 	}), err
 }

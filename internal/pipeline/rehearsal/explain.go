@@ -22,6 +22,8 @@ type subject struct {
 	label string
 	// locate returns the author's field for a field of the object.
 	locate func(field fieldpath.Path) fieldpath.Path
+	// ignores, if set, reports whether a rejection, in its full words, needs no finding.
+	ignores func(message string) bool
 }
 
 // subject describes c, or an object whose fields lie within c, as a pod's do in its template.
@@ -48,6 +50,9 @@ func (s subject) explain(err error) (finding.List, error) {
 	}
 	failure, _ := errors.AsType[*apierrors.StatusError](err)
 	status := failure.ErrStatus
+	if s.ignores != nil && s.ignores(status.Message) {
+		return nil, nil
+	}
 	causes := []metav1.StatusCause{{Message: strings.ReplaceAll(objectPrefix.ReplaceAllString(status.Message, ""), "\n  ", " ")}}
 	if status.Details != nil && len(status.Details.Causes) > 0 && apierrors.IsInvalid(err) {
 		causes = status.Details.Causes

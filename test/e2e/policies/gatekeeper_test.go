@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -73,6 +74,15 @@ func TestAConstraintOnPodsAdmitsTheDeploymentAndTheCatalogWarns(t *testing.T) {
 		constraint("NoPods", `kinds: [{apiGroups: [""], kinds: [Pod]}], namespaces: [`+s.Namespace+"]"))
 	s.Eventually(reply(s, barePod)).Should(ContainSubstring(denied))
 	s.Expect(s.Apply(deployment("web", "app:1", ""))).To(And(MatchRegexp(`Warning: .*no pods`), HaveSuffix("created")))
+
+	t.Log("An exception for the Deployment holds for the rehearsal of its pod, as it does for the real ones")
+	s.Run("label", "namespace", s.Namespace, "upfront.dev/catalog=enforce")
+	excepted := deployment("excepted", "app:1", "")
+	s.Eventually(reply(s, excepted)).Should(And(ContainSubstring(denied), ContainSubstring("[invalid-child]")))
+	s.Apply(exception(s, "nopods-c/violation", "kind: Deployment, name: excepted", time.Now().Add(time.Hour)))
+	s.Eventually(reply(s, excepted)).Should(Equal("deployment.apps/excepted created (server dry run)"))
+	s.Apply(excepted)
+	awaitRollout(s, "excepted")
 }
 
 func TestImportReadsACluster(t *testing.T) {
