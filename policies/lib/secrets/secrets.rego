@@ -52,14 +52,11 @@ _absent(ref, secret) := _warning(ref, "does not exist yet", "nothing starts unti
 	secret.unread_writers
 } else := _warning(ref, "does not exist yet", sprintf("%s is about to write it", [secret.writers[0]])) if {
 	secret.writers
-} else := _warning(ref, "does not exist", _dry_run_hint) if {
+} else := _warning(ref, "does not exist", references.dry_run_hint) if {
 	input.dry_run
 } else := _error(ref, "does not exist", _create_hint)
 
 _create_hint := `create it first, or annotate this object upfront.dev/await-secrets: "true"`
-
-# GitOps tools dry-run a whole commit before they write its Secrets.
-_dry_run_hint := "this dry-run passes, but the real write is refused unless that has changed"
 
 # METADATA
 # description: Findings for the keys that an existing Secret lacks or leaves empty.
@@ -86,7 +83,7 @@ _key_problem(secret, key) := {"message": sprintf("has an empty key %q", [key]), 
 	key in secret.empty_keys
 }
 
-_lacking(ref, problem) := _warning(ref, problem.message, _dry_run_hint) if {
+_lacking(ref, problem) := _warning(ref, problem.message, references.dry_run_hint) if {
 	input.dry_run
 } else := _error(ref, problem.message, problem.hint)
 
