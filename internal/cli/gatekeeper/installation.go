@@ -84,7 +84,7 @@ func (in *installation) configure(object *manifest.Object) error {
 	}
 	for _, entry := range settings.Spec.Match {
 		for _, process := range []string{"webhook", "audit", "sync"} {
-			if slices.Contains(entry.Processes, "*") || slices.Contains(entry.Processes, process) {
+			if covers(entry.Processes, process) {
 				in.excluded[process] = append(in.excluded[process], entry.ExcludedNamespaces...)
 			}
 		}
