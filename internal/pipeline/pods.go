@@ -157,6 +157,10 @@ func (j *judgment) foretellPod(ctx context.Context) {
 			}
 		}
 	}
+	// Unlike the trial pod, the real ones have their workload's exceptions.
+	j.findings = slices.DeleteFunc(j.findings, func(f finding.Finding) bool {
+		return j.guard.waivable(f.Rule) && exceptionFor(j.review.Exceptions, j.review.Object, f.Rule) != ""
+	})
 }
 
 // warnIfUntried says so if the dry-run of the workload's pod has failed for no fault of the pod.

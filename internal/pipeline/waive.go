@@ -16,12 +16,7 @@ import (
 // waive turns into warnings the errors that have an excuse. A failed access check has none.
 func waive(ctx context.Context, j *judgment) error {
 	if !j.findings.Refuses() {
-		told := len(j.findings)
 		j.foretellPod(ctx)
-		// Unlike the trial pod, the real ones have their workload's exceptions.
-		j.findings = append(j.findings[:told], slices.DeleteFunc(j.findings[told:], func(f finding.Finding) bool {
-			return j.guard.waivable(f.Rule) && exceptionFor(j.review.Exceptions, j.review.Object, f.Rule) != ""
-		})...)
 		return nil
 	}
 	defer metrics.ObserveStep(j.guard.Match.Kind.Kind, "waivers", time.Now())
