@@ -30,17 +30,12 @@ func TestOnlyTheAPIServerIsAnswered(t *testing.T) {
 	s.Run("wait", "--for=condition=InForce", "policy/configmaps")
 
 	// They share the cluster, and the last two replace upfront.
-	for _, test := range []struct {
-		name string
-		run  func(*e2e.Scope)
-	}{
+	runInOrder(t, s, []subtest{
 		{"another caller learns and causes nothing", expectStrangersToBeTurnedAway},
 		{"a self-healing tool finds nothing to heal", expectNoDrift},
 		{"an outage ends the paths that it has shown", expectAnOutageToEndItsPaths},
 		{"no request fails while the paths change", expectSeamlessRotation},
-	} {
-		t.Run(test.name, func(t *testing.T) { test.run(s.Scope(t)) })
-	}
+	})
 }
 
 func expectStrangersToBeTurnedAway(s *e2e.Scope) {

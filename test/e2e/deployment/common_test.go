@@ -71,3 +71,16 @@ spec:
       defaults contains {"path": ["data", "a"], "value": "b"}
       deny["c"] contains {"path": ["data", "c"], "message": "is set"} if input.object.data.c
 `
+
+type subtest struct {
+	name string
+	run  func(*e2e.Scope)
+}
+
+// runInOrder gives each subtest a namespace of its own in the cluster of s.
+func runInOrder(t *testing.T, s *e2e.Scope, subtests []subtest) {
+	t.Helper()
+	for _, test := range subtests {
+		t.Run(test.name, func(t *testing.T) { test.run(s.Scope(t)) })
+	}
+}

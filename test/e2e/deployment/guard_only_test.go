@@ -49,10 +49,7 @@ func TestAGuardOnlyInstall(t *testing.T) {
 	s.Run("wait", "--for=condition=InForce", "policies", "--all")
 
 	// They share the cluster, and the last one stops upfront.
-	for _, test := range []struct {
-		name string
-		run  func(*e2e.Scope)
-	}{
+	runInOrder(t, s, []subtest{
 		{"writes no workload and no Node", expectNoRightToWrite},
 		{"refuses by the catalog and by a Policy", expectRefusals},
 		{"has queues of its own", expectOwnQueues},
@@ -60,9 +57,7 @@ func TestAGuardOnlyInstall(t *testing.T) {
 		{"keeps what a platform adds to its webhooks", expectAdditionsToStay},
 		{"backs off from a writer that undoes its webhooks", expectContendedWebhooksToBeLeft},
 		{"leaves an exempt namespace alone, even in an outage", expectExemption},
-	} {
-		t.Run(test.name, func(t *testing.T) { test.run(s.Scope(t)) })
-	}
+	})
 }
 
 func expectNoRightToWrite(s *e2e.Scope) {
