@@ -27,56 +27,26 @@ linters:
     - usestdlibvars
     - usetesting
   settings:
-    # The tiers of docs/architecture.md. Of this module, each may import only what it lists.
+    # The rows of docs/internals/architecture.md. Of this module, each may import only what it lists.
     depguard:
       rules:
-        base:
+        leaves:
           list-mode: lax
-          files: ["${base-path}/api/**", "${base-path}/policies/**", "${base-path}/config/**", "${base-path}/internal/base/**", "!$test"]
+          files: ["${base-path}/api/**", "${base-path}/config/**", "${base-path}/internal/**", "!$test"]
           deny:
-            - &above {pkg: upfront.dev/upfront/, desc: it is not in a tier below this one}
+            - &above {pkg: upfront.dev/upfront/, desc: it is not in a row below this one}
+            - {pkg: github.com/open-policy-agent, desc: Rego runs in policies/engine}
           allow:
             - upfront.dev/upfront/api
-            - upfront.dev/upfront/internal/base
-        model:
+            - upfront.dev/upfront/internal
+        policies:
           list-mode: lax
-          files: ["${base-path}/internal/model/**", "!$test"]
-          deny: [*above]
-          allow:
-            - upfront.dev/upfront/api
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-        kube:
-          list-mode: lax
-          files: ["${base-path}/internal/kube/**", "!$test"]
-          deny: [*above]
-          allow:
-            - upfront.dev/upfront/api
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-            - upfront.dev/upfront/internal/kube
-        pipeline:
-          list-mode: lax
-          files: ["${base-path}/internal/pipeline/**", "!$test"]
+          files: ["${base-path}/policies/**", "!$test"]
           deny:
             - *above
-            - {pkg: sigs.k8s.io/controller-runtime/pkg/webhook, desc: HTTP is for the webhooks package}
           allow:
-            - upfront.dev/upfront/api/upfront
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-            - upfront.dev/upfront/internal/kube
-            - upfront.dev/upfront/internal/pipeline
-        webhooks:
-          list-mode: lax
-          files: ["${base-path}/webhooks/**", "!$test"]
-          deny: [*above]
-          allow:
-            - upfront.dev/upfront/api/upfront
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-            - upfront.dev/upfront/internal/kube
-            - upfront.dev/upfront/internal/pipeline
+            - upfront.dev/upfront/internal
+            - upfront.dev/upfront/policies
         controllers:
           list-mode: lax
           files: ["${base-path}/controllers/**", "!$test"]
@@ -85,64 +55,32 @@ linters:
             - {pkg: github.com/open-policy-agent, desc: reconcilers only converge}
           allow:
             - upfront.dev/upfront/api
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-            - upfront.dev/upfront/internal/kube
             - upfront.dev/upfront/controllers
+            - upfront.dev/upfront/internal
         certs:
           list-mode: lax
           files: ["${base-path}/certs/**", "!$test"]
-          deny: [*above]
+          deny:
+            - *above
+            - {pkg: github.com/open-policy-agent, desc: certificates need no Rego}
           allow:
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-            - upfront.dev/upfront/internal/kube
-        policyset:
+            - upfront.dev/upfront/internal
+        webhooks:
           list-mode: lax
-          files: ["${base-path}/internal/policyset/**", "!$test"]
-          deny: [*above]
+          files: ["${base-path}/webhooks/**", "!$test"]
+          deny:
+            - *above
           allow:
-            - upfront.dev/upfront/api
-            - upfront.dev/upfront/policies
+            - upfront.dev/upfront/api/upfront
             - upfront.dev/upfront/config
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-            - upfront.dev/upfront/internal/kube
-            - upfront.dev/upfront/internal/pipeline
-            - upfront.dev/upfront/controllers
-            - upfront.dev/upfront/internal/policyset
-        cli:
+            - upfront.dev/upfront/internal
+            - upfront.dev/upfront/policies
+            - upfront.dev/upfront/webhooks
+        pipeline:
           list-mode: lax
-          files: ["${base-path}/internal/cli/**", "!$test"]
-          deny: [*above]
-          allow:
-            - upfront.dev/upfront/api
-            - upfront.dev/upfront/policies
-            - upfront.dev/upfront/config
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-            - upfront.dev/upfront/internal/kube
-            - upfront.dev/upfront/internal/pipeline
-            - upfront.dev/upfront/controllers
-            - upfront.dev/upfront/internal/policyset
-            - upfront.dev/upfront/internal/cli
-        app:
-          list-mode: lax
-          files: ["${base-path}/internal/app/**", "!$test"]
-          deny: [*above]
-          allow:
-            - upfront.dev/upfront/api
-            - upfront.dev/upfront/policies
-            - upfront.dev/upfront/config
-            - upfront.dev/upfront/internal/base
-            - upfront.dev/upfront/internal/model
-            - upfront.dev/upfront/internal/kube
-            - upfront.dev/upfront/internal/pipeline
-            - upfront.dev/upfront/controllers
-            - upfront.dev/upfront/internal/policyset
-            - upfront.dev/upfront/webhooks$
-            - upfront.dev/upfront/certs
-            - upfront.dev/upfront/internal/app
+          files: ["${base-path}/webhooks/pipeline/**", "!$test"]
+          deny:
+            - {pkg: sigs.k8s.io/controller-runtime/pkg/webhook, desc: HTTP is for the handlers}
     exhaustive:
       default-signifies-exhaustive: true
     gocyclo:
@@ -159,8 +97,6 @@ linters:
     rules:
       # Gomega is made to be read without its package's name.
       - {linters: [revive], text: dot-imports, source: onsi/gomega}
-      # A group of aliases has one comment.
-      - {linters: [revive], text: comment on exported type, path: deprecated\.go$}
 formatters:
   enable: [gofmt, goimports]
   settings:

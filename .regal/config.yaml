@@ -2,8 +2,10 @@ project:
   roots:
     - policies
     - policies/catalog
+    - policies/kinds
+    - policies/upfront
     - config/policies
-    - internal/cli/policyfolder
+    - webhooks/guards/policyfolder
 rules:
   idiomatic:
     # A rule's METADATA stands once, on its first definition.

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"upfront.dev/upfront/internal/base/metrics"
+	"upfront.dev/upfront/internal/metrics"
 )
 
 const controllerName = "certificate"

@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"upfront.dev/upfront/internal/kube/singleton"
+	"upfront.dev/upfront/internal/singleton"
 )
 
 // recheckDelayed is how often a late certificate is asked after. cert-manager's kinds are not watched, since they may not be served.

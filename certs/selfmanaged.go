@@ -16,10 +16,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"upfront.dev/upfront/internal/base/metrics"
-	"upfront.dev/upfront/internal/kube/contention"
-	"upfront.dev/upfront/internal/kube/singleton"
-	"upfront.dev/upfront/internal/kube/webhookconfig"
+	"upfront.dev/upfront/internal/contention"
+	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/internal/singleton"
+	"upfront.dev/upfront/internal/webhookconfig"
 )
 
 const authoritiesKey = "authorities.pem"

@@ -3,7 +3,9 @@ package config
 
 import (
 	"embed"
+	"fmt"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/yaml"
 )
@@ -25,4 +27,14 @@ func Release() (*version.Version, error) {
 		return nil, err
 	}
 	return version.ParseSemantic(metadata.Version)
+}
+
+// CRD returns a CRD that the chart ships.
+func CRD(group, plural string) (*apiextensionsv1.CustomResourceDefinition, error) {
+	text, err := CRDs.ReadFile(fmt.Sprintf("chart/files/crds/%s_%s.yaml", group, plural))
+	if err != nil {
+		return nil, err
+	}
+	crd := &apiextensionsv1.CustomResourceDefinition{}
+	return crd, yaml.Unmarshal(text, crd)
 }

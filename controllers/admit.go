@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/kube/child"
-	"upfront.dev/upfront/internal/model/stamp"
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/stamp"
 )
 
 // resubmitInterval is how often a refused resource is tried again, for facts that are not watched.

@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 var conflictRetry = wait.Backoff{Steps: 10, Duration: 10 * time.Millisecond, Jitter: 1}

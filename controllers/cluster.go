@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/kube/child"
-	"upfront.dev/upfront/internal/model/keyring"
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/keyring"
 )
 
 var secretKind = corev1.SchemeGroupVersion.WithKind("Secret").GroupKind()

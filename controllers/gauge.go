@@ -5,7 +5,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/base/metrics"
+	"upfront.dev/upfront/internal/metrics"
 )
 
 // conditionGauge counts a kind's resources by condition, so that the metric needs no label per resource.

@@ -9,7 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/testutil"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/base/metrics"
+	"upfront.dev/upfront/internal/metrics"
 )
 
 func TestEachResourceIsCountedOnce(t *testing.T) {

@@ -17,9 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"upfront.dev/upfront/internal/kube/child"
-	"upfront.dev/upfront/internal/model/keyring"
-	"upfront.dev/upfront/internal/model/quantity"
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/quantity"
 )
 
 // Resource is a custom resource with standard conditions.
@@ -88,11 +88,6 @@ type Kind[T Resource] struct {
 	MaxRetryDelay time.Duration
 	// StatusRequeueDelay puts off the pass that a status write brings. Without it, a status that keeps changing keeps a worker busy.
 	StatusRequeueDelay time.Duration
-
-	// Deprecated: Use RenderPreview.
-	Sketch func(resource T) ([]child.Child, error)
-	// Deprecated: Use StatusRequeueDelay.
-	EchoDelay time.Duration
 }
 
 // Lister returns the resources of a namespace, or of all if it is "", from the cache.
@@ -122,11 +117,7 @@ func (k *Kind[T]) Preview(object *unstructured.Unstructured) (child.Owner, []chi
 	if err != nil {
 		return child.Owner{}, nil, err
 	}
-	render := k.RenderPreview
-	if render == nil {
-		render = k.Sketch
-	}
-	children, err := render(resource)
+	children, err := k.RenderPreview(resource)
 	return k.owner(resource), children, err
 }
 

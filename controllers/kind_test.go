@@ -12,20 +12,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"upfront.dev/upfront/api/edge/v1alpha1"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
-func TestPreviewRendersUnderEitherName(t *testing.T) {
+func TestPreviewDecodesAndRenders(t *testing.T) {
 	g := NewWithT(t)
 	render := func(p *v1alpha1.Persistence) ([]child.Child, error) { return []child.Child{{Object: p}}, nil }
-	for _, kind := range []Kind[*v1alpha1.Persistence]{{RenderPreview: render}, {Sketch: render}} {
-		owner, children, err := kind.Preview(parse[unstructured.Unstructured](t, "{kind: A, metadata: {name: a}}"))
-		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(owner.Object.GetName()).To(Equal("a"))
-		g.Expect(children).To(HaveLen(1))
-		_, _, err = kind.Preview(parse[unstructured.Unstructured](t, "{kind: A, spec: 1}"))
-		g.Expect(err).To(MatchError(ContainSubstring("does not fit")))
-	}
+	kind := Kind[*v1alpha1.Persistence]{RenderPreview: render}
+	owner, children, err := kind.Preview(parse[unstructured.Unstructured](t, "{kind: A, metadata: {name: a}}"))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(owner.Object.GetName()).To(Equal("a"))
+	g.Expect(children).To(HaveLen(1))
+	_, _, err = kind.Preview(parse[unstructured.Unstructured](t, "{kind: A, spec: 1}"))
+	g.Expect(err).To(MatchError(ContainSubstring("does not fit")))
 }
 
 func TestOnlyAChangeOfStatusIsPutOff(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
-	"upfront.dev/upfront/internal/base/metrics"
-	"upfront.dev/upfront/internal/model/keyring"
+	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/metrics"
 )
 
 // errSuperseded ends a pass whose resource has changed. The change brings the next pass.

@@ -16,9 +16,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"upfront.dev/upfront/internal/kube/child"
-	"upfront.dev/upfront/internal/kube/discovery"
-	"upfront.dev/upfront/internal/model/keyring"
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/keyring"
 )
 
 const (
@@ -56,7 +56,7 @@ func (k *Kind[T]) Setup(ctx context.Context, mgr manager.Manager, key keyring.Ke
 		return err
 	}
 	// Every change brings a pass, our own status writes too: some passes rely on the next.
-	enqueue := &enqueueResource{statusDelay: cmp.Or(k.StatusRequeueDelay, k.EchoDelay)}
+	enqueue := &enqueueResource{statusDelay: k.StatusRequeueDelay}
 	sources := []source.Source{source.Kind(l.cache, client.Object(k.emptyRaw()), enqueue)}
 	sources = append(sources, l.watches.podSources(k.Owns)...)
 	if k.Watches != nil {

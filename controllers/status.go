@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/kube/conditions"
+	"upfront.dev/upfront/internal/conditions"
 )
 
 // conditionPodsStarted is there, and false, while a pod is stuck. Not every kind's Ready speaks of pods.

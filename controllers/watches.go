@@ -18,9 +18,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"upfront.dev/upfront/internal/kube/contention"
-	"upfront.dev/upfront/internal/kube/discovery"
-	"upfront.dev/upfront/internal/kube/tracker"
+	"upfront.dev/upfront/internal/contention"
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/tracker"
 )
 
 // objectID names an object or, without a name, all of a kind in a namespace.

@@ -13,7 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"upfront.dev/upfront/internal/pipeline"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // asKubernetes accepts the JSON that Kubernetes' own decoder does.

@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 	kjson "k8s.io/apimachinery/pkg/util/json"
 
-	"upfront.dev/upfront/internal/model/finding"
+	"upfront.dev/upfront/internal/finding"
 )
 
 func FuzzDecodeReadsAsKubernetesDoes(f *testing.F) {

@@ -14,21 +14,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"upfront.dev/upfront/internal/pipeline"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // These leave time to answer within the webhooks' timeoutSeconds, which are 10, and 5 for the catalog.
 const (
 	deadline        = 8 * time.Second
 	catalogDeadline = 4 * time.Second
-)
-
-// The paths of the webhooks for users' policies. For a built-in kind /validate
-// runs those too, so that all faults come in one message.
-const (
-	PathPolicyDefaults = string(pipeline.WebhookPolicyDefaults)
-	PathPolicyEnforce  = string(pipeline.WebhookPolicyEnforce)
-	PathPolicyWarn     = string(pipeline.WebhookPolicyWarn)
 )
 
 // Handlers returns the webhooks by path.

@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"upfront.dev/upfront/internal/base/parallel"
+	"upfront.dev/upfront/internal/parallel"
 )
 
 // These are several times what a usual object has, with its managed fields.

@@ -8,8 +8,8 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"upfront.dev/upfront/internal/model/fieldpath"
-	"upfront.dev/upfront/internal/model/finding"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
 )
 
 func TestAReplyCountsWhatItDoesNotList(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/pipeline"
-	"upfront.dev/upfront/internal/pipeline/facts"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // maxRecorded bounds the rules and the fields of one record.
@@ -46,7 +46,7 @@ func (h *handler) record(ctx context.Context, request *pipeline.Request, finding
 // withoutUnwrittenKeys ends a path before a key that the request takes out of a Secret or a ConfigMap.
 // Those who read the record may have no right to that object.
 func withoutUnwrittenKeys(object *unstructured.Unstructured, findings finding.List) finding.List {
-	if object.GetAPIVersion() != "v1" || !facts.HasKeys(object.GetKind()) {
+	if object.GetAPIVersion() != "v1" || !contract.HasKeys(object.GetKind()) {
 		return findings
 	}
 	findings = slices.Clone(findings)

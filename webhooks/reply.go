@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"upfront.dev/upfront/internal/base/metrics"
-	"upfront.dev/upfront/internal/model/finding"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/metrics"
 )
 
 const (

@@ -7,14 +7,28 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
+// noGuards is a pipeline.Router that has none.
+type noGuards struct{}
+
+func (noGuards) Route(pipeline.Webhook, schema.GroupVersionKind, string) ([]*pipeline.Guard, error) {
+	return nil, nil
+}
+func (noGuards) Exceptions() []v1alpha1.PolicyException { return nil }
+func (noGuards) Writers() []facts.Writer                { return nil }
+
 func TestOnlyAReviewIsAnswered(t *testing.T) {
-	server := &Server{}
-	server.Rulebook.Store(&Rulebook{})
+	handlers := Handlers(&pipeline.Admission{Router: func() (pipeline.Router, error) { return noGuards{}, nil }})
 	post := func(body string) *httptest.ResponseRecorder {
 		reply := httptest.NewRecorder()
-		server.Handlers()[PathPolicyEnforce].ServeHTTP(reply, httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(body)))
+		request := httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/", strings.NewReader(body))
+		handlers[string(pipeline.WebhookPolicyEnforce)].ServeHTTP(reply, request)
 		return reply
 	}
 	g := NewWithT(t)

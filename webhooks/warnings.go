@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/pipeline"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // The API server takes 4,096 characters of warnings for a whole request, from all

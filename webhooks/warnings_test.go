@@ -8,8 +8,8 @@ import (
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
 
-	"upfront.dev/upfront/internal/model/fieldpath"
-	"upfront.dev/upfront/internal/model/finding"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
 )
 
 func TestALongWarningKeepsItsFixAndRuleAndContinuesInAnother(t *testing.T) {

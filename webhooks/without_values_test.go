@@ -11,8 +11,8 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/internal/pipeline"
-	"upfront.dev/upfront/internal/pipeline/engine"
+	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // spy fails, with all that its Rego would have been given.
@@ -35,7 +35,7 @@ func postInUse(ctx context.Context, a *pipeline.Admission) string {
 
 func TestNoValueReachesTheRulesOnWhatIsInUse(t *testing.T) {
 	reply := postInUse(t.Context(), &pipeline.Admission{
-		Router: func() (pipeline.Router, error) { return bookRouter{&Server{}, &Rulebook{}}, nil },
+		Router: func() (pipeline.Router, error) { return noGuards{}, nil },
 		InUse:  &pipeline.Guard{Rules: spy{}, OnError: pipeline.FailOpen},
 	})
 	NewWithT(t).Expect(reply).To(And(ContainSubstring("data:map[empty: full:-]"), ContainSubstring("release-name:shop"), Not(ContainSubstring("canary"))))

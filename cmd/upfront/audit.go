@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/cli/audit"
-	"upfront.dev/upfront/internal/cli/check"
+	"upfront.dev/upfront/cmd/upfront/internal/audit"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 func auditCommand() *cobra.Command {
@@ -28,7 +28,7 @@ Exits 0 if nothing would be refused, 1 if anything would be, and 2 if the call o
   upfront audit --policy widgets`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return output.print(cmd, func() (*check.Result, error) {
+			return output.print(cmd, func() (*offline.Result, error) {
 				if namespace != "" {
 					if err := validNamespace("--namespace", namespace); err != nil {
 						return nil, err

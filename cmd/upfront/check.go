@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/cli/check"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 func checkCommand() *cobra.Command {
@@ -19,7 +19,7 @@ Exits 0 if all is admitted, 1 if anything is refused, and 2 if the call or an in
   helm template ./chart | upfront check --catalog --complete -n metrics -
   upfront check --old main/deploy -o github deploy/`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return output.print(cmd, func() (*check.Result, error) { return inputs.judge(cmd, paths) })
+			return output.print(cmd, func() (*offline.Result, error) { return inputs.judge(cmd, paths) })
 		},
 	}
 	inputs.addTo(cmd)

@@ -5,7 +5,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"upfront.dev/upfront/internal/cli/manifest"
+	"upfront.dev/upfront/internal/manifest"
 )
 
 const (

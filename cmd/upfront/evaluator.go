@@ -1,6 +1,6 @@
 package main
 
-import "upfront.dev/upfront/internal/pipeline/engine"
+import "upfront.dev/upfront/policies/engine"
 
 // evaluatorFlag selects the evaluator as it is parsed, which is before any command compiles a policy.
 type evaluatorFlag string

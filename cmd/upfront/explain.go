@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/explain"
-	"upfront.dev/upfront/internal/cli/report"
+	"upfront.dev/upfront/cmd/upfront/internal/explain"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 func explainCommand() *cobra.Command {
@@ -59,7 +59,7 @@ func usersRules(cmd *cobra.Command, flags policyFlags, fromCluster bool, kubecon
 	if err != nil {
 		return nil, err
 	}
-	var cluster *check.Connection
+	var cluster *offline.Connection
 	if fromCluster {
 		if cluster, err = kubeconfig.connect(cmd); err != nil {
 			return nil, fmt.Errorf("a Policy's rules come from the cluster or from --policy: %w", err)

@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/cli/gatekeeper"
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/policyset"
+	"upfront.dev/upfront/cmd/upfront/internal/policy/gatekeeper"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/guards"
 )
 
 // useGatekeeper replaces Gatekeeper's objects among the inputs by their Policies. A Constraint needs no opt-in for its kinds.
-func useGatekeeper(cmd *cobra.Command, inputs *manifest.Inputs, settings *policyset.Settings) {
+func useGatekeeper(cmd *cobra.Command, inputs *manifest.Inputs, settings *guards.Settings) {
 	converted := gatekeeper.Convert(inputs.Objects, gatekeeper.Options{})
 	for _, warning := range converted.Warnings {
 		warn(cmd, warning.String())

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/cli/report"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 // inputFlags are what check and render share.
@@ -65,7 +65,7 @@ func validNamespace(flag, name string) error {
 }
 
 // judge checks paths, and tells standard error of the inputs that cannot be used.
-func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*check.Result, error) {
+func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result, error) {
 	if err := f.validate(paths); err != nil {
 		return nil, err
 	}
@@ -74,9 +74,9 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*check.Result, e
 		return nil, err
 	}
 	if f.catalog {
-		policies.Settings.Catalog = check.Enforced
+		policies.Settings.Catalog = offline.Enforced
 	}
-	options := check.Options{Namespace: f.namespace, Complete: f.complete, Verbose: f.verbose, SkipForeign: f.skipForeign}
+	options := offline.Options{Namespace: f.namespace, Complete: f.complete, Verbose: f.verbose, SkipForeign: f.skipForeign}
 	if f.cluster {
 		if options.Cluster, err = f.kubeconfig.connect(cmd); err != nil {
 			return nil, fmt.Errorf("--cluster: %w", err)
@@ -95,18 +95,18 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*check.Result, e
 	return result, tellProblems(cmd, result)
 }
 
-func tellProblems(cmd *cobra.Command, result *check.Result) error {
+func tellProblems(cmd *cobra.Command, result *offline.Result) error {
 	for _, what := range result.Unchecked {
 		warn(cmd, "not checked: "+what)
 	}
 	return report.Problems(cmd.ErrOrStderr(), result)
 }
 
-func outcome(result *check.Result, strict bool) error {
+func outcome(result *offline.Result, strict bool) error {
 	switch {
 	case len(result.Problems) > 0:
 		return errUnusable
-	case strict && len(result.Unchecked) > 0, slices.ContainsFunc(result.Verdicts, func(v check.Verdict) bool { return v.Fails(strict) }):
+	case strict && len(result.Unchecked) > 0, slices.ContainsFunc(result.Verdicts, func(v offline.Verdict) bool { return v.Fails(strict) }):
 		return errRefused
 	}
 	return nil

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"upfront.dev/upfront/internal/cli/check"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 // kubeconfigFlags choose a cluster as kubectl's do.
@@ -15,8 +15,8 @@ func (f *kubeconfigFlags) addTo(cmd *cobra.Command, when string) {
 	cmd.Flags().StringVar(&f.context, "context", "", when+"the kubeconfig's context to use")
 }
 
-func (f *kubeconfigFlags) connect(cmd *cobra.Command) (*check.Connection, error) {
+func (f *kubeconfigFlags) connect(cmd *cobra.Command) (*offline.Connection, error) {
 	rules := clientcmd.NewDefaultClientConfigLoadingRules()
 	rules.ExplicitPath, rules.MigrationRules = f.path, nil
-	return check.Connect(cmd.Context(), clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context}))
+	return offline.Connect(cmd.Context(), clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: f.context}))
 }

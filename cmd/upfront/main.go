@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/base/version"
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/pipeline/engine"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/version"
+	"upfront.dev/upfront/policies/engine"
 )
 
 // exitError ends a command that has said all there is to say.

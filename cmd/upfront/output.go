@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/report"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 // outputFlags are what check and audit share.
@@ -33,7 +33,7 @@ func (f *outputFlags) addTo(cmd *cobra.Command) {
 }
 
 // print writes what judge finds, and returns the exit code for it.
-func (f *outputFlags) print(cmd *cobra.Command, judge func() (*check.Result, error)) (err error) {
+func (f *outputFlags) print(cmd *cobra.Command, judge func() (*offline.Result, error)) (err error) {
 	write, known := report.Formats[f.format]
 	if !known {
 		return fmt.Errorf("--output: %q is not one of %s", f.format, strings.Join(formats, ", "))

@@ -4,12 +4,13 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/cli/policyfolder"
-	"upfront.dev/upfront/internal/cli/report"
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/policyset"
+	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/guards/policyfolder"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 func policyCommand() *cobra.Command {
@@ -43,7 +44,7 @@ The Policy is judged as admission would, tests included. If it would be refused,
 			if err := setMode(policies.Folders[0].Policy, mode); err != nil {
 				return err
 			}
-			result := policies.Run(cmd.Context(), manifest.Inputs{}, check.Options{SkipForeign: true})
+			result := policies.Run(cmd.Context(), manifest.Inputs{}, offline.Options{SkipForeign: true})
 			if err := report.Problems(cmd.ErrOrStderr(), result); err != nil {
 				return err
 			}
@@ -54,7 +55,7 @@ The Policy is judged as admission would, tests included. If it would be refused,
 				return err
 			}
 			if withRole {
-				if err := policyfolder.PackRole(cmd.OutOrStdout(), policies.Folders[0].Policy); err != nil {
+				if err := policyfolder.PackRole(cmd.OutOrStdout(), policies.Settings, policies.Folders[0].Policy); err != nil {
 					return err
 				}
 			}
@@ -79,7 +80,7 @@ var completeFolders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilter
 // policyFlags name policy folders, and stand in for the admin's settings.
 type policyFlags struct {
 	folders  []string
-	settings policyset.Settings
+	settings guards.Settings
 }
 
 func (f *policyFlags) addSettingsTo(cmd *cobra.Command) {
@@ -91,8 +92,9 @@ func (f *policyFlags) addSettingsTo(cmd *cobra.Command) {
 }
 
 // read reads the folders, and tells standard error of the files that it leaves out.
-func (f *policyFlags) read(cmd *cobra.Command) (check.Policies, error) {
-	policies := check.Policies{Settings: f.settings}
+func (f *policyFlags) read(cmd *cobra.Command) (offline.Policies, error) {
+	policies := offline.Policies{Settings: f.settings}
+	policies.Settings.Kinds = builtin.Guards()
 	if err := validNamespace("--upfront-namespace", f.settings.Namespace); err != nil {
 		return policies, err
 	}

@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/cli/explain"
-	"upfront.dev/upfront/internal/cli/policyfolder"
-	"upfront.dev/upfront/internal/policyset/catalog"
+	"upfront.dev/upfront/cmd/upfront/internal/explain"
+	"upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/guards/policyfolder"
 )
 
 func listCommand() *cobra.Command {

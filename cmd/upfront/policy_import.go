@@ -9,12 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/gatekeeper"
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/cli/policyfolder"
-	"upfront.dev/upfront/internal/cli/report"
-	"upfront.dev/upfront/internal/model/finding"
+	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/cmd/upfront/internal/policy/gatekeeper"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/guards/policyfolder"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 func importCommand() *cobra.Command {
@@ -73,18 +75,18 @@ func readGatekeeper(cmd *cobra.Command, paths []string, fromCluster bool, kubeco
 	}
 	inputs := manifest.Read(paths, cmd.InOrStdin())
 	if problems := slices.DeleteFunc(inputs.Problems, func(p manifest.Problem) bool { return p.Foreign }); len(problems) > 0 {
-		return nil, cmp.Or[error](report.Problems(cmd.ErrOrStderr(), &check.Result{Problems: problems}), errUnusable)
+		return nil, cmp.Or[error](report.Problems(cmd.ErrOrStderr(), &offline.Result{Problems: problems}), errUnusable)
 	}
 	return inputs.Objects, nil
 }
 
 // printImported prints the Policies that admission would take, or would once the admin has opted in.
-func printImported(cmd *cobra.Command, policies check.Policies, converted gatekeeper.Conversion) error {
-	result := policies.Run(cmd.Context(), manifest.Inputs{Objects: converted.Policies}, check.Options{SkipForeign: true})
+func printImported(cmd *cobra.Command, policies offline.Policies, converted gatekeeper.Conversion) error {
+	result := policies.Run(cmd.Context(), manifest.Inputs{Objects: converted.Policies}, offline.Options{SkipForeign: true})
 	admitted := map[string]bool{}
 	for _, verdict := range result.Verdicts {
 		for i, f := range verdict.Findings {
-			if f.Rule == check.RuleClusterScoped {
+			if f.Rule == offline.RuleClusterScoped {
 				verdict.Findings[i].Severity = finding.Warning
 			}
 		}
@@ -98,7 +100,7 @@ func printImported(cmd *cobra.Command, policies check.Policies, converted gateke
 	for _, policy := range converted.Policies {
 		if out := cmd.OutOrStdout(); admitted[policy.GetName()] {
 			_, err := io.WriteString(out, "---\n")
-			errs = append(errs, err, policyfolder.PackRole(out, policy), policyfolder.Pack(out, policy))
+			errs = append(errs, err, policyfolder.PackRole(out, guards.Settings{Kinds: builtin.Guards()}, policy), policyfolder.Pack(out, policy))
 		}
 	}
 	if err := errors.Join(errs...); err != nil || outcome(result, false) == nil {

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/cli/policyfolder"
-	"upfront.dev/upfront/internal/cli/propose"
-	"upfront.dev/upfront/internal/model/finding"
+	"upfront.dev/upfront/cmd/upfront/internal/policy/propose"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/guards/policyfolder"
 )
 
 func initCommand() *cobra.Command {

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/gatekeeper"
-	"upfront.dev/upfront/internal/cli/report"
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/pipeline/engine"
+	"upfront.dev/upfront/cmd/upfront/internal/policy/gatekeeper"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 func verifyCommand() *cobra.Command {
@@ -43,7 +43,7 @@ Exits 0 if all cases pass, 1 if one fails, and 2 if the call or an input cannot 
 				}
 			}
 			fmt.Fprintf(out, "%d passed, %d failed, %d skipped.\n", counts["ok"], counts["FAIL"], counts["skip"])
-			err := errors.Join(out.Flush(), report.Problems(cmd.ErrOrStderr(), &check.Result{Problems: problems}))
+			err := errors.Join(out.Flush(), report.Problems(cmd.ErrOrStderr(), &offline.Result{Problems: problems}))
 			switch {
 			case err != nil:
 				return err

@@ -3,8 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/report"
+	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 func renderCommand() *cobra.Command {
@@ -23,7 +24,11 @@ Findings go to standard error, and the exit codes are those of check.`,
 			if err := report.Findings(cmd.ErrOrStderr(), result, report.Options{}); err != nil {
 				return err
 			}
-			if err := check.Render(cmd.OutOrStdout(), result); err != nil {
+			scheme, err := builtin.Scheme()
+			if err != nil {
+				return err
+			}
+			if err := offline.Render(cmd.OutOrStdout(), scheme, result); err != nil {
 				return err
 			}
 			return outcome(result, false)

@@ -11,7 +11,7 @@ import (
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"upfront.dev/upfront/internal/app/serve"
+	"upfront.dev/upfront/cmd/upfront/internal/serve"
 )
 
 func serveCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"upfront.dev/upfront/api/greptime/v1alpha1"
-	"upfront.dev/upfront/internal/model/document"
+	"upfront.dev/upfront/internal/language"
 )
 
 const (
@@ -74,7 +74,7 @@ func renderConfig(db *standalone, secrets secrets) (config, error) {
 
 // mergeConfig returns spec.config with the generated keys merged in, after edit has changed the result.
 func mergeConfig(db *standalone, generated table, edit func(table)) ([]byte, error) {
-	parsed, err := document.Parse(document.TOML, db.Spec.Config)
+	parsed, err := language.Parse(language.TOML, db.Spec.Config)
 	if err != nil {
 		return nil, fmt.Errorf("spec.config: %w", err)
 	}

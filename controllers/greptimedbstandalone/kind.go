@@ -13,7 +13,7 @@ import (
 
 	"upfront.dev/upfront/api/greptime/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 type standalone = v1alpha1.GreptimeDBStandalone

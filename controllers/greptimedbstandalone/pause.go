@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 // pause honours `replicas: 0` while a Secret keeps the children from being rendered.

@@ -8,8 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"upfront.dev/upfront/api/greptime/v1alpha1"
-	"upfront.dev/upfront/internal/kube/child"
-	"upfront.dev/upfront/internal/model/quantity"
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/quantity"
 )
 
 const (

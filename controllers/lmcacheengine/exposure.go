@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// The names that policies/lmcacheengine has too.
+// The names that policies/kinds/lmcacheengine has too.
 var (
 	credentialVariables = []string{"LMCACHE_RESP_PASSWORD", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "HF_TOKEN"}
 	apiKeyVariables     = []string{"LMCACHE_API_KEY", "LMCACHE_HTTP_API_KEY", "LMCACHE_API_KEY_FILE", "LMCACHE_HTTP_API_KEY_FILE"}

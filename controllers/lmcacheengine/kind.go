@@ -11,7 +11,7 @@ import (
 
 	"upfront.dev/upfront/api/lmcache/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 type engine = v1alpha1.LMCacheEngine

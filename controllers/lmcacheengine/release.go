@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 )
 
-// The releases of LMCache that changed what its pod needs. policies/lmcacheengine/release.rego has them too.
+// The releases of LMCache that changed what its pod needs. policies/kinds/lmcacheengine/release.rego has them too.
 var (
 	isolatedIPCSince  = version.MustParseGeneric("0.5.5")
 	loopbackHTTPSince = version.MustParseGeneric("0.5.6")

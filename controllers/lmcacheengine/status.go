@@ -11,7 +11,7 @@ import (
 
 	"upfront.dev/upfront/api/lmcache/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/conditions"
+	"upfront.dev/upfront/internal/conditions"
 )
 
 // A resource that admission has refused has no defaults stored, though its pods may run.

@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 
-	"upfront.dev/upfront/internal/model/keyring"
-	"upfront.dev/upfront/internal/model/stamp"
+	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/stamp"
 )
 
 // activeLister returns the resources of all namespaces that may label nodes: those that are admitted, and not being deleted.

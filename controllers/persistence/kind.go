@@ -12,8 +12,8 @@ import (
 
 	"upfront.dev/upfront/api/edge/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
-	"upfront.dev/upfront/internal/model/keyring"
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/keyring"
 )
 
 type persistence = v1alpha1.Persistence

@@ -7,7 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 var origins = map[string]string{

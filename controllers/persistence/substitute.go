@@ -13,7 +13,7 @@ import (
 var keyedFields = []string{"labels", "annotations", "matchLabels", "nodeSelector"}
 
 // substitute returns a copy of template with name in place of text.
-// policies/persistence/template.rego does the same, and the two must agree.
+// policies/kinds/persistence/template.rego does the same, and the two must agree.
 func substitute(template *appsv1.StatefulSet, text, name string) (*appsv1.StatefulSet, error) {
 	if text == "" {
 		return template.DeepCopy(), nil

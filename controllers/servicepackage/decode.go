@@ -10,9 +10,9 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	"upfront.dev/upfront/api/kappital/payload"
-	"upfront.dev/upfront/internal/model/document"
-	"upfront.dev/upfront/internal/model/fieldpath"
-	"upfront.dev/upfront/internal/model/quantity"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/language"
+	"upfront.dev/upfront/internal/quantity"
 )
 
 var crdKind = apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition")
@@ -20,7 +20,7 @@ var crdKind = apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinit
 // decodePayload starts from the tree that the policy has judged. Decoding the
 // text itself would merge repeated keys, where the policy saw only the last.
 func decodePayload(resources string) (*payload.Payload, error) {
-	parsed, err := document.ParseBase64(document.JSON, resources)
+	parsed, err := language.ParseBase64(language.JSON, resources)
 	if err != nil {
 		return nil, err
 	}
@@ -61,12 +61,12 @@ func dropNulls(value any) error {
 }
 
 func decodeCRD(text string) (*apiextensionsv1.CustomResourceDefinition, error) {
-	format := document.YAML
+	format := language.YAML
 	if json.Valid([]byte(text)) {
 		// YAML parsers reject some of JSON's escapes.
-		format = document.JSON
+		format = language.JSON
 	}
-	parsed, err := document.Parse(format, text)
+	parsed, err := language.Parse(format, text)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func decodeCRD(text string) (*apiextensionsv1.CustomResourceDefinition, error) {
 	return crd, err
 }
 
-func typed[T any](parsed *document.Document) (*T, error) {
+func typed[T any](parsed *language.Document) (*T, error) {
 	if _, isObject := parsed.Value.(map[string]any); !isObject {
 		return nil, errors.New("not an object")
 	}

@@ -12,7 +12,7 @@ import (
 
 	"upfront.dev/upfront/api/kappital/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 type servicePackage = v1alpha1.ServicePackage

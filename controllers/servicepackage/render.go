@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/api/kappital/payload"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 // render does not read the payload of a package that is being uninstalled, so a broken one cannot hold that up.

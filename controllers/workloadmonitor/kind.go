@@ -14,8 +14,8 @@ import (
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
-	"upfront.dev/upfront/internal/model/keyring"
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/keyring"
 )
 
 var monitorKind = v1alpha1.GroupVersion.WithKind("WorkloadMonitor")

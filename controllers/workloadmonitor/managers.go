@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 // digestManagers is the transform of the records' cache. Of a record's managed fields it keeps two things: an

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
-	"upfront.dev/upfront/internal/model/keyring"
-	"upfront.dev/upfront/internal/model/stamp"
+	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/stamp"
 )
 
 // storedMonitor is a monitor that admission may not have seen. It serves one goroutine.

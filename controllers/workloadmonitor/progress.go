@@ -19,7 +19,7 @@ import (
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]

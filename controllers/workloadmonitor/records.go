@@ -23,7 +23,7 @@ import (
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/kube/child"
+	"upfront.dev/upfront/internal/child"
 )
 
 // recordReconciler writes the records. A pass reads only the cache, and writes at most once.

@@ -16,7 +16,7 @@ import (
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/model/keyring"
+	"upfront.dev/upfront/internal/keyring"
 )
 
 // shortenedIndex finds the sources whose names cannot be read from their records'.

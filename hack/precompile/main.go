@@ -13,14 +13,14 @@ import (
 	"path/filepath"
 	"slices"
 
-	"upfront.dev/upfront/internal/pipeline/engine"
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/policies"
+	"upfront.dev/upfront/policies/engine"
 )
 
 func main() {
-	stale, _ := filepath.Glob(filepath.Join(os.Args[1], builtin.PlanFile("*"))) // The pattern is well formed.
-	for _, folder := range builtin.PolicyFolders() {
-		file := filepath.Join(os.Args[1], builtin.PlanFile(folder))
+	stale, _ := filepath.Glob(filepath.Join(os.Args[1], policies.PlanFile("*"))) // The pattern is well formed.
+	for _, folder := range policies.Folders() {
+		file := filepath.Join(os.Args[1], policies.PlanFile(folder))
 		if err := precompile(folder, file); err != nil {
 			log.Fatalf("policies/%s: %v", folder, err)
 		}
@@ -34,7 +34,7 @@ func main() {
 }
 
 func precompile(folder, file string) error {
-	source, err := builtin.PolicySource(folder)
+	source, err := policies.Source(folder)
 	if err != nil {
 		return err
 	}

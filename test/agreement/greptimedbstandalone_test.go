@@ -14,16 +14,16 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"upfront.dev/upfront/controllers/greptimedbstandalone"
-	"upfront.dev/upfront/internal/kube/child"
-	"upfront.dev/upfront/internal/pipeline/engine"
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/policies"
+	"upfront.dev/upfront/policies/engine"
 )
 
 // evaluate returns an expression of the GreptimeDBStandalone policy, as JSON.
 func evaluate(t *testing.T, expression string, object map[string]any) string {
 	t.Helper()
 	g := NewWithT(t)
-	source, err := builtin.PolicySource("greptimedbstandalone")
+	source, err := policies.Source("greptimedbstandalone")
 	g.Expect(err).NotTo(HaveOccurred())
 	source.Package, source.Modules["probe.rego"] = "probe", fmt.Sprintf(`package probe
 import data.greptimedbstandalone as policy

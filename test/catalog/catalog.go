@@ -2,19 +2,19 @@
 package catalog
 
 import (
-	"embed"
-	"io/fs"
+	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"golang.org/x/tools/txtar"
+
+	"upfront.dev/upfront/test/cluster"
 )
 
-//go:embed */*/*.yaml
-var files embed.FS
-
-// Example is one file.
+// Example is one file of an entry's examples.txtar.
 type Example struct {
 	// Name is ENTRY/VERDICT/NAME, and Verdict is accept, warn or refuse.
 	Name, Entry, Verdict string
@@ -34,23 +34,36 @@ var (
 func Load(tb testing.TB) (all []Example) {
 	tb.Helper()
 	g := NewWithT(tb)
-	names, err := fs.Glob(files, "*/*/*.yaml")
-	g.Expect(names, err).NotTo(BeEmpty())
-	for _, name := range names {
-		data, err := files.ReadFile(name)
+	root, err := cluster.Root()
+	g.Expect(err).NotTo(HaveOccurred())
+	archives, err := filepath.Glob(filepath.Join(root, "policies", "catalog", "*", "examples.txtar"))
+	g.Expect(archives, err).NotTo(BeEmpty())
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
 		g.Expect(err).NotTo(HaveOccurred())
-		text, steps := string(data), strings.Split(name, "/")
-		documents := separator.Split(text, -1)
-		e := Example{
-			Name: strings.TrimSuffix(name, ".yaml"), Entry: steps[0], Verdict: steps[1], NeedsCluster: strings.Contains(text, "# needs: cluster\n"),
-			Prerequisites: strings.Join(documents[:len(documents)-1], "\n---\n"), Subject: documents[len(documents)-1],
+		for _, file := range archive.Files {
+			e := parse(filepath.Base(filepath.Dir(name)), file)
+			g.Expect(e.Verdict).To(BeElementOf("accept", "warn", "refuse"))
+			g.Expect(len(e.Findings) == 0).To(Equal(e.Verdict == "accept"), "`# rule:` and `# field:` of %s", e.Name)
+			all = append(all, e)
 		}
-		for _, match := range finding.FindAllStringSubmatch(text, -1) {
-			e.Findings = append(e.Findings, match[1]+" "+match[2])
-		}
-		g.Expect(e.Verdict).To(BeElementOf("accept", "warn", "refuse"))
-		g.Expect(len(e.Findings) == 0).To(Equal(e.Verdict == "accept"), "the headers `# rule:` and `# field:` of %s", name)
-		all = append(all, e)
 	}
 	return all
+}
+
+func parse(entry string, file txtar.File) Example {
+	text := string(file.Data)
+	documents := separator.Split(text, -1)
+	e := Example{
+		Name:          entry + "/" + strings.TrimSuffix(file.Name, ".yaml"),
+		Entry:         entry,
+		Verdict:       path.Dir(file.Name),
+		NeedsCluster:  strings.Contains(text, "# needs: cluster\n"),
+		Prerequisites: strings.Join(documents[:len(documents)-1], "\n---\n"),
+		Subject:       documents[len(documents)-1],
+	}
+	for _, match := range finding.FindAllStringSubmatch(text, -1) {
+		e.Findings = append(e.Findings, match[1]+" "+match[2])
+	}
+	return e
 }

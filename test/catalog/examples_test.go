@@ -7,17 +7,18 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/policyset"
-	entries "upfront.dev/upfront/internal/policyset/catalog"
+	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/catalog"
+	"upfront.dev/upfront/webhooks/guards"
+	entries "upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 // checked is `upfront check --catalog`.
-func checked(t *testing.T, text string, options check.Options) *check.Result {
+func checked(t *testing.T, text string, options offline.Options) *offline.Result {
 	t.Helper()
-	policies := check.Policies{Settings: policyset.Settings{Namespace: "upfront-system", Catalog: check.Enforced}}
+	policies := offline.Policies{Settings: guards.Settings{Kinds: builtin.Guards(), Namespace: "upfront-system", Catalog: offline.Enforced}}
 	result := policies.Run(t.Context(), manifest.Read([]string{manifest.Stdin}, strings.NewReader(text)), options)
 	NewWithT(t).Expect(result.Problems).To(BeEmpty())
 	return result
@@ -35,7 +36,7 @@ func TestExamples(t *testing.T) {
 		t.Run(example.Name, func(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
-			verdicts := checked(t, example.Prerequisites+"\n---\n"+example.Subject, check.Options{Complete: true}).Verdicts
+			verdicts := checked(t, example.Prerequisites+"\n---\n"+example.Subject, offline.Options{Complete: true}).Verdicts
 			g.Expect(verdicts).NotTo(BeEmpty())
 			subject := verdicts[len(verdicts)-1]
 			g.Expect(example.Subject).To(MatchRegexp(`(?m)^kind: `+subject.Kind+`$`), "the last object was passed over")

@@ -7,9 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"upfront.dev/upfront/internal/pipeline"
-	"upfront.dev/upfront/internal/pipeline/engine"
-	"upfront.dev/upfront/internal/policyset"
+	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 const policy = `package claim
@@ -35,7 +35,7 @@ func Claim(name, host string) string {
 }
 
 // Guards judges Claims.
-func Guards(tb testing.TB) *policyset.Set {
+func Guards(tb testing.TB) *guards.Set {
 	tb.Helper()
 	compiled, err := engine.Compile(engine.Source{Package: "claim", Modules: map[string]string{"claim.rego": policy}, Data: map[string]any{}})
 	if err != nil {
@@ -43,5 +43,5 @@ func Guards(tb testing.TB) *policyset.Set {
 	}
 	kind := schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Claim"}
 	guard := &pipeline.Guard{Name: kind.Kind, Match: pipeline.Match{Kind: kind}, Rules: pipeline.Rego(compiled)}
-	return policyset.New([]policyset.Builtin{{Kind: kind, Guard: func() (*pipeline.Guard, error) { return guard, nil }}}, nil, nil)
+	return guards.New([]guards.Builtin{{Kind: kind, Guard: func() (*pipeline.Guard, error) { return guard, nil }}}, nil, nil)
 }

@@ -18,7 +18,7 @@ import (
 	"k8s.io/client-go/util/keyutil"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/cmd/upfront/builtin"
 )
 
 // AuditedNamespace is where the API server logs everybody's requests. Elsewhere it logs upfront's.

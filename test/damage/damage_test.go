@@ -9,9 +9,9 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"upfront.dev/upfront/internal/model/fieldpath"
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/test/samples"
 )
 

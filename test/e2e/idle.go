@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/controllers"
-	"upfront.dev/upfront/internal/policyset/builtin"
 	"upfront.dev/upfront/test/cluster"
 )
 

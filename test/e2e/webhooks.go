@@ -7,7 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/kube/webhookconfig"
+	"upfront.dev/upfront/internal/webhookconfig"
 )
 
 // PublishedWebhooks names the configurations whose webhooks the API server calls.

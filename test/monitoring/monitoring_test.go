@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/metrics"
 	"sigs.k8s.io/yaml"
 
-	_ "upfront.dev/upfront/internal/base/metrics"
-	"upfront.dev/upfront/internal/model/fieldpath"
+	"upfront.dev/upfront/internal/fieldpath"
+	_ "upfront.dev/upfront/internal/metrics"
 )
 
 func promtool(t *testing.T, args ...string) {

@@ -16,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/cli/manifest"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/catalog"
 	"upfront.dev/upfront/test/e2e"
 	"upfront.dev/upfront/test/node"

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/model/document"
+	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/test/cluster"
 )
 
@@ -44,7 +44,7 @@ func mistakeAt(nodeSelector, annotations string) func(map[string]any, mistake) e
 }
 
 func mistakeInPayload(spec map[string]any, m mistake) error {
-	payload, err := document.ParseBase64(document.JSON, spec["resources"].(string))
+	payload, err := language.ParseBase64(language.JSON, spec["resources"].(string))
 	if err != nil {
 		return err
 	}

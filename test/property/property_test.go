@@ -25,7 +25,7 @@ import (
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"upfront.dev/upfront/internal/pipeline/engine"
+	"upfront.dev/upfront/policies/engine"
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
 )

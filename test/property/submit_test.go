@@ -16,9 +16,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/pipeline"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/offline"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // each keeps the requests of all kinds together well within the webhooks' time-out.
@@ -133,7 +133,7 @@ func (r *run) checkAdmits(ctx context.Context, object, old []byte) error {
 	read := func(text string) manifest.Inputs {
 		return manifest.Read([]string{manifest.Stdin}, strings.NewReader(text))
 	}
-	result := check.Run(ctx, read(string(object)), check.Options{
+	result := offline.Run(ctx, read(string(object)), offline.Options{
 		Namespace: r.namespace, Guards: r.guards, Old: read(r.prerequisites + "---\n" + string(old)),
 	})
 	if len(result.Problems) > 0 || len(result.Verdicts) != 1 {

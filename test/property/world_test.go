@@ -15,9 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/policyset"
+	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/test/cluster"
+	"upfront.dev/upfront/webhooks/guards"
 )
 
 // world is what the kinds share.
@@ -26,7 +26,7 @@ type world struct {
 	watched client.Reader
 	// author hands warnings to the request's context.
 	author        client.Client
-	guards        *policyset.Set
+	guards        *guards.Set
 	prerequisites string
 }
 
@@ -54,7 +54,7 @@ func newWorld(t *testing.T) *world {
 	s.Expect(err).NotTo(HaveOccurred())
 	prerequisites, err := os.ReadFile("testdata/prerequisites.yaml")
 	s.Expect(err).NotTo(HaveOccurred())
-	return &world{watched: watched, author: author, guards: check.BuiltinGuards(), prerequisites: string(prerequisites)}
+	return &world{watched: watched, author: author, guards: guards.New(builtin.Guards(), nil, nil), prerequisites: string(prerequisites)}
 }
 
 type warningCollector struct{}

@@ -14,13 +14,13 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/model/document"
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/pipeline"
-	"upfront.dev/upfront/internal/pipeline/facts"
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/language"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/test/cluster"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // Load returns the sample of a kind and its prerequisites, in namespace unless they name another.
@@ -44,7 +44,7 @@ func Load(tb testing.TB, kind, namespace string) (sample *unstructured.Unstructu
 func EditPayload(tb testing.TB, pack *unstructured.Unstructured, edit func(payload map[string]any)) {
 	tb.Helper()
 	spec := pack.Object["spec"].(map[string]any)
-	parsed, err := document.ParseBase64(document.JSON, spec["resources"].(string))
+	parsed, err := language.ParseBase64(language.JSON, spec["resources"].(string))
 	NewWithT(tb).Expect(err).NotTo(HaveOccurred())
 	edit(parsed.Value.(map[string]any))
 	text, err := json.Marshal(parsed.Value)
@@ -73,18 +73,18 @@ func (j Judge) Verdict(ctx context.Context, object, old *unstructured.Unstructur
 // emptyCluster has no objects, grants everything, and leaves Secrets unknown.
 type emptyCluster struct{}
 
-func (emptyCluster) Secret(context.Context, facts.SecretNeed) (*facts.Secret, error) {
+func (emptyCluster) Secret(context.Context, contract.SecretNeed) (*contract.Secret, error) {
 	return nil, nil //nolint:nilnil // A nil fact is unknown.
 }
 
-func (emptyCluster) Objects(context.Context, facts.ObjectsNeed) (*facts.Objects, error) {
-	return &facts.Objects{Items: []map[string]any{}}, nil
+func (emptyCluster) Objects(context.Context, contract.ObjectsNeed) (*contract.Objects, error) {
+	return &contract.Objects{Items: []map[string]any{}}, nil
 }
 
-func (emptyCluster) Kind(context.Context, facts.KindNeed) (*facts.Kind, error) {
-	return &facts.Kind{Served: true, Namespaced: true}, nil
+func (emptyCluster) Kind(context.Context, contract.KindNeed) (*contract.Kind, error) {
+	return &contract.Kind{Served: true, Namespaced: true}, nil
 }
 
-func (emptyCluster) Access(context.Context, authenticationv1.UserInfo, facts.AccessNeed) (*facts.Access, error) {
-	return &facts.Access{Allowed: true}, nil
+func (emptyCluster) Access(context.Context, authenticationv1.UserInfo, contract.AccessNeed) (*contract.Access, error) {
+	return &contract.Access{Allowed: true}, nil
 }

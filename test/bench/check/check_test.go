@@ -12,10 +12,10 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/manifest"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/claims"
 	"upfront.dev/upfront/test/cluster"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 const (
@@ -106,9 +106,9 @@ func BenchmarkResources(b *testing.B) {
 func BenchmarkResourcesThatReadTheirSiblings(b *testing.B) {
 	for _, size := range sizes {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			text, options := copies(size, func(name string) string { return claims.Claim(name, name) }), check.Options{Guards: claims.Guards(b)}
+			text, options := copies(size, func(name string) string { return claims.Claim(name, name) }), offline.Options{Guards: claims.Guards(b)}
 			for b.Loop() {
-				result := check.Run(b.Context(), manifest.Read([]string{manifest.Stdin}, strings.NewReader(text)), options)
+				result := offline.Run(b.Context(), manifest.Read([]string{manifest.Stdin}, strings.NewReader(text)), options)
 				NewWithT(b).Expect(result.Verdicts).To(HaveLen(size))
 			}
 		})

@@ -13,7 +13,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/internal/cli/manifest"
+	"upfront.dev/upfront/internal/manifest"
 )
 
 const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"

@@ -10,9 +10,10 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/policyset"
+	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 // BenchmarkSample reads and judges each sample in this process, where a profile can see it:
@@ -23,11 +24,11 @@ func BenchmarkSample(b *testing.B) {
 	for _, sample := range samples {
 		text, err := os.ReadFile(sample)
 		NewWithT(b).Expect(err).NotTo(HaveOccurred())
-		for name, guards := range map[string]*policyset.Set{"warm": check.BuiltinGuards(), "cold": nil} {
+		for name, guards := range map[string]*guards.Set{"warm": guards.New(builtin.Guards(), nil, nil), "cold": nil} {
 			run := func(b *testing.B) {
 				b.Helper()
 				inputs := manifest.Read([]string{manifest.Stdin}, strings.NewReader(string(text)))
-				if result := check.Run(b.Context(), inputs, check.Options{Guards: guards}); len(result.Problems) > 0 {
+				if result := offline.Run(b.Context(), inputs, offline.Options{Guards: guards}); len(result.Problems) > 0 {
 					b.Fatal(result.Problems)
 				}
 			}

@@ -15,30 +15,31 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"upfront.dev/upfront/internal/pipeline"
-	"upfront.dev/upfront/internal/pipeline/engine"
-	"upfront.dev/upfront/internal/pipeline/facts"
-	"upfront.dev/upfront/internal/policyset/builtin"
-	"upfront.dev/upfront/internal/policyset/catalog"
+	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // emptyCluster serves every kind and allows everything, but has no objects.
 type emptyCluster struct{}
 
-func (emptyCluster) Secret(context.Context, facts.SecretNeed) (*facts.Secret, error) {
-	return &facts.Secret{}, nil
+func (emptyCluster) Secret(context.Context, contract.SecretNeed) (*contract.Secret, error) {
+	return &contract.Secret{}, nil
 }
 
-func (emptyCluster) Objects(context.Context, facts.ObjectsNeed) (*facts.Objects, error) {
-	return &facts.Objects{Items: []map[string]any{}}, nil
+func (emptyCluster) Objects(context.Context, contract.ObjectsNeed) (*contract.Objects, error) {
+	return &contract.Objects{Items: []map[string]any{}}, nil
 }
 
-func (emptyCluster) Kind(context.Context, facts.KindNeed) (*facts.Kind, error) {
-	return &facts.Kind{Served: true}, nil
+func (emptyCluster) Kind(context.Context, contract.KindNeed) (*contract.Kind, error) {
+	return &contract.Kind{Served: true}, nil
 }
 
-func (emptyCluster) Access(context.Context, authenticationv1.UserInfo, facts.AccessNeed) (*facts.Access, error) {
-	return &facts.Access{Allowed: true}, nil
+func (emptyCluster) Access(context.Context, authenticationv1.UserInfo, contract.AccessNeed) (*contract.Access, error) {
+	return &contract.Access{Allowed: true}, nil
 }
 
 func read(b *testing.B, path string) string {
@@ -107,14 +108,14 @@ func BenchmarkSmallRules(b *testing.B) {
 	).Replace(read(b, "../serve/testdata/rules.rego"))
 	for _, policies := range []int{1, 30} {
 		b.Run(fmt.Sprint(policies, " policies"), func(b *testing.B) {
-			guards := make([]*pipeline.Guard, policies)
-			for i := range guards {
+			all := make([]*pipeline.Guard, policies)
+			for i := range all {
 				policy, err := engine.Compile(engine.Source{Modules: map[string]string{"rules.rego": rules}, Data: map[string]any{}})
 				NewWithT(b).Expect(err).NotTo(HaveOccurred())
-				guards[i] = builtin.NewGuard(review.Request.Object.GroupVersionKind())
-				guards[i].Rules = pipeline.Rego(policy)
+				all[i] = guards.NewBuiltinGuard(review.Request.Object.GroupVersionKind())
+				all[i].Rules = pipeline.Rego(policy)
 			}
-			judge(b, review.Request.Object, guards...)
+			judge(b, review.Request.Object, all...)
 		})
 	}
 }

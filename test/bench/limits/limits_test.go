@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
-	"upfront.dev/upfront/internal/model/fieldpath"
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/pipeline/facts"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/test/samples"
 )
 
@@ -86,7 +86,7 @@ var pastLimits = []struct {
 	{"yaml-depth", pack, crd("a: " + repeat(5000, "[") + repeat(5000, "]")), "more than 100 levels"},
 	{"yaml-aliases", pack, crd("a: &a [" + repeat(500, "x,") + "]\nb: [" + repeat(500, "*a,") + "]"), "aliases are expanded"},
 	{"yaml-aliases-after-most-values", pack, crd("a: &a [" + repeat(49_000, "x,") + "]\nb: *a"), "more than 50000 keys"},
-	{"facts", pack, fields{"customResourceDefinitions": list(facts.MaxFacts, `"a: #"`)}, "more than 2000 look-ups"},
+	{"facts", pack, fields{"customResourceDefinitions": list(contract.MaxFacts, `"a: #"`)}, "more than 2000 look-ups"},
 }
 
 func TestPastALimitIsAClearRefusal(t *testing.T) {

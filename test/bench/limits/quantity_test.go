@@ -5,7 +5,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/internal/model/finding"
+	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/test/samples"
 )
 

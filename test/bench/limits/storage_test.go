@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"upfront.dev/upfront/controllers/greptimedbstandalone"
-	"upfront.dev/upfront/internal/model/finding"
-	"upfront.dev/upfront/internal/pipeline/rehearsal"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/webhooks/rehearsal"
 )
 
 // pastStorageLimits are databases that etcd has no room for, or for whose children it has none.

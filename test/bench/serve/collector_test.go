@@ -11,7 +11,7 @@ import (
 
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
-	"upfront.dev/upfront/webhooks"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // replicaWith starts another replica with more variables in its environment.
@@ -47,7 +47,7 @@ func BenchmarkCollector(b *testing.B) {
 
 	reportAtRest("idle")
 	// Each start has changed the paths.
-	path := s.WebhookPath(webhooks.PathPolicyEnforce, "example.com")
+	path := s.WebhookPath(string(pipeline.WebhookPolicyEnforce), "example.com")
 	for i, replica := range replicas {
 		contenders[i] = post("https://"+replica.WebhookAddress+path, []byte(probeReview(s)), allowed)
 	}

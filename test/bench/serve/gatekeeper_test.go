@@ -16,7 +16,7 @@ import (
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
 	"upfront.dev/upfront/test/gatekeeper"
-	"upfront.dev/upfront/webhooks"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // gatekeeperKinds are those that Gatekeeper watches, each with its versions.
@@ -85,7 +85,7 @@ func BenchmarkRealPolicies(b *testing.B) {
 	row("%d policies, %d violations", len(templates), violations)
 
 	sh.Must("upfront policy import templates.yaml constraints.yaml >policies.yaml && kubectl apply -f policies.yaml")
-	url := "https://" + s.Upfront.WebhookAddress + s.WebhookPath(webhooks.PathPolicyEnforce, "any")
+	url := "https://" + s.Upfront.WebhookAddress + s.WebhookPath(string(pipeline.WebhookPolicyEnforce), "any")
 	// A refusal has a line for each violation, and both engines must find them all.
 	ours := postCounting(url, create, `\n  (object): `, violations)
 	contenders := []contender{ours}

@@ -22,7 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 	"sigs.k8s.io/yaml"
 
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
 )

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/test/e2e"
-	"upfront.dev/upfront/webhooks"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 const allowed = `"allowed":true`
@@ -52,7 +52,7 @@ func guardedByProbe(b *testing.B, others int) (*e2e.Scope, contender) {
 	}
 	s.Apply(strings.Join(policies, "---\n"))
 	s.Eventually(s.Field("policies", "{.items[*].status.observedGeneration}")).ShouldNot(ContainSubstring("-1"))
-	url, review := "https://"+s.Upfront.WebhookAddress+s.WebhookPath(webhooks.PathPolicyEnforce, "example.com"), probeReview(s)
+	url, review := "https://"+s.Upfront.WebhookAddress+s.WebhookPath(string(pipeline.WebhookPolicyEnforce), "example.com"), probeReview(s)
 	s.Expect(post(url, []byte(strings.Replace(review, ":v1.1.4", ":bad4", 1)), "img 4")(b.Context())).To(Succeed())
 	return s, post(url, []byte(review), allowed)
 }

@@ -15,7 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/base/parallel"
+	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
 )

@@ -16,11 +16,11 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/kube/discovery"
-	entries "upfront.dev/upfront/internal/policyset/catalog"
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/catalog"
 	"upfront.dev/upfront/test/e2e"
+	entries "upfront.dev/upfront/webhooks/guards/catalog"
 )
 
 var installOperators sync.Once

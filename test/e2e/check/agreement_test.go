@@ -7,7 +7,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/internal/cli/manifest"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/cases"
 )
 

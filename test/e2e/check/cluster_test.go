@@ -10,10 +10,10 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	offline "upfront.dev/upfront/internal/cli/check"
-	"upfront.dev/upfront/internal/cli/manifest"
-	"upfront.dev/upfront/internal/policyset"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/claims"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 func TestClusterSuppliesFactsAndStoredObjects(t *testing.T) {
@@ -78,7 +78,7 @@ func TestClusterWritesNothingAndUsesTheUsersOwnRights(t *testing.T) {
 		&clientcmd.ClientConfigLoadingRules{ExplicitPath: s.Kubeconfig}, &clientcmd.ConfigOverrides{})}
 	cluster, err := offline.Connect(t.Context(), user)
 	s.Expect(err).NotTo(HaveOccurred())
-	run := func(text string, guards *policyset.Set) *offline.Result {
+	run := func(text string, guards *guards.Set) *offline.Result {
 		inputs := manifest.Read([]string{manifest.Stdin}, strings.NewReader(text))
 		return offline.Run(t.Context(), inputs, offline.Options{Namespace: s.Namespace, Cluster: cluster, Guards: guards})
 	}

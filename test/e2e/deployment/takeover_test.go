@@ -8,7 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/test/cases"
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"

@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"upfront.dev/upfront/controllers/persistence"
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/policies"
 )
 
 // With "name" substituted, the last pod label's key becomes that of the one before it.
@@ -35,7 +35,7 @@ spec:
 func TestThePolicyAndTheReconcilerSubstituteAlike(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	source, err := builtin.PolicySource("persistence")
+	source, err := policies.Source("persistence")
 	g.Expect(err).NotTo(HaveOccurred())
 	options := []func(*rego.Rego){rego.Query("data.persistence.template.value"), rego.StrictBuiltinErrors(true)}
 	for name, module := range source.Modules {

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/model/stamp"
+	"upfront.dev/upfront/internal/stamp"
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
 )

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
-	"upfront.dev/upfront/internal/cli/manifest"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/e2e"
 )
 

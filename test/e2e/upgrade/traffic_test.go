@@ -16,7 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"upfront.dev/upfront/internal/policyset/builtin"
+	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/test/e2e"
 )
 

@@ -1,0 +1,108 @@
+package gatekeeper
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/manifest"
+)
+
+var (
+	namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
+	webhooksKind  = admissionregistrationv1.SchemeGroupVersion.WithKind("ValidatingWebhookConfiguration")
+	bindingKind   = admissionregistrationv1.SchemeGroupVersion.WithKind("ValidatingAdmissionPolicyBinding")
+)
+
+// installation is what all Constraints share.
+type installation struct {
+	Options
+
+	// templates are by the kind of their Constraints.
+	templates map[string]*template
+	synced    []schema.GroupVersionKind
+	// excluded has the Config's namespaces by process.
+	excluded map[string][]string
+	webhook  webhook
+	// namespaces has the labels of those among the inputs.
+	namespaces  map[string]labels.Set
+	clusterWide map[schema.GroupKind]bool
+	// bound has the Constraints that a ValidatingAdmissionPolicyBinding enforces.
+	bound sets.Set[binding]
+}
+
+type binding struct{ policy, constraint string }
+
+func newInstallation(options Options) *installation {
+	return &installation{
+		Options: options, templates: map[string]*template{}, excluded: map[string][]string{}, webhook: defaultWebhook(),
+		namespaces: map[string]labels.Set{}, bound: sets.New[binding](),
+	}
+}
+
+// read takes in an object that is no Constraint. It returns why one of Gatekeeper's is passed over, or cannot be used.
+func (in *installation) read(object *manifest.Object) (warnings []string, _ error) {
+	kind := object.GroupVersionKind()
+	switch {
+	case kind.Group == templatesGroup:
+		t, err := decode[template](object)
+		if err == nil {
+			t.object, in.templates[t.constraintKind()] = object, t
+		}
+		return nil, err
+	case kind.Group == configGroup && object.GetName() != "config":
+		return []string{`it is passed over, since Gatekeeper reads only the Config named "config"`}, nil
+	case kind.Group == configGroup || kind.Group == syncSetGroup:
+		return nil, in.configure(object)
+	case unsupported[kind.Group] != "":
+		return nil, errors.New(unsupported[kind.Group])
+	case kind == namespaceKind:
+		in.namespaces[object.GetName()] = object.GetLabels()
+	case kind == webhooksKind:
+		return in.webhook.read(object)
+	case kind == bindingKind:
+		// One that does not decode is none that Gatekeeper has made.
+		b, _ := decode[admissionregistrationv1.ValidatingAdmissionPolicyBinding](object)
+		if b.Spec.ParamRef != nil {
+			in.bound.Insert(binding{b.Spec.PolicyName, b.Spec.ParamRef.Name})
+		}
+	}
+	return nil, nil
+}
+
+func (in *installation) configure(object *manifest.Object) error {
+	settings, err := decode[config](object)
+	for _, kind := range slices.Concat(settings.Spec.GVKs, settings.Spec.Sync.SyncOnly) {
+		in.synced = append(in.synced, schema.GroupVersionKind(kind))
+	}
+	for _, entry := range settings.Spec.Match {
+		for _, process := range []string{"webhook", "audit", "sync"} {
+			if covers(entry.Processes, process) {
+				in.excluded[process] = append(in.excluded[process], entry.ExcludedNamespaces...)
+			}
+		}
+	}
+	return err
+}
+
+// exclude keeps each namespace out of what Gatekeeper kept it out of. The spec must have its inventory.
+func (in *installation) exclude(spec *v1alpha1.PolicySpec) {
+	narrowing := &spec.Gatekeeper.Webhook
+	in.webhook.selectIn(narrowing, in.namespaces)
+	writes := sets.New(in.excluded["webhook"]...).Insert(narrowing.ExcludedNamespaces...)
+	audit, own := sets.New(in.excluded["audit"]...), sets.New(spec.Match.ExcludedNamespaces...)
+	both := writes.Intersection(audit).Difference(own)
+	spec.Match.ExcludedNamespaces = append(spec.Match.ExcludedNamespaces, sets.List(both)...)
+	narrowing.ExcludedNamespaces = slices.Sorted(maps.Keys(writes.Difference(audit).Difference(own)))
+	spec.Gatekeeper.Audit.ExcludedNamespaces = slices.Sorted(maps.Keys(audit.Difference(writes).Difference(own)))
+	if len(spec.Gatekeeper.Inventory) > 0 {
+		spec.Gatekeeper.Sync.ExcludedNamespaces = slices.Sorted(maps.Keys(sets.New(in.excluded["sync"]...)))
+	}
+}

@@ -1,0 +1,112 @@
+package gatekeeper
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// violations returns the messages for one object of a suite.
+func violations(ctx context.Context, policy *v1alpha1.Policy, request pipeline.Request, stored inventory) (messages []string, _ error) {
+	guardOf, faults := guards.Unrestricted(policy)
+	if len(faults) > 0 {
+		return nil, errors.New(faults[0].String())
+	}
+	if guard := guardOf(request.Object.GroupVersionKind()); guard != nil {
+		guard.Rules, request.Guards = recording{Rules: guard.Rules, messages: &messages}, []*pipeline.Guard{guard}
+	}
+	findings, err := (&pipeline.Pipeline{Facts: stored}).Judge(ctx, request)
+	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return strings.Contains(f.Message, "the labels of Namespace") }) {
+		return nil, errors.New("the Constraint has a namespaceSelector, and the object's Namespace is not in the inventory")
+	}
+	return messages, err
+}
+
+// recording notes every violation. A verdict has each message once, but gator counts those that differ only in their details.
+type recording struct {
+	pipeline.Rules
+	pipeline.Evaluation
+
+	messages *[]string
+}
+
+func (r recording) Start(review engine.Review) (_ pipeline.Evaluation, err error) {
+	r.Evaluation, err = r.Rules.Start(review)
+	return r, err
+}
+
+func (r recording) Findings(ctx context.Context) (finding.List, error) {
+	findings, err := r.Evaluation.Findings(ctx)
+	for _, f := range findings {
+		*r.messages = append(*r.messages, f.Message)
+	}
+	return nil, err
+}
+
+// requestOf takes a plain object as an audit would, and an AdmissionReview as the webhook would.
+func requestOf(object *manifest.Object) (request pipeline.Request, _ error) {
+	if object.GroupVersionKind().Group != admissionv1.GroupName {
+		return pipeline.Request{Object: object.Unstructured, Stored: true, Mutated: true}, nil
+	}
+	review, err := decode[admissionv1.AdmissionReview](object)
+	if err != nil || review.Request == nil {
+		return request, cmp.Or(err, errors.New("the AdmissionReview has no request"))
+	}
+	call := review.Request
+	request = pipeline.Request{Call: call, User: call.UserInfo, Deletes: call.Operation == admissionv1.Delete, Mutated: true}
+	objectOf := func(raw runtime.RawExtension) (decoded *unstructured.Unstructured) {
+		if raw.Raw != nil {
+			decoded = &unstructured.Unstructured{}
+			err = cmp.Or(err, decoded.UnmarshalJSON(raw.Raw))
+		}
+		return decoded
+	}
+	if request.Object, request.OldObject = objectOf(call.Object), objectOf(call.OldObject); request.Deletes {
+		request.Object, request.OldObject = request.OldObject, nil
+	}
+	if request.Object == nil {
+		return request, errors.New("the AdmissionReview has no object to judge")
+	}
+	return request, err
+}
+
+// inventory is a facts.Source with a case's objects. A template asks for nothing else.
+type inventory struct {
+	facts.Source
+
+	objects []*manifest.Object
+}
+
+func (in inventory) kinds() (kinds []v1alpha1.Kind) {
+	for _, object := range in.objects {
+		if kind := (v1alpha1.Kind{APIVersion: object.GetAPIVersion(), Kind: object.GetKind()}); !slices.Contains(kinds, kind) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+func (in inventory) Objects(_ context.Context, need contract.ObjectsNeed) (found *contract.Objects, _ error) {
+	for _, object := range in.objects {
+		if object.GroupVersionKind() == need.GroupVersionKind() && (need.Name == "" || need.Name == object.GetName()) {
+			found = cmp.Or(found, &contract.Objects{})
+			found.Items = append(found.Items, object.Object)
+		}
+	}
+	return found, nil
+}

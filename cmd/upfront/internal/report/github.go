@@ -1,0 +1,44 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/offline"
+)
+
+// Line breaks need no escape here, since they are made printable first.
+var (
+	githubData     = strings.NewReplacer("%", "%25")
+	githubProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub writes the workflow commands that GitHub Actions turns into annotations.
+func writeGitHub(out io.Writer, result *offline.Result, _ Options) error {
+	lines := bufio.NewWriter(out)
+	annotate := func(severity finding.Severity, at manifest.Place, title, text string) {
+		var place string
+		if at.File != "" && at.File != manifest.Stdin {
+			place = "file=" + githubProperty.Replace(finding.Printable(filepath.ToSlash(filepath.Clean(at.File)))) + ","
+			if at.Line > 0 {
+				place += fmt.Sprintf("line=%d,col=%d,", at.Line, at.Column)
+			}
+		}
+		fmt.Fprintf(lines, "::%s %stitle=%s::%s\n", severity, place, githubProperty.Replace(title), githubData.Replace(inert(text)))
+	}
+	for _, problem := range result.Problems {
+		annotate(finding.Error, problem.Place, unusable, problem.Message)
+	}
+	for _, verdict := range result.Verdicts {
+		for _, f := range verdict.Findings {
+			annotate(f.Severity, f.At, f.Rule, sentence(verdict, f))
+		}
+	}
+	fmt.Fprintln(lines, summarize(result))
+	return lines.Flush()
+}

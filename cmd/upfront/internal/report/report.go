@@ -1,0 +1,137 @@
+// Package report writes the result of a check for people and for programs.
+// In every format, text from the inputs stays text.
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/webhooks/offline"
+)
+
+// Options are what formats may heed.
+type Options struct {
+	// Strict counts a warning as a failure.
+	Strict bool
+	Color  bool
+}
+
+// Formats are the writers, by name.
+var Formats = map[string]func(io.Writer, *offline.Result, Options) error{
+	"text": writeText, "json": writeJSON, "sarif": writeSARIF, "junit": writeJUnit, "github": writeGitHub,
+}
+
+// unusable takes the place of a rule where an input got no verdict.
+const unusable = "unusable-input"
+
+type summary struct {
+	Checked    int `json:"checked"`
+	Admitted   int `json:"admitted"`
+	Refused    int `json:"refused"`
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	PassedOver int `json:"passedOver"`
+	Unusable   int `json:"unusable"`
+
+	PassedOverKinds map[string]int `json:"passedOverKinds"`
+
+	// Only an audit has these.
+	Incomplete        int            `json:"incomplete,omitempty"`
+	PassedOverReasons map[string]int `json:"passedOverReasons,omitempty"`
+	UnlistedKinds     []string       `json:"unlistedKinds,omitempty"`
+
+	inCatalog int
+}
+
+func summarize(result *offline.Result) summary {
+	s := summary{Checked: len(result.Verdicts), Unusable: len(result.Problems), PassedOverKinds: result.PassedOver, inCatalog: result.InCatalog}
+	s.PassedOverReasons, s.UnlistedKinds = result.PassedOverReasons, slices.Compact(slices.Sorted(slices.Values(result.Unlisted)))
+	for _, verdict := range result.Verdicts {
+		if verdict.Fails(false) {
+			s.Refused++
+		} else if verdict.Incomplete {
+			s.Incomplete++
+		}
+		for _, f := range verdict.Findings {
+			if f.Severity == finding.Error {
+				s.Errors++
+			} else {
+				s.Warnings++
+			}
+		}
+	}
+	s.Admitted = s.Checked - s.Refused - s.Incomplete
+	for _, count := range result.PassedOver {
+		s.PassedOver += count
+	}
+	return s
+}
+
+// String leaves out what is zero, so that a search for "warning" finds only warnings.
+func (s summary) String() string {
+	parts := []string{fmt.Sprintf("Checked %s: %d admitted", counted(s.Checked, "resource"), s.Admitted)}
+	if s.Incomplete > 0 {
+		parts = append(parts, fmt.Sprintf("%d judged only in part", s.Incomplete))
+	}
+	if s.Refused > 0 {
+		parts = append(parts, fmt.Sprintf("%d refused with %s", s.Refused, counted(s.Errors, "error")))
+	}
+	if s.Warnings > 0 {
+		parts = append(parts, counted(s.Warnings, "warning"))
+	}
+	text := strings.Join(parts, ", ") + "."
+	if len(s.PassedOverReasons) > 0 {
+		text += fmt.Sprintf(" Passed over %d (%s).", s.PassedOver, tally(s.PassedOverReasons))
+	} else if s.PassedOver > 0 {
+		text += fmt.Sprintf(" Passed over %d with no policy (%s).", s.PassedOver, tally(s.PassedOverKinds))
+	}
+	if len(s.UnlistedKinds) > 0 {
+		text += fmt.Sprintf(" Passed over what could not be listed: %s.", strings.Join(s.UnlistedKinds, ", "))
+	}
+	if s.inCatalog > 0 {
+		text += fmt.Sprintf(" --catalog would check %d of them.", s.inCatalog)
+	}
+	if s.Unusable > 0 {
+		text += fmt.Sprintf(" %s could not be used.", counted(s.Unusable, "input"))
+	}
+	return inert(text)
+}
+
+func tally(counts map[string]int) string {
+	var parts []string
+	for _, what := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[what], what))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+func subject(verdict offline.Verdict) string {
+	return finding.Printable(fmt.Sprintf("%s %q", verdict.Kind, verdict.Name))
+}
+
+// sentence is a finding without its place in the file.
+func sentence(verdict offline.Verdict, f offline.Finding) string {
+	return subject(verdict) + ": " + f.String()
+}
+
+// inert makes a line safe for a terminal and for a CI log, whose
+// runner obeys "::" at the start of a line and "##[" anywhere in it.
+func inert(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = "./" + line
+	}
+	return commandMarks.Replace(finding.Printable(line))
+}
+
+var commandMarks = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)

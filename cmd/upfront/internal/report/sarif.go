@@ -1,0 +1,129 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/internal/version"
+	"upfront.dev/upfront/webhooks/offline"
+)
+
+// These types are the part of SARIF 2.1.0 that code scanning reads.
+type (
+	sarifLog struct {
+		Schema  string     `json:"$schema"`
+		Version string     `json:"version"`
+		Runs    []sarifRun `json:"runs"`
+	}
+	sarifRun struct {
+		Tool struct {
+			Driver struct {
+				Name    string      `json:"name"`
+				Version string      `json:"version"`
+				Rules   []sarifRule `json:"rules"`
+			} `json:"driver"`
+		} `json:"tool"`
+		ColumnKind string        `json:"columnKind"`
+		Results    []sarifResult `json:"results"`
+	}
+	sarifRule struct {
+		ID               string    `json:"id"`
+		ShortDescription sarifText `json:"shortDescription"`
+		FullDescription  sarifText `json:"fullDescription"`
+		Help             sarifText `json:"help"`
+	}
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifResult struct {
+		RuleID    string           `json:"ruleId"`
+		Level     finding.Severity `json:"level"`
+		Message   sarifText        `json:"message"`
+		Locations []sarifLocation  `json:"locations"`
+	}
+	sarifLocation struct {
+		Physical struct {
+			Artifact struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region struct {
+				StartLine   int `json:"startLine"`
+				StartColumn int `json:"startColumn"`
+				EndLine     int `json:"endLine"`
+				EndColumn   int `json:"endColumn"`
+			} `json:"region"`
+		} `json:"physicalLocation"`
+	}
+)
+
+// In a SARIF message, [text](target) is a link.
+var sarifLinks = strings.NewReplacer("](", `\](`)
+
+// maxSARIFResults is the most that GitHub accepts in a run.
+const maxSARIFResults = 25_000
+
+// GitHub rejects a result without a location, so these stand in for a file.
+const (
+	sarifStdin  = "standard-input"
+	sarifNoFile = "all-inputs"
+)
+
+func writeSARIF(out io.Writer, result *offline.Result, _ Options) error {
+	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
+	rules := newSARIFRules()
+	add := func(rule string, level finding.Severity, at manifest.Place, text string) {
+		run.Results = append(run.Results, sarifResult{rule, level, sarifText{sarifLinks.Replace(text)}, sarifLocations(at)})
+	}
+	for _, problem := range result.Problems {
+		add(unusable, finding.Error, problem.Place, finding.Printable(problem.Message))
+		rules.byID[unusable] = unusableRule
+	}
+	for _, verdict := range result.Verdicts {
+		for _, f := range verdict.Findings {
+			add(f.Rule, f.Severity, f.At, sentence(verdict, f))
+			if err := rules.add(verdict, f.Rule); err != nil {
+				return err
+			}
+		}
+	}
+	if total := len(run.Results); total > maxSARIFResults {
+		// Errors sort before warnings.
+		slices.SortStableFunc(run.Results, func(a, b sarifResult) int { return cmp.Compare(a.Level, b.Level) })
+		run.Results = run.Results[:maxSARIFResults-1]
+		add(leftOutRule.ID, finding.Warning, manifest.Place{}, fmt.Sprintf("%d more results are left out", total-len(run.Results)))
+		rules.byID[leftOutRule.ID] = leftOutRule
+	}
+	driver := &run.Tool.Driver
+	driver.Name, driver.Version, driver.Rules = "upfront", version.String(), []sarifRule{}
+	for _, id := range slices.Sorted(maps.Keys(rules.byID)) {
+		driver.Rules = append(driver.Rules, rules.byID[id])
+	}
+	return encodeJSON(out, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})
+}
+
+func sarifLocations(at manifest.Place) []sarifLocation {
+	uri := url.URL{Path: filepath.ToSlash(filepath.Clean(at.File))}
+	switch {
+	case at.File == "":
+		uri.Path = sarifNoFile
+	case at.File == manifest.Stdin:
+		uri.Path = sarifStdin
+	case filepath.IsAbs(at.File):
+		// Without the slash, a drive letter would be the host.
+		uri.Scheme, uri.Path = "file", "/"+strings.TrimPrefix(uri.Path, "/")
+	}
+	var location sarifLocation
+	location.Physical.Artifact.URI = uri.String()
+	region := &location.Physical.Region
+	region.StartLine, region.StartColumn = max(at.Line, 1), max(at.Column, 1)
+	region.EndLine, region.EndColumn = region.StartLine, region.StartColumn+1
+	return []sarifLocation{location}
+}

@@ -1,0 +1,115 @@
+// Package informers is a counted pool of informers, for the kinds that policies name.
+// Unlike those in the manager's cache, one can fail or stop without harm to the others.
+package informers
+
+import (
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/tools/cache"
+
+	"upfront.dev/upfront/internal/discovery"
+)
+
+// Pool runs one informer for each resource, for as long as anybody holds it.
+type Pool struct {
+	// Whole is needed for projections.
+	Whole  dynamic.Interface
+	client metadata.Interface
+
+	mu      sync.Mutex
+	running map[key]*informer
+}
+
+// key has no projection for an informer of metadata.
+type key struct {
+	resource   discovery.Resource
+	projection string
+}
+
+// Projection returns the part of an object that is worth keeping.
+type Projection func(object map[string]any) map[string]any
+
+// NewPool returns an empty pool.
+func NewPool(client metadata.Interface) *Pool {
+	return &Pool{client: client, running: map[key]*informer{}}
+}
+
+// Handle is one user's hold on an informer.
+type Handle struct {
+	*informer
+
+	Resource discovery.Resource
+	// Release gives the hold up. The last one to do so stops the informer.
+	Release func()
+	// HasSynced reports whether the first list is in the store, and has been told to the handler.
+	HasSynced func() bool
+}
+
+// Acquire starts the resource's informer if need be. If changed is not nil, it is told of every object
+// that exists, and then of each that comes, goes or changes in more than its status.
+func (p *Pool) Acquire(resource discovery.Resource, changed func(cache.ObjectName)) *Handle {
+	return p.acquire(key{resource: resource}, changed, func() *informer {
+		return start(resource, p.client, p.client.Resource(resource.GroupVersionResource), &metav1.PartialObjectMetadata{}, reduceMetadata)
+	})
+}
+
+// AcquireProjection is Acquire for an informer that keeps a part of each object. Those who give the same name share it.
+func (p *Pool) AcquireProjection(resource discovery.Resource, name string, project Projection) *Handle {
+	return p.acquire(key{resource, name}, nil, func() *informer {
+		return start(resource, p.Whole, p.Whole.Resource(resource.GroupVersionResource), &unstructured.Unstructured{}, reduceTo(project))
+	})
+}
+
+func (p *Pool) acquire(id key, changed func(cache.ObjectName), create func() *informer) *Handle {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	shared := p.running[id]
+	if shared == nil {
+		shared = create()
+		p.running[id] = shared
+	}
+	shared.users++
+
+	handle := &Handle{informer: shared, Resource: id.resource, HasSynced: shared.objects.HasSynced}
+	var registration cache.ResourceEventHandlerRegistration
+	if changed != nil {
+		// This fails only once the informer has stopped, which a hold prevents.
+		registration, _ = shared.objects.AddEventHandler(eventHandler(changed))
+		handle.HasSynced = registration.HasSynced
+	}
+	handle.Release = sync.OnceFunc(func() { p.release(id, registration) })
+	return handle
+}
+
+func (p *Pool) release(id key, registration cache.ResourceEventHandlerRegistration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	shared := p.running[id]
+	if registration != nil {
+		_ = shared.objects.RemoveEventHandler(registration) // It fails only for another informer's.
+	}
+	if shared.users--; shared.users == 0 {
+		shared.stop()
+		delete(p.running, id)
+	}
+}
+
+func eventHandler(changed func(cache.ObjectName)) cache.ResourceEventHandler {
+	tell := func(item any) {
+		if name, err := cache.DeletionHandlingObjectToName(item); err == nil {
+			changed(name)
+		}
+	}
+	return cache.ResourceEventHandlerFuncs{
+		AddFunc: tell, DeleteFunc: tell,
+		UpdateFunc: func(before, after any) {
+			if before.(*Object).ContentHash != after.(*Object).ContentHash {
+				tell(after)
+			}
+		},
+	}
+}

@@ -1,0 +1,177 @@
+// Package language parses TOML, JSON and YAML that a field embeds, within fixed
+// limits. Policies and reconcilers both read through it, so they read alike.
+// No error quotes the text, which may hold credentials.
+package language
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"upfront.dev/upfront/internal/fieldpath"
+)
+
+// Format is the language of a document.
+type Format string
+
+// The formats.
+const (
+	TOML Format = "toml"
+	JSON Format = "json"
+	YAML Format = "yaml"
+)
+
+// Position is a place in the text, counted from 1. The zero value is unknown.
+type Position struct {
+	Line   int `json:"line"`
+	Column int `json:"column"`
+}
+
+// SyntaxError says why and where a document does not parse.
+type SyntaxError struct {
+	Position
+
+	Message string `json:"message"`
+}
+
+func (e *SyntaxError) Error() string {
+	if e.Line == 0 {
+		return e.Message
+	}
+	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
+}
+
+// Document is a parsed text.
+type Document struct {
+	// Value is the tree as the format's decoder gives it.
+	Value any
+	// RepeatsKeys marks JSON that another parser may read differently.
+	RepeatsKeys bool
+	// places finds where each key stands. Most documents are never asked.
+	places func() *place
+}
+
+// Parse reads text. It fails with a *SyntaxError or a *LimitError.
+func Parse(format Format, text string) (*Document, error) {
+	parse, limits := parseJSON, jsonLimits
+	switch format {
+	case JSON:
+	case YAML:
+		parse, limits = parseYAML, yamlLimits
+	case TOML:
+		parse, limits = parseTOML, tomlLimits
+	default:
+		return nil, fmt.Errorf("unknown document format %q; use toml, json or yaml", format)
+	}
+	if text = strings.TrimPrefix(text, "\ufeff"); len(text) > limits.bytes {
+		return nil, &LimitError{limits.bytes, "bytes"}
+	}
+	parsed, err := parse(text, &budget{limits: limits})
+	if err == nil {
+		err = limits.checkPaths(parsed.Value)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parsed, nil
+}
+
+// ParseBase64 is Parse for padded standard base64, in which line breaks are ignored.
+func ParseBase64(format Format, encoded string) (*Document, error) {
+	return Reader{Format: format, Base64: true}.Read(encoded)
+}
+
+// Position returns where key stands, or else the nearest of its parents.
+func (d *Document) Position(key fieldpath.Path) Position {
+	return d.places().find(key)
+}
+
+// Key is one value of a document.
+type Key struct {
+	Position
+
+	Path fieldpath.Path `json:"path"`
+	// Name is the path's keys joined by dots, without its list positions.
+	Name string `json:"name"`
+	// Value is the part of JSONValue at Path.
+	Value any `json:"value"`
+	// Type is table, array, string, integer, float, bool, datetime or null.
+	Type string `json:"type"`
+}
+
+// Keys lists every value below the root, since Rego cannot recurse.
+func (d *Document) Keys() []Key {
+	keys := []Key{}
+	var visit func(path fieldpath.Path, name string, value, plain any)
+	visit = func(path fieldpath.Path, name string, value, plain any) {
+		prefix := ""
+		if len(path) > 0 {
+			keys = append(keys, Key{Position: d.Position(path), Path: path, Name: name, Value: plain, Type: typeName(value)})
+			prefix = name + "."
+		}
+		switch node := value.(type) {
+		case map[string]any:
+			for _, key := range slices.Sorted(maps.Keys(node)) {
+				visit(path.Child(key), prefix+key, node[key], plain.(map[string]any)[key])
+			}
+		case []any:
+			for i, item := range node {
+				visit(path.At(i), name, item, plain.([]any)[i])
+			}
+		}
+	}
+	visit(nil, "", d.Value, d.JSONValue())
+	return keys
+}
+
+func typeName(value any) string {
+	switch value.(type) {
+	case map[string]any:
+		return "table"
+	case []any:
+		return "array"
+	case string:
+		return "string"
+	case int64:
+		return "integer"
+	case float64:
+		return "float"
+	case bool:
+		return "bool"
+	case nil:
+		return "null"
+	}
+	return "datetime"
+}
+
+// JSONValue is Value with what JSON lacks (date-times, inf and nan) as strings.
+func (d *Document) JSONValue() any { return jsonValue(d.Value) }
+
+func jsonValue(value any) any {
+	switch node := value.(type) {
+	case map[string]any:
+		table := make(map[string]any, len(node))
+		for name, item := range node {
+			table[name] = jsonValue(item)
+		}
+		return table
+	case []any:
+		array := make([]any, len(node))
+		for i, item := range node {
+			array[i] = jsonValue(item)
+		}
+		return array
+	case float64:
+		if math.IsInf(node, 0) || math.IsNaN(node) {
+			return strings.ToLower(strings.TrimPrefix(fmt.Sprint(node), "+"))
+		}
+	case interface{ MarshalText() ([]byte, error) }:
+		if text, err := node.MarshalText(); err == nil {
+			return string(text)
+		}
+		return fmt.Sprint(node)
+	}
+	return value
+}

@@ -1,0 +1,129 @@
+// Package manifest reads Kubernetes objects from files as kubectl does, and
+// remembers where each field stands. No error quotes a file, which may hold Secrets.
+package manifest
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"upfront.dev/upfront/internal/language"
+)
+
+// Stdin is the path, and the file name, of standard input.
+const Stdin = "-"
+
+// Place is a position in a file. Line and column count from 1, and are 0 for the whole file.
+type Place struct {
+	File string `json:"file"`
+	language.Position
+}
+
+func (p Place) String() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column)
+}
+
+// Problem says why a file, or one of its documents, cannot be used.
+type Problem struct {
+	Place
+
+	Message string `json:"message"`
+	// Foreign marks a well-formed document that does not claim to be a Kubernetes object.
+	Foreign bool `json:"-"`
+}
+
+func (p Problem) String() string {
+	if p.File == "" {
+		return p.Message
+	}
+	return p.Place.String() + ": " + p.Message
+}
+
+// Inputs is what some paths hold, in the order in which kubectl would apply it.
+type Inputs struct {
+	Objects  []*Object
+	Problems []Problem
+	// Kustomizations counts those that were left out with their patches. Unchecked tells of those that would change an object.
+	Kustomizations int
+	Unchecked      []string
+}
+
+// Read reads files, folders with all that is below them, and Stdin. A problem hides nothing else.
+func Read(paths []string, stdin io.Reader) Inputs {
+	return ReadObserved(paths, stdin, func(int) {})
+}
+
+// ReadObserved is Read, and tells observe the size of each document before it is parsed.
+func ReadObserved(paths []string, stdin io.Reader, observe func(size int)) Inputs {
+	var in Inputs
+	seen, overlays := map[string]bool{}, kustomizations{}
+	for _, path := range paths {
+		for _, name := range in.expand(path) {
+			if !seen[filepath.Clean(name)] {
+				if seen[filepath.Clean(name)] = true; name == Stdin || !overlays.leaveOut(name, &in) {
+					in.readFile(name, stdin, observe)
+				}
+			}
+		}
+	}
+	return in
+}
+
+func (in *Inputs) expand(path string) []string {
+	if info, err := os.Stat(path); path == Stdin || err != nil || !info.IsDir() {
+		return []string{path}
+	}
+	var names []string
+	// Unlike filepath.WalkDir, this follows a path that is itself a link.
+	_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch full := filepath.Join(path, name); {
+		case err != nil:
+			in.unreadable(full, err)
+		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name)):
+			if _, err := Regular(full); err != nil {
+				in.unreadable(full, err)
+			} else {
+				names = append(names, full)
+			}
+		}
+		return nil
+	})
+	return names
+}
+
+func (in *Inputs) readFile(name string, stdin io.Reader, observe func(int)) {
+	// Like kubectl's, this decoder replaces what is not UTF-8.
+	var text string
+	var err error
+	if utf8 := unicode.UTF8.NewDecoder(); name == Stdin {
+		text, err = readText(stdin, utf8)
+	} else {
+		text, err = ReadText(name, utf8)
+	}
+	if err != nil {
+		in.unreadable(name, err)
+		return
+	}
+	in.parseParts(func(yield func(part) bool) {
+		for p := range split(name, text) {
+			if observe(len(p.text)); !yield(p) {
+				return
+			}
+		}
+	})
+}
+
+func (in *Inputs) unreadable(name string, err error) {
+	in.Problems = append(in.Problems, Problem{Place: Place{File: name}, Message: withoutPath(err).Error()})
+}

@@ -1,0 +1,140 @@
+package schema
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	kjson "sigs.k8s.io/json"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/suggest"
+)
+
+// Decode changes object as the API server does before admission: it drops unknown
+// fields and nulls, and fills the schema's defaults. It returns the unknown fields.
+func (s *Schema) Decode(object *unstructured.Unstructured) finding.List {
+	authored := runtime.DeepCopyJSON(object.Object)
+	unknown := pruning.PruneWithOptions(object.Object, s.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	defaulting.PruneNonNullableNullsWithoutDefaults(object.Object, s.structural)
+	defaulting.Default(object.Object, s.structural)
+	if !s.namespaced {
+		object.SetNamespace("")
+	}
+	var findings finding.List
+	for _, text := range unknown {
+		path := fieldpath.Parse(text, authored)
+		findings = append(findings, unknownField(path, s.fieldsAt(path[:max(len(path)-1, 0)])))
+	}
+	return findings
+}
+
+func (s *Schema) fieldsAt(path fieldpath.Path) []string {
+	node := s.structural
+	for _, step := range path {
+		switch property, named := node.Properties[step.Key]; {
+		case step.IsIndex:
+			node = node.Items
+		case named:
+			node = &property
+		case node.AdditionalProperties != nil:
+			node = node.AdditionalProperties.Structural
+		default:
+			return nil
+		}
+		if node == nil {
+			return nil
+		}
+	}
+	return slices.Collect(maps.Keys(node.Properties))
+}
+
+func unknownField(path fieldpath.Path, known []string) finding.Finding {
+	hint := "remove it, or check its indentation"
+	if len(path) > 0 {
+		hint = suggest.Hint(path[len(path)-1].Key, known, hint)
+	}
+	return finding.Finding{Rule: finding.RuleSchema, Severity: finding.Error, Path: path, Message: "unknown field", Hint: hint}
+}
+
+// authoredMetadata holds the fields of metadata that people write, with their types.
+var authoredMetadata = map[string]string{
+	"name": "string", "generateName": "string", "namespace": "string",
+	"labels": "object", "annotations": "object", "finalizers": "array", "ownerReferences": "array",
+}
+
+// DecodeMetadata leaves an object of any kind with metadata that Kubernetes can
+// read. It returns the unknown and the mistyped fields that it dropped.
+func DecodeMetadata(object *unstructured.Unstructured) finding.List {
+	root := fieldpath.New("metadata")
+	var findings finding.List
+	metadata, isObject := object.Object["metadata"].(map[string]any)
+	if !isObject {
+		if value := object.Object["metadata"]; value != nil {
+			findings = append(findings, mistyped(root, "object", value))
+		}
+		object.Object["metadata"] = map[string]any{}
+	}
+	for _, name := range []string{"labels", "annotations"} {
+		entries, _ := metadata[name].(map[string]any)
+		for key, value := range entries {
+			if _, isText := value.(string); value == nil {
+				delete(entries, key)
+			} else if !isText {
+				findings = append(findings, mistyped(root.Child(name).Child(key), "string", value))
+				delete(entries, key)
+			}
+		}
+	}
+	for name, value := range metadata {
+		if value == nil {
+			delete(metadata, name)
+		} else if faults := metadataField(root.Child(name), value); len(faults) > 0 {
+			findings = append(findings, faults...)
+			delete(metadata, name)
+		}
+	}
+	return findings
+}
+
+func metadataField(path fieldpath.Path, value any) finding.List {
+	name := path[len(path)-1].Key
+	if _, isText := value.(string); isText && authoredMetadata[name] == "string" {
+		return nil
+	}
+	field := map[string]any{name: value}
+	data, _ := json.Marshal(field) // It came from JSON.
+	unknown, err := kjson.UnmarshalStrict(data, &metav1.ObjectMeta{}, kjson.DisallowUnknownFields)
+	if err != nil {
+		if _, isList := value.([]any); authoredMetadata[name] != "" && (!isList || authoredMetadata[name] != "array") {
+			return finding.List{mistyped(path, authoredMetadata[name], value)}
+		}
+		return finding.List{{
+			Rule: finding.RuleSchema, Severity: finding.Error, Path: path,
+			Message: "holds a value of the wrong type or format", Hint: "correct the value",
+		}}
+	}
+	var findings finding.List
+	for _, err := range unknown {
+		if located, ok := err.(kjson.FieldError); ok { //nolint:errorlint // UnmarshalStrict does not wrap them.
+			inner := fieldpath.Parse(located.FieldPath(), field)
+			findings = append(findings, unknownField(slices.Concat(path[:1], inner), slices.Collect(maps.Keys(authoredMetadata))))
+		}
+	}
+	return findings
+}
+
+func mistyped(path fieldpath.Path, want string, value any) finding.Finding {
+	return finding.Finding{
+		Rule: finding.RuleSchema, Severity: finding.Error, Path: path,
+		Message: fmt.Sprintf("must be of type %s, not %s", want, typeOf(value)), Hint: typeHint(want, value),
+	}
+}

@@ -1,0 +1,68 @@
+package schema
+
+import (
+	"maps"
+	"slices"
+
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+
+	"upfront.dev/upfront/internal/fieldpath"
+)
+
+// Gap is the step at which a pattern leaves a schema.
+type Gap struct {
+	Step int
+	// Choices are the steps that the schema has there.
+	Choices []string
+}
+
+// Lacks returns where no object of the schema can match pattern, or nil if some can.
+func (s *Schema) Lacks(pattern fieldpath.Pattern) *Gap {
+	if slices.Contains([]string{"apiVersion", "kind", "metadata"}, pattern[0]) {
+		return nil
+	}
+	nodes := []*structuralschema.Structural{s.structural}
+	for i, step := range pattern {
+		var next []*structuralschema.Structural
+		var choices []string
+		for _, node := range nodes {
+			if _, named := node.Properties[step]; node.XPreserveUnknownFields && !named && (i == 0 || pattern[i-1] != fieldpath.AnyDepth || len(nodes) == 1) {
+				return nil
+			}
+			next, choices = append(next, below(node, step)...), slices.AppendSeq(choices, maps.Keys(node.Properties))
+			if node.Items != nil {
+				choices = append(choices, fieldpath.AnyItem)
+			}
+		}
+		if nodes = next; len(nodes) == 0 {
+			slices.Sort(choices)
+			return &Gap{i, slices.Compact(choices)}
+		}
+	}
+	return nil
+}
+
+func below(node *structuralschema.Structural, step string) (nodes []*structuralschema.Structural) {
+	if step == fieldpath.AnyDepth {
+		nodes = append(nodes, node)
+		for _, part := range slices.Concat(below(node, fieldpath.AnyItem), below(node, fieldpath.AnyValue)) {
+			nodes = append(nodes, below(part, step)...)
+		}
+		return nodes
+	}
+	if step == fieldpath.AnyItem {
+		if node.Items != nil {
+			nodes = append(nodes, node.Items)
+		}
+		return nodes
+	}
+	for name, property := range node.Properties {
+		if step == name || step == fieldpath.AnyValue {
+			nodes = append(nodes, &property)
+		}
+	}
+	if values := node.AdditionalProperties; values != nil && values.Structural != nil {
+		nodes = append(nodes, values.Structural)
+	}
+	return nodes
+}

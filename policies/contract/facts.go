@@ -1,0 +1,122 @@
+package contract
+
+import (
+	"fmt"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/language"
+)
+
+// MaxFacts bounds the needs of one policy for one request.
+const MaxFacts = 2_000
+
+// ErrTooManyFacts says that an object calls for more than MaxFacts facts.
+var ErrTooManyFacts = fmt.Errorf("judging it takes more than %d look-ups and documents", MaxFacts)
+
+// Facts is input.facts. An unknown fact is absent from it.
+type Facts struct {
+	Documents  map[string]*Parsed    `json:"documents"`
+	Secrets    map[string]*Secret    `json:"secrets"`
+	ConfigMaps map[string]*ConfigMap `json:"configmaps"`
+	Objects    map[string]*Objects   `json:"objects"`
+	Kinds      map[string]*Kind      `json:"kinds"`
+	Access     map[string]*Access    `json:"access"`
+}
+
+// Parsed is the fact of an embedded document: its value, or why it has none.
+type Parsed struct {
+	Value       any                   `json:"value,omitempty"`
+	Keys        []language.Key        `json:"keys,omitzero"`
+	Error       *language.SyntaxError `json:"error,omitempty"`
+	RepeatsKeys bool                  `json:"repeats_keys,omitempty"`
+	Violations  []Violation           `json:"violations,omitzero"`
+}
+
+// Violation is a key of a document that does not fit its schema.
+type Violation struct {
+	language.Position
+	Key     fieldpath.Path `json:"key"`
+	Message string         `json:"message"`
+	Hint    string         `json:"hint"`
+}
+
+// ConfigMapKind is read as any other kind is, and SecretKind never.
+var (
+	ConfigMapKind = corev1.SchemeGroupVersion.WithKind("ConfigMap")
+	SecretKind    = corev1.SchemeGroupVersion.WithKind("Secret")
+)
+
+// HasKeys reports whether kind is Secret or ConfigMap.
+func HasKeys(kind string) bool { return kind == SecretKind.Kind || kind == ConfigMapKind.Kind }
+
+// Secret is all that a policy learns of a Secret. It has no room for a value.
+type Secret struct {
+	Exists    bool              `json:"exists"`
+	Type      corev1.SecretType `json:"type,omitempty"`
+	Keys      []string          `json:"keys,omitzero"`
+	EmptyKeys []string          `json:"empty_keys,omitzero"`
+	Expected
+
+	ResourceVersion string `json:"-"`
+	// Privileged says that it was read with upfront's own rights.
+	Privileged bool `json:"-"`
+}
+
+// ConfigMap is what a policy learns of a ConfigMap without reading it as an object.
+type ConfigMap struct {
+	Exists bool `json:"exists"`
+	// Keys are those of data, and BinaryKeys those of binaryData.
+	Keys       []string `json:"keys,omitzero"`
+	BinaryKeys []string `json:"binary_keys,omitzero"`
+	Expected
+
+	// Privileged says that it was read with upfront's own rights.
+	Privileged bool `json:"-"`
+}
+
+// Expected says who may yet write a Secret or a ConfigMap that is absent, or that lacks a key.
+type Expected struct {
+	// Writers are objects, each in words. A kind of UnreadWriters stands there too, so no rule takes it for an absence.
+	Writers []string `json:"writers,omitempty"`
+	// WriterKinds are served, and have no such object yet.
+	WriterKinds []string `json:"writer_kinds,omitempty"`
+	// UnreadWriters are the kinds that could not be read, if no writer was found. The first has failed with Failure.
+	UnreadWriters []string `json:"unread_writers,omitempty"`
+	Failure       error    `json:"-"`
+	// Ungranted are the optional kinds that upfront may not list, if no writer was found.
+	Ungranted []string `json:"-"`
+}
+
+// Objects holds the objects that were asked for. A kind that is not served has none.
+type Objects struct {
+	Items []map[string]any `json:"items"`
+	// Partial says that there may be more, as when files are all there is to see.
+	Partial bool `json:"partial,omitempty"`
+	// Privileged says that they were read with upfront's own rights.
+	Privileged bool `json:"-"`
+
+	conversion sync.Once
+	converted  any
+}
+
+// Converted returns what convert first made of the objects. One list may serve many evaluations, and is converted once.
+func Converted[T any](objects *Objects, convert func(*Objects) T) T {
+	objects.conversion.Do(func() { objects.converted = convert(objects) })
+	return objects.converted.(T)
+}
+
+// Kind says whether the API server serves a kind.
+type Kind struct {
+	Served     bool `json:"served"`
+	Namespaced bool `json:"namespaced"`
+	// Plural is the name of its resource, where that is known.
+	Plural string `json:"-"`
+}
+
+// Access is the answer to an access check.
+type Access struct {
+	Allowed bool `json:"allowed"`
+}

@@ -1,0 +1,127 @@
+// Package contract has what a policy and upfront tell each other: its needs, and the facts that answer them.
+package contract
+
+import (
+	"encoding/json"
+	"slices"
+
+	authorizationv1 "k8s.io/api/authorization/v1"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/language"
+)
+
+// Needs is a policy's needs document. Each fact comes back under its need's name.
+type Needs struct {
+	Documents  map[string]DocumentNeed  `json:"documents"`
+	Secrets    map[string]SecretNeed    `json:"secrets"`
+	ConfigMaps map[string]ConfigMapNeed `json:"configmaps"`
+	Objects    map[string]ObjectsNeed   `json:"objects"`
+	Kinds      map[string]KindNeed      `json:"kinds"`
+	Access     map[string]AccessNeed    `json:"access"`
+}
+
+// Need is what all needs share.
+type Need struct {
+	// Path is the field that calls for the fact. It is named if the fact stays unknown.
+	Path fieldpath.Path `json:"path"`
+	// Quiet leaves out the warning for a fact that stays unknown.
+	Quiet bool `json:"quiet"`
+}
+
+// DocumentNeed asks for the document at Path to be parsed.
+type DocumentNeed struct {
+	Need
+
+	Format language.Format `json:"format"`
+	// Version may be "1.0", for TOML.
+	Version string `json:"version"`
+	Base64  bool   `json:"base64"`
+	// Schema, written as in a CRD, asks for the keys that do not fit it.
+	Schema json.RawMessage `json:"schema"`
+	// Text is parsed instead of the field, as for a document inside another.
+	Text *string `json:"text"`
+	// Keys asks for the list of all keys, with their types and positions.
+	Keys bool `json:"keys"`
+	// SyntaxOnly asks only whether the text is of its format. Past a limit, the fact is unknown.
+	SyntaxOnly bool `json:"syntax_only"`
+}
+
+// SecretNeed asks for a Secret's key names.
+type SecretNeed struct {
+	Need
+
+	// Namespace is the object's if empty.
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	// Keys are those that will be read. If one is absent, as if the object is, its writers are looked for.
+	Keys []string `json:"keys"`
+	// WriterKinds also asks, of an absent object, which kinds of writers the cluster serves.
+	WriterKinds bool `json:"writer_kinds"`
+}
+
+// ConfigMapNeed asks for a ConfigMap's key names.
+type ConfigMapNeed SecretNeed
+
+// KindNeed asks whether a kind is served.
+type KindNeed struct {
+	Need
+
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+}
+
+// ObjectsNeed asks for one object or, without Name, for all of a kind in a namespace.
+type ObjectsNeed struct {
+	KindNeed
+
+	// Namespace is the object's if empty. Cluster-scoped kinds ignore it.
+	Namespace string `json:"namespace"`
+	Name      string `json:"name"`
+	// Reference takes the objects in whichever version is served, and offline wherever they stand among the inputs.
+	Reference bool `json:"reference"`
+	// Fields keeps only those of a list's objects, and their names. A watch answers, which may be behind even for a refusal.
+	Fields []fieldpath.Pattern `json:"fields"`
+	// Live asks the API server even where a cache would do, for objects that tend to come a moment earlier.
+	Live bool `json:"live"`
+	// ForWriters says that a failed read must come back as an error, since an unknown list shows no writer.
+	ForWriters bool `json:"-"`
+	// Selector is a label selector, by which a source may narrow a list.
+	Selector string `json:"-"`
+}
+
+// AccessNeed asks whether the requester may do something.
+type AccessNeed struct {
+	Need
+
+	Verb        string `json:"verb"`
+	Group       string `json:"group"`
+	Resource    string `json:"resource"`
+	Subresource string `json:"subresource"`
+	Name        string `json:"name"`
+	// Namespace is all namespaces if empty.
+	Namespace string `json:"namespace"`
+	// URL is a non-resource URL, asked instead of a resource.
+	URL string `json:"url"`
+}
+
+// Attributes is the need as an access review asks it. One of the two is nil.
+func (n AccessNeed) Attributes() (*authorizationv1.ResourceAttributes, *authorizationv1.NonResourceAttributes) {
+	if n.URL != "" {
+		return nil, &authorizationv1.NonResourceAttributes{Verb: n.Verb, Path: n.URL}
+	}
+	return &authorizationv1.ResourceAttributes{
+		Verb: n.Verb, Group: n.Group, Resource: n.Resource, Subresource: n.Subresource,
+		Namespace: n.Namespace, Name: n.Name,
+	}, nil
+}
+
+var identity = []fieldpath.Pattern{{"metadata", "name"}, {"metadata", "namespace"}}
+
+// Project returns as much of an object as the need asks for.
+func (n ObjectsNeed) Project(object map[string]any) map[string]any {
+	if n.Fields == nil {
+		return object
+	}
+	return fieldpath.Project(object, slices.Concat(identity, n.Fields))
+}

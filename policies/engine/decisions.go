@@ -1,0 +1,177 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/suggest"
+	"upfront.dev/upfront/policies/contract"
+)
+
+// FieldDefault is a value for a field that is absent. An object fills field by field.
+type FieldDefault struct {
+	Path  fieldpath.Path `json:"path"`
+	Value any            `json:"value"`
+}
+
+// Defaults evaluates the policy's defaults. The caller must not change them.
+func (p *Policy) Defaults(ctx context.Context, review Review) ([]FieldDefault, error) {
+	if p.defaults == nil {
+		return nil, nil
+	}
+	if last := p.lastDefaults.Load(); last != nil && isConstant(p.defaults) {
+		return last.defaults, nil
+	}
+	input, err := p.Input(review)
+	if err != nil {
+		return nil, err
+	}
+	result, err := p.evaluate(ctx, p.defaults, input)
+	if err != nil {
+		return nil, err
+	}
+	term := result["defaults"]
+	if last := p.lastDefaults.Load(); last != nil && last.term == term {
+		return last.defaults, nil
+	}
+	var defaults []FieldDefault
+	if err := decode(term, &defaults); err != nil {
+		return nil, fmt.Errorf("defaults: %w", err)
+	}
+	if input.spent <= largeEvaluation {
+		p.lastDefaults.Store(&decodedDefaults{term, defaults})
+	}
+	return defaults, nil
+}
+
+type decodedDefaults struct {
+	term     *ast.Term
+	defaults []FieldDefault
+}
+
+// Needs evaluates what the policy must know, given the facts that input has so far.
+func (p *Policy) Needs(ctx context.Context, input *Input) (contract.Needs, error) {
+	if p.needs == nil {
+		return input.needs, nil
+	}
+	result, err := p.evaluate(ctx, p.needs, input)
+	if err != nil {
+		return contract.Needs{}, err
+	}
+	if asked := result["needs"]; !asked.Equal(input.asked) {
+		var needs contract.Needs
+		if countNeeds(asked) > contract.MaxFacts {
+			return needs, contract.ErrTooManyFacts
+		}
+		if err := decode(asked, &needs); err != nil {
+			return needs, fmt.Errorf("needs: %w", err)
+		}
+		input.asked, input.needs = asked, needs
+	}
+	return input.needs, nil
+}
+
+// countNeeds spares decoding more needs than could be gathered.
+func countNeeds(asked *ast.Term) (count int) {
+	if categories, isObject := asked.Value.(ast.Object); isObject {
+		categories.Foreach(func(_, category *ast.Term) {
+			if needs, isObject := category.Value.(ast.Object); isObject {
+				count += needs.Len()
+			}
+		})
+	}
+	return count
+}
+
+// Findings evaluates the policy's rules.
+func (p *Policy) Findings(ctx context.Context, input *Input) (finding.List, error) {
+	if p.findings == nil {
+		return nil, nil
+	}
+	result, err := p.evaluate(ctx, p.findings, input)
+	if err != nil {
+		return nil, err
+	}
+	var findings finding.List
+	for decision, severity := range severities {
+		if result[decision] == nil {
+			continue
+		}
+		// Compile has made sure of these types.
+		err := result[decision].Value.(ast.Object).Iter(func(key, reports *ast.Term) error {
+			for _, term := range reports.Value.(ast.Set).Slice() {
+				found, err := toFinding(term, p.rules[string(key.Value.(ast.String))], severity)
+				if err != nil {
+					return err
+				}
+				findings = append(findings, found)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return findings, nil
+}
+
+// report is a finding as a rule writes it.
+type report struct {
+	Path     fieldpath.Path   `json:"path"`
+	Key      fieldpath.Path   `json:"key"`
+	Line     int              `json:"line"`
+	Column   int              `json:"column"`
+	Message  string           `json:"message"`
+	Hint     string           `json:"hint"`
+	Severity finding.Severity `json:"severity"`
+	// Edit distance needs recursion, which Rego lacks.
+	DidYouMean struct {
+		Word    string   `json:"word"`
+		Choices []string `json:"choices"`
+	} `json:"did_you_mean"`
+	Private *struct {
+		finding.Holder
+
+		Hint string `json:"hint"`
+	} `json:"private"`
+}
+
+func toFinding(term *ast.Term, rule finding.Rule, severity finding.Severity) (finding.Finding, error) {
+	var r report
+	err := decode(term, &r)
+	switch {
+	case err != nil:
+		return finding.Finding{}, fmt.Errorf("a finding of rule %s: %w", rule.ID, err)
+	case r.Message == "" || len(r.Path) == 0:
+		return finding.Finding{}, fmt.Errorf("a finding of rule %s lacks its path or message", rule.ID)
+	case r.Severity != "" && r.Severity != finding.Warning:
+		return finding.Finding{}, fmt.Errorf(`a finding of rule %s may set its severity only to "warning"`, rule.ID)
+	case r.Private != nil && (r.Private.Hint == "" || r.Private.Name == "" || !contract.HasKeys(r.Private.Kind)):
+		return finding.Finding{}, fmt.Errorf("a finding of rule %s must give private a hint, a name and the kind Secret or ConfigMap", rule.ID)
+	}
+	return finding.Finding{
+		Rule: rule.ID, Severity: cmp.Or(r.Severity, severity),
+		Path: r.Path, Key: r.Key, Line: r.Line, Column: r.Column,
+		Message: r.Message, Hint: cmp.Or(r.Hint, rule.Fix), Private: r.privateHint(),
+	}, nil
+}
+
+// privateHint takes every suggestion for private, since only the facts show where its choices came from.
+func (r report) privateHint() *finding.Private {
+	var private finding.Private
+	if r.Private != nil {
+		private.Hint, private.Holders = r.Private.Hint, []finding.Holder{r.Private.Holder}
+	}
+	if nearest, found := suggest.Nearest(r.DidYouMean.Word, r.DidYouMean.Choices); found {
+		private.Hint, private.Suggested = suggest.DidYouMean(nearest), nearest
+	}
+	if private.Hint == "" {
+		return nil
+	}
+	return &private
+}

@@ -1,0 +1,136 @@
+package facts
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"k8s.io/utils/lru"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/language"
+	"upfront.dev/upfront/internal/schema"
+	"upfront.dev/upfront/policies/contract"
+)
+
+type documentKey struct {
+	reader       language.Reader
+	keys         bool
+	schema, text string
+}
+
+// parseResult has a fact, unless the document is past a limit.
+type parseResult struct {
+	fact      *contract.Parsed
+	positions *language.Document
+	limit     *language.LimitError
+}
+
+func parse(key documentKey) (*parseResult, error) {
+	parsed, err := key.reader.Read(key.text)
+	if syntax, ok := errors.AsType[*language.SyntaxError](err); ok {
+		return &parseResult{fact: &contract.Parsed{Error: syntax}}, nil
+	}
+	if limit, ok := errors.AsType[*language.LimitError](err); ok {
+		return &parseResult{limit: limit}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	fact := &contract.Parsed{Value: parsed.JSONValue(), RepeatsKeys: parsed.RepeatsKeys}
+	if key.keys {
+		fact.Keys = parsed.Keys()
+	}
+	if key.schema != "" {
+		fact.Violations, err = violations(key.schema, parsed, fact.Value)
+	}
+	return &parseResult{fact: fact, positions: parsed}, err
+}
+
+// schemas holds the compiled ones by their text.
+var schemas = lru.New(64)
+
+func violations(text string, parsed *language.Document, value any) ([]contract.Violation, error) {
+	compiled, known := schemas.Get(text)
+	if !known {
+		var err error
+		if compiled, err = schema.ForDocument([]byte(text)); err != nil {
+			return nil, fmt.Errorf("schema: %w", err)
+		}
+		schemas.Add(text, compiled)
+	}
+	found := []contract.Violation{}
+	for _, f := range compiled.(*schema.Schema).CheckDocument(value) {
+		found = append(found, contract.Violation{parsed.Position(f.Path), append(fieldpath.Path{}, f.Path...), f.Message, f.Hint})
+	}
+	return found, nil
+}
+
+// embedded is a document that a field of the object holds.
+type embedded struct {
+	*parseResult
+
+	path fieldpath.Path
+}
+
+func (s *Set) addDocument(name string, need contract.DocumentNeed) error {
+	if need.SyntaxOnly && (need.Keys || need.Schema != nil) {
+		return errors.New("syntax_only goes with neither keys nor a schema")
+	}
+	value, _ := need.Path.Lookup(s.object.Object)
+	text, isText := value.(string)
+	if need.Text != nil {
+		text, isText = *need.Text, true
+	}
+	if !isText {
+		if value != nil {
+			s.Documents[name] = &contract.Parsed{Error: &language.SyntaxError{Message: "not a string"}}
+		}
+		return nil
+	}
+
+	reader := language.Reader{Format: need.Format, Version: need.Version, Base64: need.Base64, SyntaxOnly: need.SyntaxOnly}
+	key := documentKey{reader, need.Keys, string(need.Schema), text}
+	result, err := s.source.tables.documents.get(key, func() (*parseResult, error) { return parse(key) })
+	switch {
+	case err != nil:
+		return err
+	case result.limit != nil && need.SyntaxOnly:
+		if !need.Quiet {
+			s.oversized[name] = finding.Finding{
+				Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: need.Field(),
+				Message: "not checked: the syntax of the document, which " + result.limit.Error(), Hint: "check it with its own program",
+			}
+		}
+	case result.limit != nil:
+		// An update that replaces such a document must stay possible.
+		if stored, _ := need.Path.Lookup(s.stored); stored != text || value == text {
+			s.oversized[name] = finding.Finding{
+				Rule: finding.RuleDocumentLimit, Severity: finding.Error, Path: need.Field(),
+				Message: "the embedded document " + result.limit.Error(), Hint: "shorten it",
+			}
+		}
+	default:
+		s.Documents[name] = result.fact
+		if need.Text == nil && result.positions != nil {
+			s.embedded[name] = embedded{result, need.Path}
+		}
+	}
+	return nil
+}
+
+// Locate gives f the value that it is about, its anchor and, inside a document, its position.
+func (s *Set) Locate(f *finding.Finding) {
+	f.Value, _ = f.Path.Lookup(s.object.Object)
+	var content any
+	for _, doc := range s.embedded {
+		if len(f.Key) > 0 && slices.Equal(doc.path, f.Path) {
+			content = doc.fact.Value
+			f.Value, _ = f.Key.Lookup(content)
+			at := doc.positions.Position(f.Key)
+			f.Line, f.Column = at.Line, at.Column
+		}
+	}
+	f.Anchor = f.Path.ByNames(s.object.Object) + " " + f.Key.ByNames(content)
+}

@@ -1,0 +1,146 @@
+package facts
+
+import (
+	"context"
+	"strconv"
+	"sync"
+
+	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/policies/contract"
+)
+
+// Memo is the Source of one request. Each fact is read once and each document is
+// parsed once, however many guards and waivers ask for it.
+type Memo struct {
+	source    Source
+	tables    *memoTables
+	allAccess bool
+}
+
+type memoTables struct {
+	documents memoTable[documentKey, parseResult]
+	secrets   memoTable[objectsKey, contract.Secret]
+	objects   memoTable[objectsKey, contract.Objects]
+	kinds     memoTable[schema.GroupVersionKind, contract.Kind]
+	access    memoTable[accessKey, contract.Access]
+}
+
+type objectsKey struct {
+	kind             schema.GroupVersionKind
+	namespace, name  string
+	fields, selector string
+	reference        bool
+	forWriters       bool
+}
+
+func keyOf(n contract.ObjectsNeed) objectsKey {
+	key := objectsKey{
+		kind: n.GroupVersionKind(), namespace: n.Namespace, name: n.Name, selector: n.Selector,
+		reference: n.Reference, forWriters: n.ForWriters,
+	}
+	if n.Fields != nil {
+		key.fields = fieldsKey(n.Fields)
+	}
+	return key
+}
+
+// fieldsKey is never empty, and differs for any two lists.
+func fieldsKey(fields []fieldpath.Pattern) string {
+	key := []byte{';'}
+	for _, field := range fields {
+		for _, step := range field {
+			key = strconv.AppendQuote(key, step)
+		}
+		key = append(key, ';')
+	}
+	return string(key)
+}
+
+func secretKeyOf(n contract.SecretNeed) objectsKey {
+	return objectsKey{kind: contract.SecretKind, namespace: n.Namespace, name: n.Name}
+}
+
+// accessKey has no user, since a request has one.
+type accessKey struct {
+	resource authorizationv1.ResourceAttributes
+	url      authorizationv1.NonResourceAttributes
+}
+
+func accessKeyOf(n contract.AccessNeed) accessKey {
+	resource, url := n.Attributes()
+	return accessKey{ptr.Deref(resource, authorizationv1.ResourceAttributes{}), ptr.Deref(url, authorizationv1.NonResourceAttributes{})}
+}
+
+// Memoize returns source behind a Memo, unless it is one.
+func Memoize(source Source) *Memo {
+	if memo, ok := source.(*Memo); ok {
+		return memo
+	}
+	return &Memo{source: source, tables: &memoTables{}}
+}
+
+// WithAllAccess returns the same facts, except that every access is granted.
+func (m *Memo) WithAllAccess() *Memo {
+	return &Memo{source: m.source, tables: m.tables, allAccess: true}
+}
+
+// Secret implements Source.
+func (m *Memo) Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error) {
+	return m.tables.secrets.get(secretKeyOf(need), func() (*contract.Secret, error) { return m.source.Secret(ctx, need) })
+}
+
+// Objects implements Source.
+func (m *Memo) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
+	return m.tables.objects.get(keyOf(need), func() (*contract.Objects, error) { return m.source.Objects(ctx, need) })
+}
+
+// Kind implements Source.
+func (m *Memo) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
+	return m.tables.kinds.get(need.GroupVersionKind(), func() (*contract.Kind, error) { return m.source.Kind(ctx, need) })
+}
+
+// Access implements Source.
+func (m *Memo) Access(ctx context.Context, user authenticationv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
+	if m.allAccess {
+		return &contract.Access{Allowed: true}, nil
+	}
+	return m.tables.access.get(accessKeyOf(need), func() (*contract.Access, error) { return m.source.Access(ctx, user, need) })
+}
+
+type memoTable[K comparable, V any] struct {
+	mu      sync.Mutex
+	entries map[K]*memoEntry[V]
+}
+
+type memoEntry[V any] struct {
+	mu    sync.Mutex
+	value *V
+	done  bool
+}
+
+// get does not keep an error, which may be only the end of one guard's time.
+func (t *memoTable[K, V]) get(key K, read func() (*V, error)) (*V, error) {
+	t.mu.Lock()
+	entry := t.entries[key]
+	if entry == nil {
+		if entry = new(memoEntry[V]); t.entries == nil {
+			t.entries = map[K]*memoEntry[V]{}
+		}
+		t.entries[key] = entry
+	}
+	t.mu.Unlock()
+
+	entry.mu.Lock()
+	defer entry.mu.Unlock()
+	var err error
+	if !entry.done {
+		entry.value, err = read()
+		entry.done = err == nil
+	}
+	return entry.value, err
+}

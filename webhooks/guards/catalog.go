@@ -1,0 +1,119 @@
+package guards
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/policies"
+	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// CatalogLabel is the label of a namespace that replaces the mode of every entry that is not off.
+const CatalogLabel = "upfront.dev/catalog"
+
+// ModeOff is the catalog's third mode, beside warn and enforce.
+const ModeOff = "off"
+
+// CatalogSettings are the catalog's switches. The zero value is off.
+type CatalogSettings struct {
+	// Mode is that of every entry which is not in Entries.
+	Mode    string
+	Entries map[string]string
+	// Labelled lets CatalogLabel count, and Rehearse has the pods of workloads dry-run.
+	Labelled, Rehearse bool
+}
+
+// Validate returns every fault of the settings.
+func (c CatalogSettings) Validate() error {
+	all, err := catalog.Load()
+	if err != nil {
+		return err
+	}
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(c.Entries)) {
+		_, err := all.Entry(name)
+		errs = append(errs, err)
+	}
+	for _, mode := range append(slices.Collect(maps.Values(c.Entries)), c.Mode) {
+		if !slices.Contains([]string{ModeOff, string(v1alpha1.ModeWarn), string(v1alpha1.ModeEnforce)}, mode) {
+			errs = append(errs, fmt.Errorf("%q is not a mode of the catalog; use off, warn or enforce", mode))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (c CatalogSettings) modeOf(entry string) v1alpha1.Mode {
+	return v1alpha1.Mode(cmp.Or(c.Entries[entry], c.Mode, ModeOff))
+}
+
+// IsOn reports whether an entry judges anything.
+func (c CatalogSettings) IsOn(entry string) bool { return c.modeOf(entry) != ModeOff }
+
+// CatalogNamespaces selects those in which the catalog judges.
+func (s Settings) CatalogNamespaces() *metav1.LabelSelector {
+	var match v1alpha1.Match
+	if s.Catalog.Labelled {
+		match.NamespaceSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+			{Key: CatalogLabel, Operator: metav1.LabelSelectorOpNotIn, Values: []string{ModeOff}},
+		}}
+	}
+	return s.WithoutExempt(NamespaceSelector(match))
+}
+
+// CatalogKinds returns the guards of the entries that are not off. None is compiled before it is needed.
+func (s Settings) CatalogKinds() (builtins []Builtin, err error) {
+	if s.Catalog.Mode == "" {
+		return nil, nil
+	}
+	all, err := catalog.Load()
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range all.Entries {
+		for _, kind := range entry.Kinds() {
+			if s.Catalog.IsOn(entry.Name) && (entry.HasRego() || entry.Declared.Judges(kind)) {
+				builtins = append(builtins, Builtin{Kind: kind, Webhook: pipeline.WebhookCatalog, Guard: sync.OnceValues(func() (*pipeline.Guard, error) {
+					guard, err := entry.Guard(kind)
+					if err != nil {
+						return nil, err
+					}
+					return guard, s.switchTo(s.Catalog.modeOf(entry.Name), guard)
+				})})
+			}
+		}
+	}
+	return builtins, nil
+}
+
+func (s Settings) switchTo(mode v1alpha1.Mode, guard *pipeline.Guard) (err error) {
+	if guard.Action, guard.RehearsesPod = pipeline.ActionOf(mode), guard.RehearsesPod && s.Catalog.Rehearse; s.Catalog.Labelled {
+		guard.ActionLabel = CatalogLabel
+	}
+	guard.Match.Namespaces, err = metav1.LabelSelectorAsSelector(s.CatalogNamespaces())
+	return err
+}
+
+// InUseGuard returns the guard on Secrets and ConfigMaps in use. Rules gives its Rego the users.
+func (s Settings) InUseGuard(rules func(*engine.Policy) pipeline.Rules) (*pipeline.Guard, error) {
+	source, err := policies.Source(catalog.InUseFolder)
+	if err != nil {
+		return nil, err
+	}
+	policy, err := engine.Compile(source)
+	if err != nil {
+		return nil, err
+	}
+	guard := &pipeline.Guard{Name: "catalog/" + catalog.Workloads, Origin: pipeline.Catalog, Rules: rules(policy), OnError: pipeline.FailOpen}
+	guard.Match.Kind.Kind, guard.Match.Operations = "InUse", []admissionv1.Operation{admissionv1.Update, admissionv1.Delete}
+	return guard, s.switchTo(s.Catalog.modeOf(catalog.Workloads), guard)
+}

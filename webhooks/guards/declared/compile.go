@@ -1,0 +1,144 @@
+package declared
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	crdschema "upfront.dev/upfront/internal/schema"
+	"upfront.dev/upfront/internal/suggest"
+	"upfront.dev/upfront/policies/contract"
+)
+
+// Compile returns the declarations of spec, which may be none. They are usable only if there is no fault.
+func Compile(spec *v1alpha1.PolicySpec) (*Declarations, finding.List) {
+	c := compiler{Declarations: &Declarations{}}
+	for _, match := range spec.Match.Kinds {
+		c.kinds = append(c.kinds, schema.FromAPIVersionAndKind(match.APIVersion, match.Kind))
+	}
+	for i, written := range spec.References {
+		c.references = append(c.references, c.reference(referencesField.At(i), written))
+	}
+	for i, written := range spec.Documents {
+		at := documentsField.At(i)
+		if c.syntax(at, written.Syntax); written.Format == "" {
+			c.fault(at.Child("format"), "is required", "write toml, json or yaml")
+		}
+		c.documents = append(c.documents, document{written, c.selection(at, written.Declaration)})
+	}
+	return c.Declarations, c.faults
+}
+
+var (
+	referencesField = fieldpath.New("spec", "references")
+	documentsField  = fieldpath.New("spec", "documents")
+)
+
+type compiler struct {
+	*Declarations
+
+	faults finding.List
+}
+
+func (c *compiler) fault(at fieldpath.Path, message, hint string) {
+	c.faults = append(c.faults, finding.Finding{Rule: finding.RuleDeclaration, Severity: finding.Error, Path: at, Message: message, Hint: hint})
+}
+
+func (c *compiler) reference(at fieldpath.Path, written v1alpha1.Reference) reference {
+	r := reference{Reference: written, Selection: c.selection(at, written.Declaration), Targets: []target{c.target(at, written.ReferencedKind)}}
+	for i, other := range written.OtherKinds {
+		r.Targets = append(r.Targets, c.target(at.Child("otherKinds").At(i), other))
+	}
+	c.syntax(at, r.Syntax)
+	c.keys(at, r)
+	if r.Namespace != "" && len(validation.IsDNS1123Label(r.Namespace)) > 0 {
+		c.fault(at.Child("namespace"), fmt.Sprintf("%q is not a namespace's name", r.Namespace), "write it out, or name its field under fields")
+	}
+	if r.Format != "" && !slices.ContainsFunc(r.Targets, func(t target) bool { return t.kind() == contract.ConfigMapKind }) {
+		c.fault(at.Child("format"), "is only for a ConfigMap, since no other values are read", "remove it")
+	}
+	switch {
+	case r.Written && (!r.Targets[0].hasKeys() || len(r.OtherKinds) > 0):
+		c.fault(at.Child("written"), "is only for one kind, Secret or ConfigMap", "remove it")
+	case r.Written && slices.ContainsFunc(c.kinds, func(kind schema.GroupVersionKind) bool { return kind.Kind == discovery.Any }):
+		c.fault(at.Child("written"), "needs the matched kinds written out", "name them in spec.match.kinds")
+	case !r.Written && len(r.Suffixes) > 0:
+		c.fault(at.Child("suffixes"), "are only for what is written", "add written: true, or remove them")
+	}
+	return r
+}
+
+func (c *compiler) keys(at fieldpath.Path, r reference) {
+	check := func(field fieldpath.Path, key string) {
+		switch {
+		case !slices.ContainsFunc(r.Targets, target.hasKeys):
+			c.fault(field, "only a Secret or a ConfigMap has keys", "remove it")
+		case r.Written:
+			c.fault(field, "nothing is read from what is written", "remove it, or written")
+		case len(validation.IsConfigMapKey(key)) > 0:
+			c.fault(field, fmt.Sprintf("no key can be named %q", key), "use letters, digits and -_.")
+		}
+	}
+	for i, key := range r.Keys {
+		check(at.Child("keys").At(i), key)
+	}
+	for i, set := range r.KeySets {
+		if len(set) == 0 {
+			c.fault(at.Child("keySets").At(i), "is empty, and so always whole", "remove it")
+		}
+		for j, key := range set {
+			check(at.Child("keySets").At(i).At(j), key)
+		}
+	}
+	if r.DefaultKey != "" {
+		if check(at.Child("defaultKey"), r.DefaultKey); len(r.KeySets) > 0 {
+			c.fault(at.Child("defaultKey"), "cannot be set beside keySets", "add it to them as a set of one")
+		}
+	}
+}
+
+var (
+	apiVersionForm = regexp.MustCompile(`^([a-z0-9][-a-z0-9.]*/)?v[a-z0-9]+$`)
+	kindForm       = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
+	commonKinds    = []string{"Secret", "ConfigMap", "Service", "ServiceAccount", "PersistentVolumeClaim", "Namespace"}
+)
+
+func (c *compiler) target(at fieldpath.Path, written v1alpha1.ReferencedKind) target {
+	t := target{APIVersion: cmp.Or(written.APIVersion, "v1"), Kind: written.Kind}
+	switch kind := t.kind(); {
+	case !apiVersionForm.MatchString(t.APIVersion):
+		c.fault(at.Child("apiVersion"), fmt.Sprintf("%q is not an apiVersion", t.APIVersion), `write it like "cert-manager.io/v1"`)
+	case !kindForm.MatchString(t.Kind):
+		c.fault(at.Child("kind"), fmt.Sprintf("%q is not a kind", t.Kind), suggest.Hint(t.Kind, commonKinds, "write it as a manifest does"))
+	case kind.Group == "" && (!scheme.Scheme.Recognizes(kind) || strings.HasSuffix(kind.Kind, "List")):
+		c.fault(at.Child("kind"), fmt.Sprintf("%s has no kind %s", t.APIVersion, t.Kind), suggest.Hint(t.Kind, commonKinds, "add its apiVersion"))
+	case kind.Group == v1alpha1.GroupVersion.Group:
+		c.fault(at.Child("kind"), "a policy cannot read policies or exceptions", "remove the reference")
+	}
+	t.Group, t.Resource = t.kind().Group, discovery.GuessResource(t.kind().GroupKind()).Resource
+	return t
+}
+
+func (c *compiler) syntax(at fieldpath.Path, syntax v1alpha1.Syntax) {
+	if syntax.Version != "" && syntax.Format != "toml" {
+		c.fault(at.Child("version"), "is only for the format toml", "remove it")
+	}
+	if syntax.Schema == nil {
+		return
+	}
+	if _, err := crdschema.ForDocument(syntax.Schema.Raw); err != nil {
+		c.fault(at.Child("schema"), err.Error(), "write it as in a CRD")
+	} else if syntax.Format == "" {
+		c.fault(at.Child("schema"), "needs a format", "add toml, json or yaml")
+	}
+}

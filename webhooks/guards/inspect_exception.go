@@ -1,0 +1,121 @@
+package guards
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/glob"
+	"upfront.dev/upfront/internal/suggest"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/guards/catalog"
+)
+
+// exceptionCheck finds the parts of an exception that can match nothing. Rego has no clock, and cannot read policies.
+type exceptionCheck struct {
+	warnings finding.List
+	// kinds are those that its rules judge. They are not all known if open is set.
+	kinds []schema.GroupKind
+	open  bool
+}
+
+func (s Settings) inspectException(ctx context.Context, object *unstructured.Unstructured, source facts.Source) finding.List {
+	exception, err := decode[v1alpha1.PolicyException](object)
+	if err != nil {
+		// The schema and the rules say why.
+		return nil
+	}
+	c, spec := &exceptionCheck{}, fieldpath.New("spec")
+	if expires := exception.Spec.Expires; !expires.IsZero() && expires.Time.Before(time.Now()) {
+		c.warn(spec.Child("expires"), "has passed", "give a later time, or delete the exception", "", nil)
+	}
+	for i, rule := range exception.Spec.Rules {
+		if policy, id, isUsers := strings.Cut(rule, "/"); isUsers {
+			c.checkPolicy(ctx, spec.Child("rules").At(i), policy, id, source)
+		} else {
+			c.addOwnKinds(s.Kinds)
+		}
+	}
+	var names []string
+	for _, kind := range c.kinds {
+		names = append(names, kind.Kind, kind.String())
+	}
+	for i, objects := range exception.Spec.Objects {
+		if !c.open && !slices.ContainsFunc(names, func(name string) bool { return glob.Match(objects.Kind, name) }) {
+			c.warn(spec.Child("objects").At(i).Child("kind"), fmt.Sprintf("its rules judge no %q", objects.Kind), "name a kind that they judge", objects.Kind, names)
+		}
+	}
+	return c.warnings
+}
+
+func (c *exceptionCheck) warn(at fieldpath.Path, message, hint, word string, choices []string) {
+	hint = suggest.Hint(word, choices, hint)
+	c.warnings = append(c.warnings, finding.Finding{Rule: finding.RuleExceptionUnused, Severity: finding.Warning, Path: at, Message: message, Hint: hint})
+}
+
+func (c *exceptionCheck) add(kinds ...schema.GroupVersionKind) {
+	for _, kind := range kinds {
+		if c.kinds, c.open = append(c.kinds, kind.GroupKind()), c.open || kind.Kind == discovery.Any; kind == podKind {
+			c.add(workloadKinds...)
+		}
+	}
+}
+
+func (c *exceptionCheck) addOwnKinds(builtins []Builtin) {
+	for _, builtin := range builtins {
+		c.add(builtin.Kind)
+	}
+	if all, err := catalog.Load(); err == nil {
+		for _, entry := range all.Entries {
+			c.add(entry.Kinds()...)
+		}
+	}
+	c.add(contract.SecretKind)
+}
+
+func (c *exceptionCheck) checkPolicy(ctx context.Context, at fieldpath.Path, name, id string, source facts.Source) {
+	if glob.IsPattern(name) {
+		c.open = true
+		return
+	}
+	need := contract.ObjectNeed(PolicyKind, "", name)
+	need.Live = true
+	found, err := source.Objects(ctx, need)
+	if err != nil || found == nil {
+		c.open = true
+		return
+	}
+	if len(found.Items) == 0 {
+		c.warn(at, fmt.Sprintf("there is no Policy %q", name), "correct the name, unless it is about to be applied", "", nil)
+		c.open = true
+		return
+	}
+	policy, err := decode[v1alpha1.Policy](&unstructured.Unstructured{Object: found.Items[0]})
+	if err != nil {
+		c.open = true
+		return
+	}
+	for _, match := range policy.Spec.Match.Kinds {
+		c.add(schema.FromAPIVersionAndKind(match.APIVersion, match.Kind))
+	}
+	rules, err := RulesOf(policy)
+	var waivable []string
+	for _, rule := range rules {
+		if rule.Waivable {
+			waivable = append(waivable, rule.ID)
+		}
+	}
+	if err == nil && !slices.ContainsFunc(waivable, func(rule string) bool { return glob.Match(id, rule) }) {
+		c.warn(at, fmt.Sprintf("Policy %q has no rule %q that can be waived", name, id), "`upfront explain "+name+"/` lists its rules", id, waivable)
+	}
+}

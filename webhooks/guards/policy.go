@@ -1,0 +1,129 @@
+package guards
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/guards/declared"
+	"upfront.dev/upfront/webhooks/guards/gatekeeper"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// Settings are the admin's limits on all policies.
+type Settings struct {
+	// Kinds are the built-in kinds, converged or not.
+	Kinds []Builtin
+	// Namespace is upfront's own.
+	Namespace string
+	// ExemptNamespaces are left alone, like kube-system and upfront's own.
+	ExemptNamespaces []string
+	// ClusterKinds are the cluster-scoped kinds of Kubernetes that may be matched, as Kind.group.
+	ClusterKinds []string
+	// ConstraintsMatchAll lets Gatekeeper's Constraints match the others too, where no cluster is at stake.
+	ConstraintsMatchAll bool
+	Catalog             CatalogSettings
+	// Print keeps the calls of print() in users' Rego.
+	Print bool
+}
+
+// Exempt returns all the namespaces in which no Policy matches.
+func (s Settings) Exempt() []string {
+	return append([]string{metav1.NamespaceSystem, s.Namespace}, s.ExemptNamespaces...)
+}
+
+// Policy is a stored Policy.
+type Policy struct {
+	Object *v1alpha1.Policy
+	// Faults keep it out of force. So does Undecided, which says why it could not be judged.
+	Faults    finding.List
+	Undecided error
+
+	// Rego is nil if it has only declarations.
+	Rego *engine.Policy
+	// template takes its place for one of Gatekeeper's.
+	template pipeline.Rules
+	Declared *declared.Declarations
+	Writers  []facts.Writer
+	// Reads are those that its text spells out. Name is "*" for a read by any name.
+	Reads     []contract.ObjectsNeed
+	userRules []string
+
+	// Guards has one guard for each kind that it judges, if the policy is in force. Those that follow from
+	// them come last, and are for admission only. Unmatched has the wildcards that stand for no kind.
+	Guards    []*pipeline.Guard
+	Unmatched []schema.GroupVersionKind
+}
+
+// InForce reports whether the policy judges objects.
+func (p *Policy) InForce() bool { return len(p.Faults) == 0 && p.Undecided == nil }
+
+func (p *Policy) hasRules(guard *pipeline.Guard) bool {
+	kind := guard.Match.Kind
+	if guard.OfPods {
+		kind = podKind
+	} else if guard.AdmissionOnly {
+		return true
+	}
+	return p.template != nil || p.Declared.Judges(kind) || (p.Rego != nil && p.Rego.HasRules())
+}
+
+// Mentions reports whether the policy's Rego or parameters have a word.
+func (p *Policy) Mentions(word string) bool {
+	texts := slices.Collect(maps.Values(p.Object.Spec.Modules))
+	if parameters := p.Object.Spec.Parameters; parameters != nil {
+		texts = append(texts, string(parameters.Raw))
+	}
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, word) })
+}
+
+// compilePolicy gives a Policy all but its guards. Its Rego cannot see or change another's.
+func (p *programs) compilePolicy(object *v1alpha1.Policy) Policy {
+	policy, spec := Policy{Object: object}, &object.Spec
+	if policy.Declared, policy.Faults = declared.Compile(spec); len(policy.Faults) == 0 {
+		policy.Writers, policy.Reads = policy.Declared.Writers(), policy.Declared.Reads()
+	}
+	if len(spec.Modules) == 0 {
+		if len(spec.References)+len(spec.Documents) == 0 {
+			policy.Faults = finding.List{{
+				Rule: finding.RuleSchema, Severity: finding.Error, Path: fieldpath.New("spec", "modules"),
+				Message: "is required where nothing is declared", Hint: "add modules, references or documents",
+			}}
+		}
+		return policy
+	}
+	parameters, faults := parametersOf(spec)
+	compiled, err := p.compile(object)
+	if err == nil && compiled.template != nil {
+		policy.template, err = gatekeeper.Rules(compiled.template, spec.Gatekeeper, parameters)
+		policy.Reads = append(policy.Reads, gatekeeper.Reads(spec.Gatekeeper)...)
+	} else if err == nil {
+		policy.Rego, err = engine.Bind(compiled.rego, parameters)
+	}
+	if policy.Faults = append(policy.Faults, faults...); err != nil {
+		policy.Faults = append(policy.Faults, findingsOf(finding.RulePolicyCompile, engine.Faults(err))...)
+	} else {
+		policy.Reads, policy.userRules = append(policy.Reads, compiled.reads...), compiled.userRules
+	}
+	return policy
+}
+
+// rules returns what judges a kind, or nil if the policy has nothing for it.
+func (p *Policy) rules(kind schema.GroupVersionKind) (pipeline.Rules, error) {
+	rules, err := p.Declared.Rules(kind)
+	if p.Rego != nil {
+		rules = pipeline.Join(pipeline.Rego(p.Rego), rules)
+	} else if p.template != nil {
+		rules = pipeline.Join(p.template, rules)
+	}
+	return rules, err
+}

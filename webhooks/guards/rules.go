@@ -1,0 +1,109 @@
+package guards
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/parallel"
+	"upfront.dev/upfront/policies"
+	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/guards/declared"
+	"upfront.dev/upfront/webhooks/guards/gatekeeper"
+)
+
+// RuleGroup is the rules of a built-in kind, of an entry of the catalog, or of declarations.
+type RuleGroup struct {
+	// Alias is another name for it, such as the kind's plural.
+	Name, Alias string
+	// Own marks the groups of upfront's own kinds.
+	Own   bool
+	Rules []finding.Rule
+
+	folders []string
+}
+
+// RuleGroups returns all rules that come with upfront and are written in Rego.
+func RuleGroups(kinds []Builtin) ([]RuleGroup, error) {
+	all, err := catalog.Load()
+	if err != nil {
+		return nil, err
+	}
+	var groups []RuleGroup
+	for _, kind := range kinds {
+		groups = append(groups, RuleGroup{Name: kind.Kind.Kind, Alias: kind.Plural, folders: []string{KindFolder(kind.Kind.Kind)}})
+	}
+	for _, entry := range all.Entries {
+		if group := (RuleGroup{Name: entry.Folder(), Alias: entry.Name, folders: []string{entry.Folder()}}); entry.Name == catalog.Workloads {
+			group.folders = append(group.folders, catalog.InUseFolder)
+			groups = append(groups, group)
+		} else if entry.HasRego() {
+			groups = append(groups, group)
+		}
+	}
+	groups = append(groups,
+		RuleGroup{Name: "Declarations", folders: []string{declared.Folder}},
+		RuleGroup{Name: "Policy", Alias: "policies", Own: true, folders: []string{"upfront/policy"}},
+		RuleGroup{Name: "PolicyException", Alias: "policyexceptions", Own: true, folders: []string{"upfront/policyexception"}},
+	)
+	if groups, err = parallel.Map(context.Background(), groups, withRules); err != nil {
+		return nil, err
+	}
+	describeShared(groups)
+	return groups, nil
+}
+
+// describeShared gives the rules of lib.startup, which every kind with a pod has, the words of the entry for workloads.
+func describeShared(groups []RuleGroup) {
+	workloads := groups[slices.IndexFunc(groups, func(g RuleGroup) bool { return g.Alias == catalog.Workloads })].Rules
+	for _, group := range groups {
+		for i, rule := range group.Rules {
+			if n := slices.IndexFunc(workloads, func(shared finding.Rule) bool { return shared.ID == rule.ID }); n >= 0 && rule.Title == "" {
+				group.Rules[i].Title, group.Rules[i].Reason, group.Rules[i].Fix = workloads[n].Title, workloads[n].Reason, workloads[n].Fix
+			}
+		}
+	}
+}
+
+func withRules(_ context.Context, group RuleGroup) (RuleGroup, error) {
+	for _, folder := range group.folders {
+		source, err := policies.Source(folder)
+		if err != nil {
+			return group, err
+		}
+		rules, err := engine.Declared(source)
+		if err != nil {
+			return group, err
+		}
+		// A folder may raise one of the pipeline's rules, which is described there.
+		group.Rules = append(group.Rules, slices.DeleteFunc(rules, func(r finding.Rule) bool {
+			return r.ID == finding.RuleNotChecked || r.ID == finding.RuleExceptionUnused
+		})...)
+	}
+	slices.SortFunc(group.Rules, func(a, b finding.Rule) int { return strings.Compare(a.ID, b.ID) })
+	return group, nil
+}
+
+// RulesOf returns the rules of a user's Policy, without its name in their IDs.
+func RulesOf(policy *v1alpha1.Policy) (rules []finding.Rule, err error) {
+	if len(policy.Spec.References)+len(policy.Spec.Documents) > 0 {
+		group, err := withRules(context.Background(), RuleGroup{folders: []string{declared.Folder}})
+		if rules = group.Rules; err != nil {
+			return nil, err
+		}
+	}
+	if policy.Spec.Gatekeeper != nil {
+		return append(rules, gatekeeper.Rule(policy.Spec.Gatekeeper)), nil
+	} else if len(policy.Spec.Modules) == 0 {
+		return rules, nil
+	}
+	source, err := sourceOf(policy, false)
+	if err != nil {
+		return nil, err
+	}
+	own, err := engine.Declared(source)
+	return append(own, rules...), err
+}

@@ -1,0 +1,239 @@
+// Package guards builds the one set of guards by which the server, the audit and the command line judge.
+package guards
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/glob"
+	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// Set is the built-in guards, the catalog, and the users' policies and exceptions at one moment. It is replaced, never changed.
+type Set struct {
+	builtins map[schema.GroupVersionKind]Builtin
+	// catalog is in the order of the entries' kinds, and catalogGuards has the same by kind.
+	catalog       []schema.GroupVersionKind
+	catalogGuards map[schema.GroupVersionKind][]Builtin
+	policies      []*Policy
+	exceptions    []v1alpha1.PolicyException
+	writers       func() []facts.Writer
+	// users holds the guards of the policies that are in force, in the order of their names.
+	users map[schema.GroupVersionKind][]*pipeline.Guard
+	// byNamespace has the same by the namespaces that they name. Those that name none, or a pattern, are under "".
+	byNamespace map[place][]*pipeline.Guard
+}
+
+type place struct {
+	kind      schema.GroupVersionKind
+	namespace string
+}
+
+// New joins the parts of a set. Policies are in the order in which their defaults apply.
+func New(builtins []Builtin, policies []*Policy, exceptions []v1alpha1.PolicyException) *Set {
+	s := &Set{
+		builtins: map[schema.GroupVersionKind]Builtin{}, policies: policies, exceptions: exceptions,
+		users: map[schema.GroupVersionKind][]*pipeline.Guard{}, catalogGuards: map[schema.GroupVersionKind][]Builtin{},
+		byNamespace: map[place][]*pipeline.Guard{},
+	}
+	s.writers = sync.OnceValue(s.collectWriters)
+	for _, builtin := range builtins {
+		if builtin.Webhook == pipeline.WebhookCatalog {
+			s.catalog, s.catalogGuards[builtin.Kind] = append(s.catalog, builtin.Kind), append(s.catalogGuards[builtin.Kind], builtin)
+		} else {
+			s.builtins[builtin.Kind] = builtin
+		}
+	}
+	for _, policy := range policies {
+		for _, guard := range policy.Guards {
+			s.users[guard.Match.Kind] = append(s.users[guard.Match.Kind], guard)
+			namespaces := sets.New(guard.Match.InNamespaces...)
+			if len(namespaces) == 0 || slices.ContainsFunc(guard.Match.InNamespaces, glob.IsPattern) {
+				namespaces = sets.New("")
+			}
+			for namespace := range namespaces {
+				at := place{guard.Match.Kind, namespace}
+				s.byNamespace[at] = append(s.byNamespace[at], guard)
+			}
+		}
+	}
+	return s
+}
+
+// Policies returns all stored policies, in force or not.
+func (s *Set) Policies() []*Policy { return s.policies }
+
+// Exceptions implements pipeline.Router.
+func (s *Set) Exceptions() []v1alpha1.PolicyException { return s.exceptions }
+
+// Writers implements pipeline.Router. The catalog's count even where it is off.
+func (s *Set) Writers() []facts.Writer { return s.writers() }
+
+func (s *Set) collectWriters() (writers []facts.Writer) {
+	// A test shows that the catalog loads.
+	if all, err := catalog.Load(); err == nil {
+		writers = slices.Clone(all.Writers)
+	}
+	for i := range writers {
+		writers[i].Optional = len(s.catalog) == 0
+	}
+	for _, policy := range s.policies {
+		if policy.InForce() {
+			writers = append(writers, policy.Writers...)
+		}
+	}
+	return writers
+}
+
+// Kinds returns the kinds that have a guard, in no order.
+func (s *Set) Kinds() []schema.GroupVersionKind {
+	return sets.KeySet(s.builtins).Union(sets.KeySet(s.users)).Insert(s.catalog...).UnsortedList()
+}
+
+// Awake returns the catalog's kinds that are served, each in the first such version.
+func (s *Set) Awake(served func(schema.GroupVersionKind) bool) (awake []schema.GroupVersionKind) {
+	seen := sets.New[schema.GroupKind]()
+	for _, kind := range s.catalog {
+		if !seen.Has(kind.GroupKind()) && served(kind) {
+			seen.Insert(kind.GroupKind())
+			awake = append(awake, kind)
+		}
+	}
+	return awake
+}
+
+// Scope returns what stored objects are judged by. The catalog judges each kind in one version.
+// Its entries that are awake are compiled here, so that no request waits for that.
+// A kind whose lookup has failed, with no earlier answer, is unseen rather than absent.
+func (s *Set) Scope(lookup func(schema.GroupVersionKind) (discovery.Resource, error)) (pipeline.Scope, error) {
+	awake := map[schema.GroupKind]string{}
+	for _, kind := range s.Awake(func(kind schema.GroupVersionKind) bool {
+		resource, _ := lookup(kind)
+		return resource.Served()
+	}) {
+		awake[kind.GroupKind()] = kind.Version
+	}
+	scope := pipeline.Scope{
+		Targets: map[schema.GroupVersionKind]pipeline.Target{}, Unseen: map[schema.GroupVersionKind][]*pipeline.Guard{},
+		Exceptions: s.exceptions, Writers: s.Writers(),
+	}
+	for _, kind := range s.Kinds() {
+		resource, failure := lookup(kind)
+		if (!resource.Served() && failure == nil) || kind.Group == PolicyKind.Group {
+			continue
+		}
+		guards, err := s.Guards(kind)
+		if err != nil {
+			return pipeline.Scope{}, err
+		}
+		version, isAwake := awake[kind.GroupKind()]
+		inOtherVersion := isAwake && version != kind.Version
+		guards = slices.DeleteFunc(slices.Clone(guards), func(g *pipeline.Guard) bool {
+			return g.AdmissionOnly || !g.Match.Judges(admissionv1.Create) || (g.Origin == pipeline.Catalog && inOtherVersion)
+		})
+		switch {
+		case len(guards) == 0:
+		case resource.Served():
+			scope.Targets[kind] = pipeline.Target{Resource: resource, Guards: guards}
+		default:
+			scope.Unseen[kind] = guards
+		}
+	}
+	return scope, nil
+}
+
+// KindsWithGuardsNotIn returns the kinds that have a user's guard which next has changed or dropped.
+func (s *Set) KindsWithGuardsNotIn(next *Set) (kinds []schema.GroupVersionKind) {
+	for kind, guards := range s.users {
+		if !sets.New(next.users[kind]...).HasAll(guards...) {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
+
+// HasUsersGuards reports whether a Policy judges a kind.
+func (s *Set) HasUsersGuards(kind schema.GroupVersionKind) bool { return len(s.users[kind]) > 0 }
+
+// IsBuiltin reports whether a kind has a built-in guard.
+func (s *Set) IsBuiltin(kind schema.GroupVersionKind) bool {
+	_, found := s.builtins[kind]
+	return found
+}
+
+// Guards returns all guards of a kind, whatever their action: the built-in one, the catalog's, and then the users'.
+func (s *Set) Guards(kind schema.GroupVersionKind) ([]*pipeline.Guard, error) {
+	return s.before(kind, s.users[kind])
+}
+
+// before puts upfront's own guards of a kind in front of some users'.
+func (s *Set) before(kind schema.GroupVersionKind, users []*pipeline.Guard) (guards []*pipeline.Guard, err error) {
+	own := s.catalogGuards[kind]
+	if builtin, found := s.builtins[kind]; found {
+		own = append([]Builtin{builtin}, own...)
+	}
+	if len(own) == 0 {
+		return slices.Clip(users), nil
+	}
+	for _, builtin := range own {
+		guard, err := builtin.Guard()
+		if err != nil {
+			return nil, err
+		}
+		guards = append(guards, guard)
+	}
+	return append(guards, users...), nil
+}
+
+// Route implements pipeline.Router.
+func (s *Set) Route(webhook pipeline.Webhook, kind schema.GroupVersionKind, namespace string) ([]*pipeline.Guard, error) {
+	if (webhook == pipeline.WebhookMutate || webhook == pipeline.WebhookValidate) && !s.IsBuiltin(kind) {
+		return nil, fmt.Errorf("this installation of upfront does not guard %v", kind)
+	}
+	users := s.users[kind]
+	if namespace != "" {
+		// A write's cost must not grow with the policies of other namespaces.
+		if users = s.byNamespace[place{kind, ""}]; len(s.byNamespace[place{kind, namespace}]) > 0 {
+			users = slices.Concat(users, s.byNamespace[place{kind, namespace}])
+			slices.SortStableFunc(users, func(a, b *pipeline.Guard) int { return cmp.Compare(a.Name, b.Name) })
+		}
+	}
+	guards, err := s.before(kind, users)
+	var routed []*pipeline.Guard
+	for _, guard := range guards {
+		if webhook.Runs(guard) {
+			routed = append(routed, guard)
+		}
+	}
+	return routed, err
+}
+
+// Webhooks returns those that must be published for one of a policy's guards, and an operation that it judges.
+func (s *Set) Webhooks(policy *Policy, guard *pipeline.Guard, operation admissionv1.Operation) []pipeline.Webhook {
+	var webhooks []pipeline.Webhook
+	writes := operation != admissionv1.Delete
+	if writes && pipeline.WebhookPolicyDefaults.Runs(guard) && guard.Rules.HasDefaults() && !guard.OfPods {
+		webhooks = append(webhooks, pipeline.WebhookPolicyDefaults)
+	}
+	// A built-in kind's webhook tells all faults in one message. It stands in for
+	// the policy's own only if it runs the guard, and so never weakens it.
+	if builtin, found := s.builtins[guard.Match.Kind]; !policy.hasRules(guard) || (writes && found && builtin.Webhook.Runs(guard)) {
+		return webhooks
+	}
+	for _, own := range []pipeline.Webhook{pipeline.WebhookPolicyEnforce, pipeline.WebhookPolicyWarn} {
+		if own.Runs(guard) {
+			webhooks = append(webhooks, own)
+		}
+	}
+	return webhooks
+}

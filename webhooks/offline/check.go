@@ -1,0 +1,87 @@
+// Package offline gives the cluster's verdict on files. It plays kubectl and the API
+// server around the webhooks' own pipeline, with the inputs as the source of facts.
+package offline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"upfront.dev/upfront/internal/language"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/internal/parallel"
+	"upfront.dev/upfront/webhooks/guards"
+)
+
+// Options say what the inputs are applied to.
+type Options struct {
+	// Namespace is for objects that name none; by default "default".
+	Namespace string
+	// Old holds the objects that are stored already.
+	Old manifest.Inputs
+	// Cluster, if set, answers what the files do not.
+	Cluster *Connection
+	// Guards judge the inputs.
+	Guards *guards.Set
+	// Complete says that the files are all there is, so that what they lack is missing.
+	Complete bool
+	// Verbose has each verdict say how it came about.
+	Verbose bool
+	// SkipForeign passes over documents that do not claim to be Kubernetes objects.
+	SkipForeign bool
+
+	// catalog says that Guards has its entries.
+	catalog bool
+	// judged holds the judgments of the policies and exceptions among the inputs.
+	judged map[*manifest.Object]judgment
+}
+
+// Run judges the inputs as if they were applied in order.
+func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
+	options.Namespace = cmp.Or(options.Namespace, metav1.NamespaceDefault)
+	files := newStore(ctx, inputs.Objects, options)
+
+	// An input can depend on whether an earlier one was admitted. So all are judged at once
+	// on the assumption that they are, and then, in order, those that this has misled.
+	judgments := make([]judgment, len(files.inputs))
+	parallel.Each(len(judgments), func(i int) { judgments[i] = files.judge(ctx, files.inputs[i]) })
+	result := &Result{Problems: inputProblems(inputs, options), PassedOver: map[string]int{}, Unchecked: inputs.Unchecked}
+	for i, input := range files.inputs {
+		j := judgments[i]
+		if slices.ContainsFunc(j.saw, func(e *entry) bool { return e.refused }) {
+			j = files.judge(ctx, input)
+		}
+		result.Notes = append(result.Notes, j.notes...)
+		input.refused = j.err != nil || j.verdict.Fails(false)
+		switch {
+		case j.err != nil:
+			result.Problems = append(result.Problems, manifest.Problem{
+				Place:   input.source.Locate(nil, language.Position{}),
+				Message: fmt.Sprintf("%s %q could not be judged: %v", input.object.GetKind(), input.object.GetName(), j.err),
+			})
+		case input.passedOver():
+			result.PassedOver[input.object.GetKind()]++
+			if inCatalog(input.object.GroupVersionKind()) {
+				result.InCatalog++
+			}
+		default:
+			result.Verdicts = append(result.Verdicts, j.verdict)
+		}
+	}
+	return result
+}
+
+func inputProblems(inputs manifest.Inputs, options Options) []manifest.Problem {
+	problems := slices.Concat(options.Old.Problems, inputs.Problems)
+	if options.SkipForeign {
+		return slices.DeleteFunc(problems, func(p manifest.Problem) bool { return p.Foreign })
+	}
+	if len(inputs.Objects)+len(inputs.Problems)+inputs.Kustomizations == 0 {
+		// Otherwise a failed generator in front of a pipe would pass.
+		problems = append(problems, manifest.Problem{Message: "the inputs hold no objects"})
+	}
+	return problems
+}

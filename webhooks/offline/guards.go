@@ -1,0 +1,128 @@
+package offline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agnivade/levenshtein"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/guards/catalog"
+)
+
+// inCatalog spares reading the catalog for Kubernetes' own kinds, which come with most inputs. Only one entry judges any.
+func inCatalog(kind schema.GroupVersionKind) bool {
+	switch {
+	case kind == secretKind:
+		return false
+	case scheme.Scheme.IsGroupRegistered(kind.Group):
+		workloads, err := catalog.LoadWorkloads()
+		return err == nil && slices.Contains(workloads.Kinds(), kind)
+	}
+	return catalogKinds().Has(kind)
+}
+
+var catalogKinds = sync.OnceValue(func() sets.Set[schema.GroupVersionKind] {
+	builtins, _ := guards.Settings{Catalog: Enforced}.CatalogKinds() // --catalog would tell of an error.
+	return sets.New(guards.New(builtins, nil, nil).Kinds()...)
+})
+
+// Enforced is the catalog as --catalog has it.
+var Enforced = guards.CatalogSettings{Mode: string(v1alpha1.ModeEnforce)}
+
+// findGuards gives an entry the guards of its kind, and the findings on a kind that is almost a guarded one.
+func (s *store) findGuards(ctx context.Context, e *entry) (err error) {
+	written := e.object.GroupVersionKind()
+	if e.guards, err = s.set.Guards(written); err != nil || s.set.IsBuiltin(written) {
+		return err
+	}
+	var others []schema.GroupVersionKind
+	for _, kind := range s.kinds {
+		switch {
+		case kind == written:
+		case !s.set.IsBuiltin(kind):
+			if folded(kind) == folded(written) {
+				others = append(others, kind)
+			}
+		case folded(kind) == folded(written):
+			e.misnamed = misnamed(written, kind)
+		case kind.Group != guards.PolicyKind.Group && slipOf(folded(written), folded(kind)) && !s.isServed(ctx, written):
+			e.misnamed = misnamed(written, kind)
+		}
+	}
+	// Each policy is told once, with the newest version that it matches.
+	slices.SortFunc(others, func(a, b schema.GroupVersionKind) int {
+		return version.CompareKubeAwareVersionStrings(b.Version, a.Version)
+	})
+	noted := sets.New[string]()
+	for _, kind := range others {
+		if err := s.noteOtherVersion(e, kind, noted); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// isServed is true for a kind that the files or the cluster show to be somebody's own.
+func (s *store) isServed(ctx context.Context, kind schema.GroupVersionKind) bool {
+	fact, err := (&view{store: s}).Kind(ctx, contract.NeedOf(kind))
+	return err == nil && fact != nil && fact.Served
+}
+
+// noteOtherVersion warns of the policies that need the API server to convert the object, unless they have been noted.
+func (s *store) noteOtherVersion(e *entry, kind schema.GroupVersionKind, noted sets.Set[string]) error {
+	guards, err := s.set.Guards(kind)
+	for _, guard := range guards {
+		if !e.hasGuard(guard.Name) && !noted.Has(guard.Name) {
+			noted.Insert(guard.Name)
+			e.unconverted = append(e.unconverted, finding.Finding{
+				Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: fieldpath.New("apiVersion"),
+				Message: fmt.Sprintf("not checked: Policy %q, which matches %s %s", guard.Name, kind.GroupVersion(), kind.Kind),
+				Hint:    "only the API server converts between versions, so write the object in that one",
+			})
+		}
+	}
+	return err
+}
+
+// misnamed faults a version or a spelling that our CRD does not serve.
+func misnamed(written, kind schema.GroupVersionKind) (faults finding.List) {
+	expect := func(field, got, want string) {
+		if got != want {
+			faults = append(faults, finding.Finding{
+				Rule: finding.RuleSchema, Severity: finding.Error, Path: fieldpath.New(field),
+				Message: fmt.Sprintf("%q is not served", got), Hint: fmt.Sprintf("did you mean %q?", want),
+			})
+		}
+	}
+	expect("apiVersion", written.GroupVersion().String(), kind.GroupVersion().String())
+	expect("kind", written.Kind, kind.Kind)
+	return faults
+}
+
+// slipOf reports whether written is kind with a letter or two wrong, without its group, or in another group of the same maker.
+func slipOf(written, kind schema.GroupKind) bool {
+	near := func(a, b string) bool { return len(a) <= len(b)+2 && levenshtein.ComputeDistance(a, b) <= 2 }
+	if written.Kind != kind.Kind {
+		return written.Group == kind.Group && near(written.Kind, kind.Kind)
+	}
+	labels := strings.Split(kind.Group, ".")
+	maker := labels[max(len(labels)-2, 0)]
+	return written.Group == "" || near(written.Group, kind.Group) || slices.Contains(strings.Split(written.Group, "."), maker)
+}
+
+// folded ignores the version and letter case, so that a slip there is refused rather than passed over.
+func folded(kind schema.GroupVersionKind) schema.GroupKind {
+	return schema.GroupKind{Group: strings.ToLower(kind.Group), Kind: strings.ToLower(kind.Kind)}
+}

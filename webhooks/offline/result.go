@@ -1,0 +1,80 @@
+package offline
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// Result is the outcome of a run.
+type Result struct {
+	// Verdicts are in the order of the inputs.
+	Verdicts []Verdict
+	// PassedOver counts by kind the objects that no policy has judged.
+	PassedOver map[string]int
+	// PassedOverReasons counts the same by why, in an audit. Each reason can follow a number.
+	PassedOverReasons map[string]int
+	// Unlisted names the kinds that an audit could not list.
+	Unlisted []string
+	// InCatalog counts those of them that the catalog would judge.
+	InCatalog int
+	// Problems are the inputs that got no verdict.
+	Problems []manifest.Problem
+	// Unchecked names what could have changed any verdict, but could not be read.
+	Unchecked []string
+	// Notes are for a policy's author: what its Rego printed and, if asked for, how each verdict came about.
+	Notes []string
+}
+
+// Verdict is what was found in one resource.
+type Verdict struct {
+	manifest.Place
+
+	Kind, Namespace, Name string
+	// Findings are in the order of the file.
+	Findings []Finding
+	// Incomplete says that a rule could not judge it, and that no finding tells so.
+	Incomplete bool
+
+	// stored returns the resource as admission would leave it.
+	stored func() (*unstructured.Unstructured, error)
+	guards []*pipeline.Guard
+}
+
+// Finding is a finding with its place in a file.
+type Finding struct {
+	finding.Finding
+
+	At manifest.Place
+}
+
+// Fails reports whether the resource is refused or, if strict, has any finding.
+func (v Verdict) Fails(strict bool) bool {
+	return slices.ContainsFunc(v.Findings, func(f Finding) bool { return strict || f.Severity == finding.Error })
+}
+
+// Rule describes the rule behind a finding, if one of the resource's guards declares it.
+func (v Verdict) Rule(id string) (finding.Rule, bool) {
+	for _, guard := range v.guards {
+		declared, isOwn := id, true
+		if guard.Origin == pipeline.UserPolicy {
+			declared, isOwn = strings.CutPrefix(id, guard.Name+"/")
+		}
+		if isOwn && guard.Rules != nil {
+			if rule, found := guard.Rules.Rule(declared); found {
+				return rule, true
+			}
+		}
+	}
+	return finding.Rule{}, false
+}
+
+// Refused returns a result with only the verdicts that refuse.
+func (r *Result) Refused() *Result {
+	return &Result{Verdicts: slices.DeleteFunc(slices.Clone(r.Verdicts), func(v Verdict) bool { return !v.Fails(false) })}
+}

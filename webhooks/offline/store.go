@@ -1,0 +1,135 @@
+package offline
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/internal/parallel"
+	crdschema "upfront.dev/upfront/internal/schema"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// store stands in for the cluster's storage: it holds the old objects, and then the inputs.
+type store struct {
+	inputs []*entry
+	// firstInput is the order of the first entry that is not old.
+	firstInput        int
+	collections       map[collectionKey]*collection
+	scopes            scopes
+	cluster           *Connection
+	complete, verbose bool
+	set               *guards.Set
+	// kinds are those that set guards.
+	kinds  []schema.GroupVersionKind
+	judged map[*manifest.Object]judgment
+}
+
+// entry is one appearance of an object in the files.
+type entry struct {
+	source *manifest.Object
+	order  int
+	old    bool
+	file   *span
+	// object is the source with a namespace and readable metadata; faults are what that took.
+	object *unstructured.Unstructured
+	faults finding.List
+	guards []*pipeline.Guard
+	// misnamed faults a kind that is almost a built-in one. unconverted tells of the policies for its other versions.
+	misnamed, unconverted finding.List
+	err                   error
+	// stored is the object with all its defaults.
+	stored  func() (*unstructured.Unstructured, error)
+	refused bool
+}
+
+func (e *entry) passedOver() bool { return len(e.guards)+len(e.misnamed)+len(e.unconverted) == 0 }
+
+func (e *entry) hasGuard(name string) bool {
+	return slices.ContainsFunc(e.guards, func(g *pipeline.Guard) bool { return g.Name == name })
+}
+
+// span is the orders of one file's entries, from start up to but not including end.
+type span struct{ start, end int }
+
+func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *store {
+	sources := slices.Concat(options.Old.Objects, inputs)
+	s := &store{collections: map[collectionKey]*collection{}, scopes: newScopes(sources, options.catalog), firstInput: len(options.Old.Objects)}
+	s.cluster, s.complete, s.verbose = options.Cluster, options.Complete, options.Verbose
+	s.set, s.kinds, s.judged = options.Guards, options.Guards.Kinds(), options.judged
+	entries := make([]*entry, len(sources))
+	parallel.Each(len(sources), func(i int) {
+		entries[i] = &entry{source: sources[i], order: i, old: i < s.firstInput}
+		s.prepare(ctx, entries[i], options)
+	})
+	var file *span
+	for i, e := range entries {
+		if i == 0 || i == s.firstInput || e.source.File() != entries[i-1].source.File() {
+			file = &span{start: i}
+		}
+		e.file, file.end = file, i+1
+		key := s.keyOf(e.object.GroupVersionKind(), e.object.GetNamespace())
+		for _, key := range slices.Compact([]collectionKey{key, {key.kind, metav1.NamespaceAll}}) {
+			if s.collections[key] == nil {
+				s.collections[key] = newCollection(key.namespace != e.object.GetNamespace())
+			}
+			s.collections[key].add(e)
+		}
+	}
+	s.inputs = entries[s.firstInput:]
+	s.addSchemas(ctx, entries)
+	return s
+}
+
+func (s *store) prepare(ctx context.Context, e *entry, options Options) {
+	// Only the metadata changes here. Whoever changes more makes a copy.
+	e.object = &unstructured.Unstructured{Object: maps.Clone(e.source.Object)}
+	e.object.Object["metadata"] = runtime.DeepCopyJSONValue(e.source.Object["metadata"])
+	e.faults = crdschema.DecodeMetadata(e.object)
+	if s.scopes.clusterWide[e.object.GroupVersionKind().GroupKind()] {
+		e.object.SetNamespace("")
+	} else if e.object.GetNamespace() == "" {
+		e.object.SetNamespace(options.Namespace)
+	}
+	// No guard is ever handed a Secret.
+	if e.object.GroupVersionKind().GroupKind() != secretKind.GroupKind() {
+		e.err = s.findGuards(ctx, e)
+	}
+	e.stored = sync.OnceValues(func() (object *unstructured.Unstructured, err error) {
+		if e.err != nil {
+			return nil, e.err
+		}
+		object = e.object.DeepCopy()
+		decode(object, e.guards)
+		return (&pipeline.Pipeline{Facts: &view{store: s, subject: e}}).Stored(ctx, pipeline.Request{Guards: e.guards, Object: object})
+	})
+}
+
+type collectionKey struct {
+	kind      schema.GroupKind
+	namespace string
+}
+
+func (s *store) keyOf(kind schema.GroupVersionKind, namespace string) collectionKey {
+	if s.scopes.clusterWide[kind.GroupKind()] {
+		namespace = ""
+	}
+	return collectionKey{kind.GroupKind(), namespace}
+}
+
+// collection returns the entries of a kind in a namespace, which may be none.
+func (s *store) collection(kind schema.GroupVersionKind, namespace string) *collection {
+	if found := s.collections[s.keyOf(kind, namespace)]; found != nil {
+		return found
+	}
+	return newCollection(false)
+}

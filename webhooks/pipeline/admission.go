@@ -1,0 +1,111 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+
+	"gomodules.xyz/jsonpatch/v2"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/webhooks/facts"
+)
+
+// Webhook is the path at which the API server calls some guards.
+type Webhook string
+
+// The chart registers the first two for the built-in kinds. The leader publishes the others, for users' policies.
+const (
+	WebhookMutate         Webhook = "/mutate"
+	WebhookValidate       Webhook = "/validate"
+	WebhookPolicyDefaults Webhook = "/policies/mutate"
+	WebhookPolicyEnforce  Webhook = "/policies/enforce"
+	WebhookPolicyWarn     Webhook = "/policies/warn"
+)
+
+// The catalog's webhooks. The chart registers them for Kubernetes' own kinds, and the leader for the operators' that are served.
+const (
+	WebhookCatalog Webhook = "/catalog/validate"
+	WebhookInUse   Webhook = "/catalog/in-use"
+)
+
+// FailsOpen reports whether the webhook admits a request that it cannot judge.
+func (w Webhook) FailsOpen() bool {
+	return w == WebhookCatalog || w == WebhookInUse || w == WebhookPolicyWarn
+}
+
+// Runs reports whether the webhook runs a guard of the kind that it is called for.
+func (w Webhook) Runs(guard *Guard) bool {
+	switch w {
+	case WebhookMutate, WebhookValidate:
+		// These fail closed in every namespace, so they may run users' guards too, and tell all faults at once.
+		return guard.Origin != Catalog && guard.Action != Audit
+	case WebhookCatalog:
+		return guard.Origin == Catalog
+	case WebhookPolicyDefaults, WebhookPolicyEnforce:
+		return guard.Origin == UserPolicy && guard.Action == Enforce
+	case WebhookPolicyWarn:
+		return guard.Origin == UserPolicy && guard.Action == Warn
+	default:
+		return false
+	}
+}
+
+// Router is the guards and exceptions of one moment.
+type Router interface {
+	// Route returns the guards that a webhook runs for a kind, less some that cannot match in the namespace.
+	// It fails if the webhook must not be called for the kind.
+	Route(webhook Webhook, kind schema.GroupVersionKind, namespace string) ([]*Guard, error)
+	Exceptions() []v1alpha1.PolicyException
+	Writers() []facts.Writer
+}
+
+// ErrNotLoaded says that there is no Router yet.
+var ErrNotLoaded = errors.New("this replica has not loaded the policies yet")
+
+// Admission does the webhooks' work.
+type Admission struct {
+	Pipeline Pipeline
+	// Cache, if set, is asked for facts in place of the Pipeline's own source.
+	Cache *facts.Cache
+	// Router returns the current one, or ErrNotLoaded.
+	Router func() (Router, error)
+	// InUse, if set, judges what WebhookInUse is called for.
+	InUse *Guard
+	// KindOf, if set, names the kind of a resource, for requests on its scale.
+	KindOf func(context.Context, schema.GroupVersionResource) (schema.GroupVersionKind, error)
+	// OnRefusal, if set, is told of each refusal that was no dry-run. It must not block.
+	OnRefusal func(object *unstructured.Unstructured, user string, errs finding.List)
+	// Key makes the stamps of converged kinds.
+	Key keyring.Key
+	// Validated reports whether the API server calls WebhookValidate for a kind. A stamp means nothing otherwise.
+	Validated func(ctx context.Context, kind schema.GroupVersionKind) bool
+}
+
+// Verdict is a webhook's answer.
+type Verdict struct {
+	// Judged is false if no rule was run. The object is then admitted, with the patch and any warnings.
+	Judged   bool
+	Findings finding.List
+	Patch    []jsonpatch.Operation
+}
+
+// Admit answers a request that has the guards of webhook.
+func (a *Admission) Admit(ctx context.Context, webhook Webhook, request Request) (Verdict, error) {
+	switch webhook {
+	case WebhookMutate:
+		return a.mutate(ctx, request)
+	case WebhookPolicyDefaults:
+		return a.setPolicyDefaults(ctx, request)
+	case WebhookInUse:
+		if a.InUse != nil {
+			request.Guards = []*Guard{a.InUse}
+		}
+		return a.validate(ctx, request)
+	default:
+		return a.validate(ctx, request)
+	}
+}

@@ -1,0 +1,189 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/glob"
+	"upfront.dev/upfront/internal/owners"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/facts"
+)
+
+// Match selects the objects that a guard judges. What is nil or empty selects all.
+type Match struct {
+	Kind schema.GroupVersionKind
+	// Namespaces selects by the labels of the object's namespace, among them its name.
+	Namespaces labels.Selector
+	// These three are patterns.
+	InNamespaces, NotInNamespaces, Names []string
+	Objects                              labels.Selector
+	// Namespaced says whether the objects have a namespace.
+	Namespaced *bool
+	// Operations are CREATE and UPDATE if there are none.
+	Operations []admissionv1.Operation
+	// SkipDependents leaves out the Pods, ReplicaSets and Jobs that a workload has made of its template.
+	SkipDependents bool
+	// AtAdmission and InAudit, if set, take its place for writes and for stored objects. Each selects a part of what it does.
+	AtAdmission, InAudit *Match
+}
+
+// applied returns the match for a stored object, or else for a write.
+func (m *Match) applied(stored bool) *Match {
+	if stored {
+		return cmp.Or(m.InAudit, m)
+	}
+	return cmp.Or(m.AtAdmission, m)
+}
+
+// Skips reports whether what has made an object rules it out.
+func (m *Match) Skips(maker owners.Maker) bool { return m.SkipDependents && maker == owners.Workload }
+
+// Judges reports whether an operation is matched.
+func (m *Match) Judges(operation admissionv1.Operation) bool {
+	return slices.Contains(m.Operations, operation) || (len(m.Operations) == 0 && operation != admissionv1.Delete)
+}
+
+// Excludes reports whether a namespace's name alone rules its objects out.
+func (m *Match) Excludes(namespace string) bool {
+	excluded, _ := m.byName(namespace)
+	return excluded
+}
+
+func (m *Match) byName(namespace string) (excluded, dependsOnLabels bool) {
+	if namespace == "" {
+		return false, false
+	}
+	if (len(m.InNamespaces) > 0 && !glob.Any(m.InNamespaces, namespace)) || glob.Any(m.NotInNamespaces, namespace) {
+		return true, false
+	}
+	if m.Namespaces == nil {
+		return false, false
+	}
+	requirements, _ := m.Namespaces.Requirements()
+	for _, r := range requirements {
+		if r.Key() != corev1.LabelMetadataName {
+			dependsOnLabels = true
+		} else if !r.Matches(labels.Set{corev1.LabelMetadataName: namespace}) {
+			return true, false
+		}
+	}
+	return false, dependsOnLabels
+}
+
+// objectMismatch says why an object's own name or labels rule it out, or is "". Old may be nil.
+func (m *Match) objectMismatch(object, old *unstructured.Unstructured) string {
+	selects := func(o *unstructured.Unstructured) bool {
+		return o != nil && m.Objects.Matches(labels.Set(o.GetLabels()))
+	}
+	switch {
+	case m.Namespaced != nil && *m.Namespaced != (object.GetNamespace() != ""):
+		return "its scope is not matched"
+	case len(m.Names) > 0 && !glob.Any(m.Names, cmp.Or(object.GetName(), sampleName(object.GetGenerateName()))):
+		return "its name is not among the names"
+	case m.Objects != nil && !selects(object) && !selects(old):
+		return "its labels do not fit the objectSelector"
+	}
+	return ""
+}
+
+// namespace is the one by which an object is matched: its own, or itself. Its name is "" for other cluster-scoped objects.
+type namespace struct {
+	name   string
+	labels labels.Set
+	// complete is false if only its name is known.
+	complete bool
+}
+
+// namespaceOf reads the labels only if some guard depends on them.
+func namespaceOf(ctx context.Context, source facts.Source, request *Request) (namespace, error) {
+	object := request.Object
+	n := namespace{name: object.GetNamespace()}
+	needsLabels := func(guard *Guard) bool { return n.decidesFor(guard.Match.applied(request.Stored)) }
+	if object.GetAPIVersion() == "v1" && object.GetKind() == "Namespace" {
+		n.name, n.labels, n.complete = object.GetName(), object.GetLabels(), true
+	} else if slices.ContainsFunc(request.Guards, needsLabels) {
+		need := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", n.name)
+		found, err := source.Objects(ctx, need)
+		if err != nil {
+			return n, fmt.Errorf("checking %v: %w", need, err)
+		}
+		if n.complete = found != nil; n.complete && len(found.Items) == 1 {
+			n.labels = (&unstructured.Unstructured{Object: found.Items[0]}).GetLabels()
+		}
+	}
+	n.labels = labels.Merge(n.labels, labels.Set{corev1.LabelMetadataName: n.name})
+	return n, nil
+}
+
+// decidesFor reports whether it takes the namespace's labels to tell whether m matches.
+func (n namespace) decidesFor(m *Match) bool {
+	_, dependsOnLabels := m.byName(n.name)
+	return dependsOnLabels
+}
+
+// mismatch says why guard does not judge the request, or is "".
+func mismatch(guard *Guard, request *Request, in namespace) string {
+	m := guard.Match.applied(request.Stored)
+	switch {
+	case !m.Judges(request.Operation()):
+		return "it does not judge " + string(request.Operation())
+	case m.Excludes(in.name):
+		return "its namespace is not matched"
+	case in.complete && in.decidesFor(m) && !m.Namespaces.Matches(in.labels):
+		return "its namespace's labels do not fit the namespaceSelector"
+	case m.SkipDependents && m.Skips(owners.MakerOf(request.Object)):
+		return "it only repeats its owner's template"
+	case guard.OfPods:
+		// The rest is for the pod.
+		return ""
+	default:
+		return m.objectMismatch(request.Object, request.OldObject)
+	}
+}
+
+// matching returns the request's guards that select it, as the API server does
+// for webhooks. Those for which that cannot be known get a warning.
+func matching(ctx context.Context, source facts.Source, request *Request) (selected []*Guard, unknown finding.List, err error) {
+	in, err := namespaceOf(ctx, source, request)
+	if err != nil {
+		return nil, nil, err
+	}
+	selected = make([]*Guard, 0, len(request.Guards))
+	for _, guard := range request.Guards {
+		if why := mismatch(guard, request, in); why != "" {
+			request.Trace.note(guard, "not matched: %s", why)
+		} else if !in.complete && in.decidesFor(guard.Match.applied(request.Stored)) {
+			unknown = append(unknown, finding.Finding{
+				Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: fieldpath.New("metadata", "namespace"),
+				Message: fmt.Sprintf("not checked: Policy %q, which depends on the labels of Namespace %q", guard.Name, in.name),
+				Hint:    facts.UnknownHint,
+			})
+		} else {
+			selected = append(selected, guard.in(in.labels))
+		}
+	}
+	return selected, unknown, nil
+}
+
+// in returns the guard with the action that it has in a namespace with these labels.
+func (g *Guard) in(namespace labels.Set) *Guard {
+	mode := v1alpha1.Mode(namespace[g.ActionLabel])
+	if (mode != v1alpha1.ModeEnforce && mode != v1alpha1.ModeWarn) || ActionOf(mode) == g.Action {
+		return g
+	}
+	local := *g
+	local.Action = ActionOf(mode)
+	return &local
+}

@@ -1,0 +1,45 @@
+// Package pipeline judges objects. It knows no kind by name, and nothing of HTTP. The webhooks,
+// the command line and the audit all call Judge. docs/architecture.md follows a request through it.
+package pipeline
+
+import (
+	"context"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/webhooks/facts"
+)
+
+// Pipeline judges objects.
+type Pipeline struct {
+	Facts facts.Source
+	// Rehearsal is an uncached client for dry-runs. Without it nothing is rehearsed.
+	Rehearsal client.Client
+}
+
+// Judge returns every finding for the request, in order. It changes neither object.
+// An error means that there is no verdict, and must never admit.
+func (p *Pipeline) Judge(ctx context.Context, request Request) (finding.List, error) {
+	review, err := prepare(ctx, request, facts.Memoize(p.Facts))
+	if err != nil {
+		return nil, err
+	}
+	review.live = p.Rehearsal
+	if err := review.forEachGuard(ctx, gather, evaluate, waive); err != nil {
+		return nil, err
+	}
+	if err := review.rehearse(ctx); err != nil {
+		return nil, err
+	}
+	return review.findings.Sorted(), nil
+}
+
+// Gather only asks for the request's facts. So its source learns what the verdict would depend on.
+func (p *Pipeline) Gather(ctx context.Context, request Request) error {
+	review, err := prepare(ctx, request, facts.Memoize(p.Facts))
+	if err != nil {
+		return err
+	}
+	return review.forEachGuard(ctx, gather)
+}

@@ -1,0 +1,84 @@
+package pipeline
+
+import (
+	"reflect"
+
+	admissionv1 "k8s.io/api/admission/v1"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/stamp"
+	"upfront.dev/upfront/webhooks/facts"
+)
+
+// Request is an object, and what to judge it by.
+type Request struct {
+	// Guards are those of the object's kind, in the order in which their defaults apply.
+	Guards     []*Guard
+	Exceptions []v1alpha1.PolicyException
+	// Writers, if set, returns the kinds that have Secrets and ConfigMaps written.
+	Writers func() []facts.Writer
+
+	Object *unstructured.Unstructured
+	// OldObject is nil unless the request is an update.
+	OldObject *unstructured.Unstructured
+	User      authenticationv1.UserInfo
+	DryRun    bool
+	Class     Class
+	// Deletes says that the request deletes Object, and Stored that there is no request, as in an audit.
+	Deletes, Stored bool
+	// Mutated says that the object has been through the mutating webhooks and the API server's schema check.
+	Mutated bool
+	// Call is what the API server has sent, if it has.
+	Call *admissionv1.AdmissionRequest
+	// Trace, if set, is told how the verdict comes about.
+	Trace *Trace
+}
+
+// Operation is what the request does. A stored object is judged as if it were created.
+func (r *Request) Operation() admissionv1.Operation {
+	switch {
+	case r.Deletes:
+		return admissionv1.Delete
+	case r.OldObject != nil:
+		return admissionv1.Update
+	}
+	return admissionv1.Create
+}
+
+// Class is what a request means for a built-in guard.
+type Class int
+
+const (
+	// Ordinary is a create, or an update that is ratcheted as each guard says.
+	Ordinary Class = iota
+	// SpecUnchanged is an update that leaves the spec as it is.
+	SpecUnchanged
+	// FirstAdmission is an update that stamps an object which was stored without
+	// admission. It must pass as a new object would, and is not ratcheted.
+	FirstAdmission
+)
+
+// classify is the one place that tells the class of a request. Object carries the stamp that it would be stored with.
+func classify(key keyring.Key, guards []*Guard, object, old *unstructured.Unstructured) Class {
+	if old == nil {
+		return Ordinary
+	}
+	unchanged := sameSpec(object, old)
+	switch {
+	case unchanged && stamp.SameClaim(object, old):
+		// This spares the usual relabelling two digests.
+		return SpecUnchanged
+	case withRole(guards, RoleConverge) != nil && !stamp.Valid(key, old) && stamp.Valid(key, object):
+		return FirstAdmission
+	case unchanged:
+		return SpecUnchanged
+	}
+	return Ordinary
+}
+
+func sameSpec(a, b *unstructured.Unstructured) bool {
+	return reflect.DeepEqual(a.Object["spec"], b.Object["spec"])
+}

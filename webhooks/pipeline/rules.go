@@ -1,0 +1,55 @@
+package pipeline
+
+import (
+	"context"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/policies/engine"
+)
+
+// Rules is what a guard evaluates. It must be safe for concurrent use.
+type Rules interface {
+	// Rule describes the rule that has an ID.
+	Rule(id string) (rule finding.Rule, declared bool)
+	HasDefaults() bool
+	Defaults(ctx context.Context, review engine.Review) ([]engine.FieldDefault, error)
+	// Start begins to judge one object.
+	Start(review engine.Review) (Evaluation, error)
+}
+
+// Evaluation is Rules at work on one object, for one goroutine.
+type Evaluation interface {
+	// Needs returns what the rules must know, given the facts so far.
+	Needs(ctx context.Context) (contract.Needs, error)
+	SetFacts(gathered *contract.Facts) error
+	Findings(ctx context.Context) (finding.List, error)
+}
+
+// Rego returns the Rules of a policy that follows upfront's contract.
+func Rego(policy *engine.Policy) Rules { return regoRules{policy} }
+
+type regoRules struct{ *engine.Policy }
+
+func (r regoRules) Start(review engine.Review) (Evaluation, error) {
+	input, err := r.Input(review)
+	return &regoEvaluation{r.Policy, input}, err
+}
+
+type regoEvaluation struct {
+	policy *engine.Policy
+	input  *engine.Input
+}
+
+func (e *regoEvaluation) Needs(ctx context.Context) (contract.Needs, error) {
+	return e.policy.Needs(ctx, e.input)
+}
+
+func (e *regoEvaluation) SetFacts(gathered *contract.Facts) (err error) {
+	e.input, err = e.input.WithFacts(gathered)
+	return err
+}
+
+func (e *regoEvaluation) Findings(ctx context.Context) (finding.List, error) {
+	return e.policy.Findings(ctx, e.input)
+}

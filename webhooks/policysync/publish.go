@@ -1,0 +1,147 @@
+package policysync
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/contention"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/secretpath"
+)
+
+// aksEnforcerDisabled tells AKS to leave a configuration's selectors alone. It follows the chart's
+// configuration, whose other annotations are for Helm, cert-manager and GitOps tools.
+const aksEnforcerDisabled = "admissions.enforcer/disabled"
+
+// publish writes every webhook that the API server is to call into configurations of their own, which no
+// installer knows: those of the policies, and a copy of each of the chart's. Only there can a path stay secret.
+func (s *Syncer) publish(ctx context.Context, set *guards.Set, kinds served, signer secretpath.Signer) error {
+	stored, err := s.readDeclared(ctx)
+	if err != nil {
+		return err
+	}
+	chart := stored.switchedOn()
+	meta := s.publishedMeta(chart.validating)
+	mutating := &admissionregistrationv1.MutatingWebhookConfiguration{ObjectMeta: meta}
+	validating := &admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: meta}
+	for _, e := range slices.Concat(entries(set, kinds, s.Loader.Settings), catalogEntries(set, kinds, s.Loader.Settings)) {
+		webhook := e.webhook(chart.validating.Webhooks[0])
+		if e.Path == pipeline.WebhookPolicyDefaults {
+			mutating.Webhooks = append(mutating.Webhooks, asMutating(webhook))
+		} else {
+			validating.Webhooks = append(validating.Webhooks, webhook)
+		}
+	}
+
+	// A webhook or its copy is on at every moment.
+	if signer.Plain {
+		if err := s.setSuperseded(ctx, stored, false); err != nil {
+			return err
+		}
+	} else {
+		validating.Webhooks = append(validating.Webhooks, chart.validating.Webhooks...)
+		// The built-in defaults come before those of Policies.
+		mutating.Webhooks = slices.Concat(chart.mutating.Webhooks, mutating.Webhooks)
+	}
+	signer.Sign(validating)
+	signer.Sign(mutating)
+	err = errors.Join(
+		s.apply(ctx, validating, &admissionregistrationv1.ValidatingWebhookConfiguration{}, len(validating.Webhooks) > 0),
+		s.apply(ctx, mutating, &admissionregistrationv1.MutatingWebhookConfiguration{}, len(mutating.Webhooks) > 0),
+	)
+	if err != nil || signer.Plain {
+		return err
+	}
+	// A conflict comes of a stale cache, whose update brings another pass.
+	if err := s.setSuperseded(ctx, stored, true); !apierrors.IsConflict(err) {
+		return err
+	}
+	return nil
+}
+
+// publishedMeta makes the chart's configuration the owner, so that uninstalling removes the published ones.
+func (s *Syncer) publishedMeta(chart *admissionregistrationv1.ValidatingWebhookConfiguration) metav1.ObjectMeta {
+	meta := metav1.ObjectMeta{
+		Name: s.Paths.Published,
+		OwnerReferences: []metav1.OwnerReference{{
+			APIVersion: admissionregistrationv1.SchemeGroupVersion.String(), Kind: "ValidatingWebhookConfiguration",
+			Name: chart.Name, UID: chart.UID,
+		}},
+	}
+	if value, set := chart.Annotations[aksEnforcerDisabled]; set {
+		meta.Annotations = map[string]string{aksEnforcerDisabled: value}
+	}
+	return meta
+}
+
+// apply reads the current configuration into live, and writes only if it differs.
+func (s *Syncer) apply(ctx context.Context, desired, live client.Object, wanted bool) error {
+	kind, err := s.client.GroupVersionKindFor(desired)
+	if err != nil {
+		return err
+	}
+	if !wanted {
+		delete(s.published, kind.Kind)
+	}
+	switch err := s.client.Get(ctx, client.ObjectKeyFromObject(desired), live); {
+	case client.IgnoreNotFound(err) != nil:
+		return err
+	case !wanted && (apierrors.IsNotFound(err) || !ownedAlike(live, desired)):
+		return nil
+	case !wanted:
+		return client.IgnoreNotFound(s.client.Delete(ctx, live, client.Preconditions{UID: new(live.GetUID())}))
+	}
+	manifest, err := child.Owner{}.Manifest(s.client.Scheme(), child.Child{Object: desired})
+	if err == nil {
+		err = child.Seal(s.Key, manifest)
+	}
+	if err != nil {
+		return err
+	}
+	if child.Current(withoutNarrowed(manifest, desired, live), live) {
+		return nil
+	}
+	return s.write(ctx, manifest)
+}
+
+// publication is the manifest that this replica has applied last.
+type publication struct {
+	digest, resourceVersion string
+	repairs                 contention.Limiter
+}
+
+// write applies manifest. To apply the same one again is a repair, and those are limited.
+func (s *Syncer) write(ctx context.Context, manifest *unstructured.Unstructured) error {
+	kind, digest := manifest.GetKind(), manifest.GetAnnotations()[child.DigestAnnotation]
+	if s.published[kind] == nil || s.published[kind].digest != digest {
+		s.published[kind] = &publication{digest: digest}
+	}
+	last := s.published[kind]
+	err := last.repairs.Write(digest, func() (changed bool, err error) {
+		err = s.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(manifest), client.FieldOwner(child.FieldManager), client.ForceOwnership)
+		// A stale cache brings a write that changes nothing.
+		changed, last.resourceVersion = manifest.GetResourceVersion() != last.resourceVersion, manifest.GetResourceVersion()
+		return changed, err
+	})
+	if err != nil {
+		return fmt.Errorf("writing %s %q: %w", kind, manifest.GetName(), err)
+	}
+	return nil
+}
+
+// ownedAlike reports whether live has the owner of desired, which is the proof that it is upfront's.
+func ownedAlike(live, desired client.Object) bool {
+	return slices.ContainsFunc(live.GetOwnerReferences(), func(owner metav1.OwnerReference) bool {
+		return owner.UID == desired.GetOwnerReferences()[0].UID
+	})
+}

@@ -1,0 +1,140 @@
+package rehearsal
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+)
+
+// subject is the object that was tried.
+type subject struct {
+	label string
+	// locate returns the author's field for a field of the object.
+	locate func(field fieldpath.Path) fieldpath.Path
+	// ignores, if set, reports whether a rejection, in its full words, needs no finding.
+	ignores func(message string) bool
+}
+
+// subject describes c, or an object whose fields lie within c, as a pod's do in its template.
+func (p Plan) subject(c child.Child, label string, within fieldpath.Path) subject {
+	return subject{label: label, locate: func(field fieldpath.Path) fieldpath.Path { return p.origin(c, slices.Concat(within, field)) }}
+}
+
+const rejectedSeparator = " would be rejected: "
+
+// objectPrefix starts a Forbidden message, with a generated name that differs each time.
+var objectPrefix = regexp.MustCompile(`^\S+ "[^"]*" is forbidden: `)
+
+// noRoom also matches a quota so new that its usage has not been counted.
+var noRoom = regexp.MustCompile(`^(exceeded quota|status unknown for quota):`)
+
+// explain turns the API server's answer into findings. An answer that says
+// nothing about the object, such as a time-out, stays an error.
+func (s subject) explain(err error) (finding.List, error) {
+	if err == nil {
+		return nil, nil
+	}
+	if !IsRejection(err) {
+		return nil, fmt.Errorf("rehearsing %s: %w", s.label, err)
+	}
+	failure, _ := errors.AsType[*apierrors.StatusError](err)
+	status := failure.ErrStatus
+	if s.ignores != nil && s.ignores(status.Message) {
+		return nil, nil
+	}
+	causes := []metav1.StatusCause{{Message: strings.ReplaceAll(objectPrefix.ReplaceAllString(status.Message, ""), "\n  ", " ")}}
+	if status.Details != nil && len(status.Details.Causes) > 0 && apierrors.IsInvalid(err) {
+		causes = status.Details.Causes
+	}
+
+	var findings finding.List
+	for _, cause := range causes {
+		field := fieldpath.Parse(cause.Field, nil)
+		f := finding.Finding{
+			Rule: finding.RuleInvalidChild, Severity: finding.Error, Path: s.locate(field),
+			Message: s.label + rejectedSeparator + shorten(finding.WithoutPattern(cause.Message)), Hint: "correct the field",
+		}
+		if len(field) > 0 && field[len(field)-1] != f.Path[len(f.Path)-1] {
+			f.Hint = "correct what becomes its " + cause.Field
+		}
+		// Admission plugins give no reason code, so their words are all there is.
+		switch {
+		case apierrors.IsForbidden(err) && noRoom.MatchString(cause.Message):
+			f.Rule, f.Severity, f.Hint = finding.RuleQuotaFull, finding.Warning, "raise the quota, or ask for less"
+		case apierrors.IsForbidden(err) && strings.HasPrefix(cause.Message, "violates PodSecurity"):
+			f.Rule, f.Hint = finding.RulePodSecurity, "change these settings, or use another namespace"
+		}
+		findings = append(findings, f)
+	}
+	return findings, nil
+}
+
+// IsRejection reports whether err is the API server's word on an object, and not a failure to get one.
+func IsRejection(err error) bool {
+	failure, answered := errors.AsType[*apierrors.StatusError](err)
+	return answered && rejects(failure.ErrStatus)
+}
+
+func rejects(status metav1.Status) bool {
+	switch status.Code {
+	case http.StatusBadRequest, http.StatusForbidden, http.StatusUnprocessableEntity, http.StatusRequestEntityTooLarge:
+		return true
+	}
+	// Server-side apply answers a repeated list key or an unknown field with a bare 500.
+	return strings.HasPrefix(status.Message, "failed to create typed patch object")
+}
+
+// shorten keeps both ends of a message that spells out a whole struct.
+func shorten(message string) string {
+	const keep = 400
+	if runes := []rune(message); len(runes) > 2*keep {
+		return string(runes[:keep]) + " ... " + string(runes[len(runes)-keep:])
+	}
+	return message
+}
+
+// origin returns the author's field for a field of c, as deep as the author wrote.
+func (p Plan) origin(c child.Child, inChild fieldpath.Path) fieldpath.Path {
+	for depth := len(inChild); depth > 0; depth-- {
+		if field, found := c.Origins[inChild[:depth].String()]; found {
+			origin := fieldpath.Parse(field, p.Authored)
+			written, _ := origin.Lookup(p.Authored)
+			return slices.Concat(origin, inChild[depth:].Existing(written))
+		}
+	}
+	if _, named := c.Origins[""]; !named && slices.Equal(inChild, fieldpath.New("metadata", "name")) {
+		return inChild
+	}
+	return fieldpath.Parse(cmp.Or(c.Origins[""], "spec"), p.Authored)
+}
+
+// deduplicate joins a workload's findings with those of its pods and claims, which may repeat them.
+func deduplicate(workload, dependents finding.List) finding.List {
+	cause := func(f finding.Finding) string {
+		_, text, _ := strings.Cut(f.Message, rejectedSeparator)
+		return text
+	}
+	// The API server counts a StatefulSet's claims among its volumes, so there the pod has the author's position.
+	workload = slices.DeleteFunc(workload, func(f finding.Finding) bool {
+		return cause(f) != "" && slices.Contains(f.Path, fieldpath.Step{Key: "volumes"}) &&
+			slices.ContainsFunc(dependents, func(other finding.Finding) bool { return cause(other) == cause(f) })
+	})
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(slices.Concat(workload, dependents), func(f finding.Finding) bool {
+		id := [2]string{f.Path.String(), cause(f)}
+		duplicate := cause(f) != "" && seen[id]
+		seen[id] = true
+		return duplicate
+	})
+}

@@ -1,0 +1,104 @@
+package rehearsal
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+)
+
+var (
+	podKind   = corev1.SchemeGroupVersion.WithKind("Pod")
+	nameField = fieldpath.New("metadata", "name")
+)
+
+// nameTaken says that the object which label describes has a name that c needs.
+func (p Plan) nameTaken(c child.Child, label string) finding.Finding {
+	return finding.Finding{
+		Rule: finding.RuleNameTaken, Severity: finding.Error, Path: p.origin(c, nameField),
+		Message: label + " exists and belongs to something else", Hint: "choose another name",
+	}
+}
+
+// takenPodNames finds the pods that are in the way of those which c, a StatefulSet, adds.
+func (r *rehearsal) takenPodNames(ctx context.Context, c child.Child, before client.Object) (finding.List, error) {
+	wanted, had := ordinalsOf(c.Object), ordinalsOf(before)
+	if wanted.count == 0 || (had.has(wanted.first) && had.has(wanted.first+wanted.count-1)) {
+		return nil, nil
+	}
+	options := []client.ListOption{client.InNamespace(c.Object.GetNamespace())}
+	if wanted.count == 1 {
+		options = append(options, client.MatchingFields{metav1.ObjectNameField: statefulPodName(c.Object.GetName(), wanted.first)})
+	}
+	pods, err := r.listMetadata(ctx, podKind, options...)
+	return r.podsInTheWay(c, strangersBySet(pods)[c.Object.GetName()], had), err
+}
+
+// numberedPod has a name of the form that a StatefulSet gives.
+type numberedPod struct {
+	*metav1.ObjectMeta
+
+	ordinal int
+}
+
+// strangersBySet groups pods by the StatefulSet whose names they have. It
+// leaves out those that a StatefulSet of that name controls, and those that are going.
+func strangersBySet(pods []metav1.PartialObjectMetadata) map[string][]numberedPod {
+	bySet := map[string][]numberedPod{}
+	for i := range pods {
+		pod := &pods[i].ObjectMeta
+		dash := strings.LastIndexByte(pod.Name, '-')
+		set := pod.Name[:max(dash, 0)]
+		ordinal, err := strconv.Atoi(pod.Name[dash+1:])
+		if err != nil || statefulPodName(set, ordinal) != pod.Name || pod.DeletionTimestamp != nil {
+			continue
+		}
+		if owner := metav1.GetControllerOfNoCopy(pod); owner == nil || owner.Kind != "StatefulSet" || owner.Name != set {
+			bySet[set] = append(bySet[set], numberedPod{pod, ordinal})
+		}
+	}
+	return bySet
+}
+
+// podsInTheWay judges the strangers that have the names of c's pods. Those whose ordinals it had before are no new fault.
+func (p Plan) podsInTheWay(c child.Child, strangers []numberedPod, had ordinals) finding.List {
+	set, isStateful := c.Object.(*appsv1.StatefulSet)
+	if !isStateful {
+		return nil
+	}
+	selector, err := metav1.LabelSelectorAsSelector(set.Spec.Selector)
+	if err != nil {
+		// The StatefulSet's own trial refuses it.
+		return nil
+	}
+	var findings finding.List
+	for _, pod := range strangers {
+		adopted := metav1.GetControllerOfNoCopy(pod) == nil && selector.Matches(labels.Set(pod.Labels))
+		if ordinalsOf(set).has(pod.ordinal) && !had.has(pod.ordinal) && !adopted {
+			findings = append(findings, p.nameTaken(c, fmt.Sprintf("Pod %q", pod.Name)))
+		}
+	}
+	return findings
+}
+
+func (r *rehearsal) listMetadata(
+	ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption,
+) ([]metav1.PartialObjectMetadata, error) {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	if err := r.client.List(ctx, list, options...); err != nil {
+		return nil, fmt.Errorf("listing %ss: %w", kind.Kind, err)
+	}
+	return list.Items, nil
+}

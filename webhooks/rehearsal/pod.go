@@ -1,0 +1,130 @@
+package rehearsal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+)
+
+const defaultAccount = "default"
+
+var accountKind = corev1.SchemeGroupVersion.WithKind("ServiceAccount")
+
+// reference is an object without which the API server creates no pod.
+type reference struct {
+	kind  schema.GroupVersionKind
+	field string
+	name  func(*corev1.PodSpec) string
+	clear func(*corev1.PodSpec)
+}
+
+var references = []reference{
+	{
+		kind: accountKind, field: "serviceAccountName",
+		name:  account,
+		clear: func(pod *corev1.PodSpec) { pod.ServiceAccountName, pod.DeprecatedServiceAccount = "", "" },
+	},
+	{
+		kind: schedulingv1.SchemeGroupVersion.WithKind("PriorityClass"), field: "priorityClassName",
+		name:  func(pod *corev1.PodSpec) string { return pod.PriorityClassName },
+		clear: func(pod *corev1.PodSpec) { pod.PriorityClassName, pod.Priority, pod.PreemptionPolicy = "", nil, nil },
+	},
+	{
+		kind: nodev1.SchemeGroupVersion.WithKind("RuntimeClass"), field: "runtimeClassName",
+		name:  func(pod *corev1.PodSpec) string { return ptr.Deref(pod.RuntimeClassName, "") },
+		clear: func(pod *corev1.PodSpec) { pod.RuntimeClassName, pod.Overhead = nil, nil },
+	},
+}
+
+func account(pod *corev1.PodSpec) string {
+	return cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, defaultAccount)
+}
+
+// podTrial dry-runs a pod. It knows nothing of children, or of where the pod came from.
+type podTrial struct {
+	// client must dry-run its writes, and must not cache.
+	client  client.Client
+	subject subject
+	// expected reports whether an absent object is about to be made, and so deserves no warning.
+	expected func(kind schema.GroupVersionKind, name string) bool
+}
+
+// run creates pod, and reports whether that worked, in which case its name is free. The API server stops at
+// an absent reference before it validates, so the pod is tried again without those, and no fault stays hidden.
+func (t podTrial) run(ctx context.Context, pod *corev1.Pod) (findings finding.List, created bool, err error) {
+	pod = pod.DeepCopy()
+	// The API server fails with a 500 on looking up a malformed class. The workload's own trial refuses it.
+	if class := pod.Spec.RuntimeClassName; class != nil && len(validation.IsDNS1123Subdomain(*class)) > 0 {
+		pod.Spec.RuntimeClassName, pod.Spec.Overhead = nil, nil
+	}
+	answer := t.client.Create(ctx, pod.DeepCopy())
+	if apierrors.IsForbidden(answer) {
+		var accountless bool
+		if findings, accountless, err = t.clearAbsentReferences(ctx, pod); err != nil {
+			return nil, false, err
+		}
+		if accountless {
+			more, err := t.runAsMirror(ctx, pod)
+			return append(findings, more...), false, err
+		}
+		// Even if nothing is absent now, it may have come between the rejection and the reads.
+		answer = t.client.Create(ctx, pod)
+	}
+	more, err := t.subject.explain(client.IgnoreAlreadyExists(answer))
+	return append(findings, more...), answer == nil, err
+}
+
+// clearAbsentReferences takes out of pod what it names in vain, and warns of that. The pod is left
+// accountless if it falls back on the default account in a namespace so new that it has none yet.
+func (t podTrial) clearAbsentReferences(ctx context.Context, pod *corev1.Pod) (warnings finding.List, accountless bool, err error) {
+	for _, ref := range references {
+		name := ref.name(&pod.Spec)
+		absent, err := t.absent(ctx, ref.kind, pod.Namespace, name)
+		if err != nil {
+			return nil, false, err
+		}
+		if !absent {
+			continue
+		}
+		if !t.expected(ref.kind, name) {
+			warnings = append(warnings, finding.Finding{
+				Rule: finding.RuleMissingReference, Severity: finding.Warning, Path: t.subject.locate(fieldpath.New("spec", ref.field)),
+				Message: fmt.Sprintf("%s %q does not exist", ref.kind.Kind, name), Hint: "no pod starts until it does",
+			})
+		}
+		ref.clear(&pod.Spec)
+		if ref.kind == accountKind {
+			if accountless, err = t.absent(ctx, accountKind, pod.Namespace, defaultAccount); err != nil {
+				return nil, false, err
+			}
+		}
+	}
+	return warnings, accountless, nil
+}
+
+func (t podTrial) absent(ctx context.Context, kind schema.GroupVersionKind, namespace, name string) (bool, error) {
+	if name == "" || len(rest.IsValidPathSegmentName(name)) > 0 {
+		return false, nil
+	}
+	object := &metav1.PartialObjectMetadata{}
+	object.SetGroupVersionKind(kind)
+	err := t.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object)
+	if client.IgnoreNotFound(err) != nil {
+		return false, fmt.Errorf("reading %s %q: %w", kind.Kind, name, err)
+	}
+	return err != nil, nil
+}
