@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"upfront.dev/upfront/cmd/upfront/internal/policy/gatekeeper"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/webhooks/guards"
 )
@@ -15,7 +16,7 @@ import (
 func useGatekeeper(cmd *cobra.Command, inputs *manifest.Inputs, settings *guards.Settings) {
 	converted := gatekeeper.Convert(inputs.Objects, gatekeeper.Options{})
 	for _, warning := range converted.Warnings {
-		warn(cmd, warning.String())
+		report.Warn(cmd.ErrOrStderr(), warning.String())
 	}
 	inputs.Objects = append(slices.DeleteFunc(inputs.Objects, gatekeeper.Owns), converted.Policies...)
 	inputs.Problems = append(inputs.Problems, converted.Refused...)
@@ -25,6 +26,6 @@ func useGatekeeper(cmd *cobra.Command, inputs *manifest.Inputs, settings *guards
 // mentionGatekeeper keeps templates from being passed over without a word.
 func mentionGatekeeper(cmd *cobra.Command, inputs manifest.Inputs) {
 	if i := slices.IndexFunc(inputs.Objects, gatekeeper.IsRule); i >= 0 {
-		warn(cmd, fmt.Sprintf("%s has Gatekeeper's rules; pass --gatekeeper to judge by them", inputs.Objects[i].File()))
+		report.Warn(cmd.ErrOrStderr(), fmt.Sprintf("%s has Gatekeeper's rules; pass --gatekeeper to judge by them", inputs.Objects[i].File()))
 	}
 }

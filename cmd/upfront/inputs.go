@@ -7,9 +7,8 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/validation"
 
-	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/webhooks/offline"
 )
@@ -20,8 +19,8 @@ type inputFlags struct {
 	namespace                                        string
 	cluster, catalog, complete, verbose, skipForeign bool
 	gatekeeper                                       bool
-	kubeconfig                                       kubeconfigFlags
-	policies                                         policyFlags
+	kubeconfig                                       cliflags.Kubeconfig
+	policies                                         cliflags.Policies
 }
 
 func (f *inputFlags) addTo(cmd *cobra.Command) {
@@ -29,15 +28,13 @@ func (f *inputFlags) addTo(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.old, "old", nil, "a file or folder of stored objects, which the inputs update; repeatable")
 	flags.StringVarP(&f.namespace, "namespace", "n", "", `the namespace of objects that name none (default "default", or with --cluster the context's)`)
 	flags.BoolVar(&f.cluster, "cluster", false, "read missing facts and stored objects from the cluster; nothing is written")
-	f.kubeconfig.addTo(cmd, "with --cluster, ")
+	f.kubeconfig.AddTo(cmd, "with --cluster, ")
 	flags.BoolVar(&f.catalog, "catalog", false, "also judge workloads and other operators' kinds, as the catalog does where it enforces")
 	flags.BoolVar(&f.gatekeeper, "gatekeeper", false, "judge by Gatekeeper's ConstraintTemplates and Constraints among the inputs")
 	flags.BoolVar(&f.complete, "complete", false, "take the inputs for all there is, so that an object which they lack is missing")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "tell standard error which policies matched each resource, with their facts, defaults, waivers and time")
 	flags.BoolVar(&f.skipForeign, "skip-non-kubernetes", false, "pass over documents with neither apiVersion nor kind, such as Helm values")
-	flags.StringArrayVar(&f.policies.folders, "policy", nil, "a policy folder to judge by, besides the policies among the inputs; repeatable")
-	cobra.CheckErr(cmd.MarkFlagDirname("policy"))
-	f.policies.addSettingsTo(cmd)
+	f.policies.AddTo(cmd, "a policy folder to judge by, besides the policies among the inputs")
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt)
 }
 
@@ -47,29 +44,21 @@ func (f *inputFlags) validate(paths []string) error {
 		return errors.New("name a file, a folder, or - for standard input")
 	case slices.Contains(paths, manifest.Stdin) && slices.Contains(f.old, manifest.Stdin):
 		return errors.New("standard input cannot be both an input and --old")
-	case !f.cluster && f.kubeconfig != kubeconfigFlags{}:
+	case !f.cluster && f.kubeconfig != cliflags.Kubeconfig{}:
 		return errors.New("--kubeconfig and --context need --cluster")
 	case f.cluster && f.complete:
 		return errors.New("--complete and --cluster both say where missing objects are; pass one")
 	case f.namespace != "":
-		return validNamespace("--namespace", f.namespace)
+		return cliflags.ValidateNamespaces("--namespace", f.namespace)
 	}
 	return nil
 }
 
-func validNamespace(flag, name string) error {
-	if len(validation.IsDNS1123Label(name)) > 0 {
-		return fmt.Errorf("%s: no namespace can be named %q", flag, name)
-	}
-	return nil
-}
-
-// judge checks paths, and tells standard error of the inputs that cannot be used.
 func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result, error) {
 	if err := f.validate(paths); err != nil {
 		return nil, err
 	}
-	policies, err := f.policies.read(cmd)
+	policies, err := f.policies.Read(cmd)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +67,7 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 	}
 	options := offline.Options{Namespace: f.namespace, Complete: f.complete, Verbose: f.verbose, SkipForeign: f.skipForeign}
 	if f.cluster {
-		if options.Cluster, err = f.kubeconfig.connect(cmd); err != nil {
+		if options.Cluster, err = f.kubeconfig.Connect(cmd); err != nil {
 			return nil, fmt.Errorf("--cluster: %w", err)
 		}
 		options.Namespace = cmp.Or(f.namespace, options.Cluster.Namespace)
@@ -91,23 +80,5 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 	} else {
 		mentionGatekeeper(cmd, inputs)
 	}
-	result := policies.Run(cmd.Context(), inputs, options)
-	return result, tellProblems(cmd, result)
-}
-
-func tellProblems(cmd *cobra.Command, result *offline.Result) error {
-	for _, what := range result.Unchecked {
-		warn(cmd, "not checked: "+what)
-	}
-	return report.Problems(cmd.ErrOrStderr(), result)
-}
-
-func outcome(result *offline.Result, strict bool) error {
-	switch {
-	case len(result.Problems) > 0:
-		return errUnusable
-	case strict && len(result.Unchecked) > 0, slices.ContainsFunc(result.Verdicts, func(v offline.Verdict) bool { return v.Fails(strict) }):
-		return errRefused
-	}
-	return nil
+	return policies.Run(cmd.Context(), inputs, options), nil
 }

@@ -12,25 +12,17 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"upfront.dev/upfront/cmd/upfront/internal/audit"
+	"upfront.dev/upfront/cmd/upfront/internal/explain"
+	"upfront.dev/upfront/cmd/upfront/internal/report"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/version"
 	"upfront.dev/upfront/policies/engine"
 )
 
-// exitError ends a command that has said all there is to say.
-type exitError int
-
-const (
-	errRefused exitError = 1
-	// errUnusable is for a call or an input that cannot be used.
-	errUnusable exitError = 2
-)
-
-func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
-
 func main() {
 	err := namedAs(os.Args[0], rootCommand()).Execute()
-	if code, told := errors.AsType[exitError](err); told {
+	if code, told := errors.AsType[report.ExitError](err); told {
 		os.Exit(int(code))
 	}
 	if err != nil {
@@ -38,7 +30,7 @@ func main() {
 		for _, line := range lines {
 			fmt.Fprintln(os.Stderr, "upfront:", finding.Printable(line))
 		}
-		os.Exit(int(errUnusable))
+		os.Exit(int(report.ErrUnusable))
 	}
 }
 
@@ -50,7 +42,7 @@ func rootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.PersistentFlags().Var(new(evaluatorFlag(engine.EvaluatorPlan)), "evaluator", "what runs Rego: plan, or opa for OPA's own slower evaluator")
-	root.AddCommand(graceful(serveCommand()), checkCommand(), auditCommand(), renderCommand(), explainCommand(), policyCommand(), versionCommand())
+	root.AddCommand(graceful(serveCommand()), checkCommand(), audit.Command(), renderCommand(), explain.Command(), policyCommand(), versionCommand())
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		if cmd.HasSubCommands() {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
 	"upfront.dev/upfront/cmd/upfront/internal/policy/gatekeeper"
 	"upfront.dev/upfront/cmd/upfront/internal/report"
 	"upfront.dev/upfront/internal/finding"
@@ -20,8 +21,8 @@ import (
 )
 
 func importCommand() *cobra.Command {
-	var flags policyFlags
-	var kubeconfig kubeconfigFlags
+	var flags cliflags.Policies
+	var kubeconfig cliflags.Kubeconfig
 	var cluster bool
 	var mode string
 	cmd := &cobra.Command{
@@ -35,7 +36,7 @@ They say which requests Gatekeeper judged, and whether it failed open. Whatever 
 What cannot be imported is named on standard error. The rest is still printed, and the exit code is 1.`,
 		Example: "  upfront policy import templates/ constraints/ | kubectl apply -f -\n  upfront policy import --cluster --mode warn",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			policies, err := flags.read(cmd)
+			policies, err := flags.Read(cmd)
 			if err != nil {
 				return err
 			}
@@ -57,17 +58,17 @@ What cannot be imported is named on standard error. The rest is still printed, a
 	}
 	cmd.Flags().BoolVar(&cluster, "cluster", false, "read the templates, Constraints and their settings from the cluster; nothing is written")
 	cmd.Flags().StringVar(&mode, "mode", "", "enforce, warn or audit, in place of each Constraint's enforcementAction")
-	kubeconfig.addTo(cmd, "with --cluster, ")
-	flags.addSettingsTo(cmd)
+	kubeconfig.AddTo(cmd, "with --cluster, ")
+	flags.AddSettingsTo(cmd)
 	return cmd
 }
 
-func readGatekeeper(cmd *cobra.Command, paths []string, fromCluster bool, kubeconfig kubeconfigFlags) ([]*manifest.Object, error) {
+func readGatekeeper(cmd *cobra.Command, paths []string, fromCluster bool, kubeconfig cliflags.Kubeconfig) ([]*manifest.Object, error) {
 	if fromCluster == (len(paths) > 0) {
 		return nil, errors.New("name files or folders, or else pass --cluster")
 	}
 	if fromCluster {
-		cluster, err := kubeconfig.connect(cmd)
+		cluster, err := kubeconfig.Connect(cmd)
 		if err != nil {
 			return nil, fmt.Errorf("--cluster: %w", err)
 		}
@@ -75,7 +76,7 @@ func readGatekeeper(cmd *cobra.Command, paths []string, fromCluster bool, kubeco
 	}
 	inputs := manifest.Read(paths, cmd.InOrStdin())
 	if problems := slices.DeleteFunc(inputs.Problems, func(p manifest.Problem) bool { return p.Foreign }); len(problems) > 0 {
-		return nil, cmp.Or[error](report.Problems(cmd.ErrOrStderr(), &offline.Result{Problems: problems}), errUnusable)
+		return nil, cmp.Or[error](report.Problems(cmd.ErrOrStderr(), &offline.Result{Problems: problems}), report.ErrUnusable)
 	}
 	return inputs.Objects, nil
 }
@@ -94,7 +95,7 @@ func printImported(cmd *cobra.Command, policies offline.Policies, converted gate
 	}
 	result.Problems = append(converted.Refused, result.Problems...)
 	for _, warning := range slices.Concat(converted.Warnings, converted.Differences) {
-		warn(cmd, warning.String())
+		report.Warn(cmd.ErrOrStderr(), warning.String())
 	}
 	errs := []error{report.Problems(cmd.ErrOrStderr(), result), report.Findings(cmd.ErrOrStderr(), result, report.Options{})}
 	for _, policy := range converted.Policies {
@@ -103,8 +104,8 @@ func printImported(cmd *cobra.Command, policies offline.Policies, converted gate
 			errs = append(errs, err, policyfolder.PackRole(out, guards.Settings{Kinds: builtin.Guards()}, policy), policyfolder.Pack(out, policy))
 		}
 	}
-	if err := errors.Join(errs...); err != nil || outcome(result, false) == nil {
+	if err := errors.Join(errs...); err != nil || report.Exit(result, false) == nil {
 		return err
 	}
-	return errRefused
+	return report.ErrRefused
 }

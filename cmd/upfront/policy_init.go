@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
 	"upfront.dev/upfront/cmd/upfront/internal/policy/propose"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
@@ -17,7 +18,7 @@ import (
 
 func initCommand() *cobra.Command {
 	var crd string
-	var kubeconfig kubeconfigFlags
+	var kubeconfig cliflags.Kubeconfig
 	cmd := &cobra.Command{
 		Use:   "init DIR",
 		Short: "Write a working policy, or propose one for a CRD",
@@ -41,11 +42,11 @@ func initCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&crd, "from-crd", "", "a file with CRDs, - for standard input, or a kind of the current cluster")
-	kubeconfig.addTo(cmd, "with --from-crd KIND, ")
+	kubeconfig.AddTo(cmd, "with --from-crd KIND, ")
 	return cmd
 }
 
-func initFromCRD(cmd *cobra.Command, dir, source string, kubeconfig kubeconfigFlags) (next string, err error) {
+func initFromCRD(cmd *cobra.Command, dir, source string, kubeconfig cliflags.Kubeconfig) (next string, err error) {
 	crds, err := readCRDs(cmd, source, kubeconfig)
 	if err != nil {
 		return "", fmt.Errorf("--from-crd: %w", err)
@@ -57,11 +58,11 @@ func initFromCRD(cmd *cobra.Command, dir, source string, kubeconfig kubeconfigFl
 	return proposal.Summary(), policyfolder.InitWith(dir, proposal.Manifest)
 }
 
-func readCRDs(cmd *cobra.Command, source string, kubeconfig kubeconfigFlags) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+func readCRDs(cmd *cobra.Command, source string, kubeconfig cliflags.Kubeconfig) ([]*apiextensionsv1.CustomResourceDefinition, error) {
 	if _, err := os.Stat(source); source == manifest.Stdin || !errors.Is(err, fs.ErrNotExist) {
 		return propose.FromFiles(manifest.Read([]string{source}, cmd.InOrStdin()))
 	}
-	cluster, err := kubeconfig.connect(cmd)
+	cluster, err := kubeconfig.Connect(cmd)
 	if err != nil {
 		return nil, fmt.Errorf("there is no file %q, and no cluster to look for such a kind in: %w", source, err)
 	}

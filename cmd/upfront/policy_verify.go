@@ -31,7 +31,7 @@ Exits 0 if all cases pass, 1 if one fails, and 2 if the call or an input cannot 
 			for _, o := range outcomes {
 				word, line := "ok", o.File+": "+o.Name
 				if o.Warning != "" {
-					warn(cmd, line+": "+o.Warning)
+					report.Warn(cmd.ErrOrStderr(), line+": "+o.Warning)
 				}
 				if o.Err != nil {
 					word, line = "FAIL", line+": "+o.Err.Error()
@@ -48,9 +48,9 @@ Exits 0 if all cases pass, 1 if one fails, and 2 if the call or an input cannot 
 			case err != nil:
 				return err
 			case len(problems) > 0:
-				return errUnusable
+				return report.ErrUnusable
 			case counts["FAIL"] > 0:
-				return errRefused
+				return report.ErrRefused
 			}
 			return nil
 		},

@@ -21,6 +21,9 @@ Findings go to standard error, and the exit codes are those of check.`,
 			if err != nil {
 				return err
 			}
+			if err := report.Problems(cmd.ErrOrStderr(), result); err != nil {
+				return err
+			}
 			if err := report.Findings(cmd.ErrOrStderr(), result, report.Options{}); err != nil {
 				return err
 			}
@@ -31,7 +34,7 @@ Findings go to standard error, and the exit codes are those of check.`,
 			if err := offline.Render(cmd.OutOrStdout(), scheme, result); err != nil {
 				return err
 			}
-			return outcome(result, false)
+			return report.Exit(result, false)
 		},
 	}
 	inputs.addTo(cmd)

@@ -6,9 +6,10 @@ import (
 	"strings"
 	"sync"
 
-	"upfront.dev/upfront/cmd/upfront/internal/explain"
+	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/internal/conditions"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/offline"
 )
 
@@ -26,11 +27,16 @@ var (
 // sarifRules describes the rules that a run's results name.
 type sarifRules struct {
 	byID    map[string]sarifRule
-	builtin func() (explain.Catalog, error)
+	builtin func() ([]guards.RuleGroup, error)
 }
 
 func newSARIFRules() *sarifRules {
-	return &sarifRules{byID: map[string]sarifRule{}, builtin: sync.OnceValues(explain.Load)}
+	return &sarifRules{byID: map[string]sarifRule{}, builtin: sync.OnceValues(builtinRules)}
+}
+
+func builtinRules() ([]guards.RuleGroup, error) {
+	groups, err := guards.RuleGroups(builtin.Guards())
+	return append(groups, guards.RuleGroup{Rules: finding.PipelineRules}), err
 }
 
 // add prefers the words of the verdict's own guard, since kinds may share an ID.

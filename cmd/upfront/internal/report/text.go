@@ -39,9 +39,17 @@ func Findings(out io.Writer, result *offline.Result, options Options) error {
 	return lines.Flush()
 }
 
-// Problems writes the notes for a policy's author, and then one line for each input that could not be used.
+// Warn writes a warning that is about no resource.
+func Warn(out io.Writer, text string) {
+	fmt.Fprintln(out, "upfront: warning:", finding.Printable(text))
+}
+
+// Problems writes what was not checked, the notes for a policy's author, and each input that could not be used.
 func Problems(out io.Writer, result *offline.Result) error {
 	lines := bufio.NewWriter(out)
+	for _, what := range result.Unchecked {
+		Warn(lines, "not checked: "+what)
+	}
 	for _, note := range result.Notes {
 		fmt.Fprintln(lines, inert(note))
 	}

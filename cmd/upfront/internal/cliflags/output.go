@@ -1,4 +1,4 @@
-package main
+package cliflags
 
 import (
 	"fmt"
@@ -15,40 +15,46 @@ import (
 	"upfront.dev/upfront/webhooks/offline"
 )
 
-// outputFlags are what check and audit share.
-type outputFlags struct {
-	options       report.Options
+// Output chooses how a result is written.
+type Output struct {
+	strict        bool
 	format, color string
 }
 
 var formats = slices.Sorted(maps.Keys(report.Formats))
 
-func (f *outputFlags) addTo(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.options.Strict, "strict", false, "fail on warnings too")
+// AddTo adds the flags.
+func (f *Output) AddTo(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().StringVarP(&f.format, "output", "o", "text", strings.Join(formats, ", "))
 	cmd.Flags().StringVar(&f.color, "color", "auto", "auto, always or never")
 	for flag, values := range map[string][]string{"output": formats, "color": {"auto", "always", "never"}} {
-		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+		complete := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, complete))
 	}
 }
 
-// print writes what judge finds, and returns the exit code for it.
-func (f *outputFlags) print(cmd *cobra.Command, judge func() (*offline.Result, error)) (err error) {
+// Print writes what judge finds, and returns the exit code for it. A wrong flag is told before anything is judged.
+func (f *Output) Print(cmd *cobra.Command, judge func() (*offline.Result, error)) error {
 	write, known := report.Formats[f.format]
 	if !known {
 		return fmt.Errorf("--output: %q is not one of %s", f.format, strings.Join(formats, ", "))
 	}
-	if f.options.Color, err = useColor(f.color, cmd.OutOrStdout()); err != nil {
+	color, err := useColor(f.color, cmd.OutOrStdout())
+	if err != nil {
 		return err
 	}
 	result, err := judge()
 	if err != nil {
 		return err
 	}
-	if err := write(cmd.OutOrStdout(), result, f.options); err != nil {
+	if err := report.Problems(cmd.ErrOrStderr(), result); err != nil {
 		return err
 	}
-	return outcome(result, f.options.Strict)
+	if err := write(cmd.OutOrStdout(), result, report.Options{Strict: f.strict, Color: color}); err != nil {
+		return err
+	}
+	return report.Exit(result, f.strict)
 }
 
 func useColor(when string, out io.Writer) (bool, error) {
@@ -57,7 +63,8 @@ func useColor(when string, out io.Writer) (bool, error) {
 		return when == "always", nil
 	case "auto":
 		file, isFile := out.(*os.File)
-		return isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", nil
+		isTerminal := isFile && term.IsTerminal(int(file.Fd()))
+		return isTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", nil
 	}
 	return false, fmt.Errorf("--color: %q is not auto, always or never", when)
 }
