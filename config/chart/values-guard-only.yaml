@@ -1,5 +1,5 @@
 # Only the catalog and your own policies: no built-in kind, and no right to write workloads or Nodes.
-# Pass this file to Helm with --values. docs/install.md says what it gives up.
+# Pass this file to Helm with --values. docs/guides/install.md says what it gives up.
 
 kinds:
   GreptimeDBStandalone: {mode: "off"}

@@ -7,7 +7,7 @@ image:
   pullSecrets: []
 
 # mode:     "off", "guard" (webhooks in front of the original operator) or "converge".
-# takeover: replace another operator's CRD for the kind. Read docs/takeover.md first.
+# takeover: replace another operator's CRD for the kind. Read docs/guides/takeover.md first.
 kinds:
   GreptimeDBStandalone: {mode: converge, takeover: false}
   LMCacheEngine: {mode: converge, takeover: false}
@@ -16,7 +16,7 @@ kinds:
   ServicePackage: {mode: "off", takeover: false}
   Persistence: {mode: converge, takeover: false}
 
-# The ready-made policies for workloads and for popular operators. See docs/catalog.md.
+# The ready-made policies for workloads and for popular operators. See docs/guides/catalog.md.
 catalog:
   # warn, enforce or "off". The namespace label upfront.dev/catalog overrides it.
   mode: warn
@@ -46,7 +46,7 @@ crds:
   openReports: true
 
 replicas: 2
-# docs/performance.md has the measurements behind these.
+# docs/reference/performance.md has the measurements behind these.
 resources:
   requests: {cpu: 100m, memory: 128Mi}
   limits: {memory: 512Mi}
@@ -61,7 +61,7 @@ extraArgs: []
 
 # The ports of the pods. The Service's stay 443 and 8080. On private GKE, set webhook to 10250.
 ports: {webhook: 9443, metrics: 8080, health: 8081}
-# For a control plane that cannot reach pods, as on EKS with another CNI. See docs/install.md.
+# For a control plane that cannot reach pods, as on EKS with another CNI. See docs/guides/install.md.
 hostNetwork: false
 
 # Annotations for the chart's two webhook configurations.
@@ -87,7 +87,7 @@ certificates:
   # With cert-manager, your own issuer in place of the chart's CA, such as {kind: ClusterIssuer, name: company-ca}.
   issuerRef: {}
 
-# Secret paths keep other callers from the webhooks. A client certificate is stricter. See docs/install.md.
+# Secret paths keep other callers from the webhooks. A client certificate is stricter. See docs/guides/install.md.
 clientAuth:
   # A ConfigMap whose ca.crt has signed the API server's client certificate.
   caConfigMap: ""
@@ -97,7 +97,7 @@ clientAuth:
 networkPolicy:
   enabled: false
   # NetworkPolicy peers. An empty list admits every source.
-  # On AKS and GKE the calls come from konnectivity pods. docs/install.md has their selectors.
+  # On AKS and GKE the calls come from konnectivity pods. docs/guides/install.md has their selectors.
   webhookFrom: []
   metricsFrom: []
 

@@ -119,7 +119,7 @@ var PipelineRules = []Rule{
 		ID: RulePolicyInput, Severity: Warning, Waivable: true,
 		Title:  "A Policy's Rego reads only what it is given",
 		Reason: "To Rego anything else is undefined, so the rule never fires and admits everything.",
-		Fix:    "Correct the name. docs/policy-contract.md lists the input.",
+		Fix:    "Correct the name. docs/reference/policy-contract.md lists the input.",
 	},
 	{
 		ID: RulePolicyParameters, Severity: Error,

@@ -1,4 +1,4 @@
-// Package engine compiles and evaluates Rego policies. docs/policy-contract.md
+// Package engine compiles and evaluates Rego policies. docs/reference/policy-contract.md
 // describes what a policy provides and what it is given.
 package engine
 

@@ -1,4 +1,4 @@
-// Package catalog loads the examples of the catalog's entries. docs/development.md describes their format.
+// Package catalog loads the examples of the catalog's entries. docs/internals/development.md describes their format.
 package catalog
 
 import (

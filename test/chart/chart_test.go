@@ -1,4 +1,4 @@
-// Package chart_test tests what the chart renders for platforms that cannot run here, with the values that docs/install.md gives.
+// Package chart_test tests what the chart renders for platforms that cannot run here, with the values that docs/guides/install.md gives.
 package chart_test
 
 import (
@@ -47,7 +47,7 @@ func render[T any](t *testing.T, kind, values string) (objects []T) {
 // documented returns the guide's values files that have a word.
 func documented(t *testing.T, word string) (files []string) {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/install.md")
+	page, err := os.ReadFile("../../docs/guides/install.md")
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
 		if strings.Contains(block[1], word) {

@@ -1,5 +1,5 @@
 // Package pipeline judges objects. It knows no kind by name, and nothing of HTTP. The webhooks,
-// the command line and the audit all call Judge. docs/architecture.md follows a request through it.
+// the command line and the audit all call Judge. docs/internals/architecture.md follows a request through it.
 package pipeline
 
 import (

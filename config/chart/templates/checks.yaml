@@ -44,7 +44,7 @@
 {{- $crd := printf "%s.%s" $plural $kind.group }}
 {{- $live := lookup "apiextensions.k8s.io/v1" "CustomResourceDefinition" "" $crd }}
 {{- if and $live (ne (dig "metadata" "labels" "app.kubernetes.io/part-of" "" $live) "upfront") }}
-{{- fail (printf "the CRD %s belongs to another operator, and replacing it may drop stored fields. Set kinds.%s.mode=guard to run in front of that operator, or read docs/takeover.md and set kinds.%s.takeover=true" $crd $name $name) }}
+{{- fail (printf "the CRD %s belongs to another operator, and replacing it may drop stored fields. Set kinds.%s.mode=guard to run in front of that operator, or read docs/guides/takeover.md and set kinds.%s.takeover=true" $crd $name $name) }}
 {{- end }}
 {{- end }}
 {{- end }}

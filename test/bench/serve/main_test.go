@@ -1,4 +1,4 @@
-// Package serve_test measures `upfront serve` beside its peers. docs/performance.md has the method and the figures.
+// Package serve_test measures `upfront serve` beside its peers. docs/reference/performance.md has the method and the figures.
 package serve_test
 
 import (

@@ -9,9 +9,9 @@ import (
 
 func TestTheGuidesWorkAsWritten(t *testing.T) {
 	t.Parallel()
-	suite.Scope(t).Terminal().Follow("declarations.md", "## A Policy of declarations")
-	suite.Scope(t).Terminal().Follow("catalog.md", "## Modes")
-	suite.Scope(t).Terminal().Follow("getting-started.md", "")
+	suite.Scope(t).Terminal().Follow("guides/declarations.md", "## A Policy of declarations")
+	suite.Scope(t).Terminal().Follow("guides/catalog.md", "## Modes")
+	suite.Scope(t).Terminal().Follow("guides/getting-started.md", "")
 }
 
 func declaring(name, declarations string) string {

@@ -1,4 +1,4 @@
-// Package dist_test builds a release for this machine's platform, and installs it as docs/download.md says.
+// Package dist_test builds a release for this machine's platform, and installs it as docs/guides/download.md says.
 package dist_test
 
 import (

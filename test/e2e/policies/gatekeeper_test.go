@@ -110,7 +110,7 @@ func TestTheLibrarysPodPoliciesFindTheSameInCheckAndOnTheCluster(t *testing.T) {
 }
 
 func TestTheGuideToMovingOverWorksAsWritten(t *testing.T) {
-	suite.Scope(t).Terminal().Follow("gatekeeper.md", "")
+	suite.Scope(t).Terminal().Follow("guides/gatekeeper.md", "")
 }
 
 func TestAConstraintRefusesAScaleOnlyForWhatItAdds(t *testing.T) {

@@ -5,5 +5,5 @@ import "testing"
 func TestTheGuideWorksAsWritten(t *testing.T) {
 	sh := suite.Scope(t).Terminal()
 	sh.InstallCRD("example.com/v1", "Widget")
-	sh.Follow("policies.md", "")
+	sh.Follow("guides/policies.md", "")
 }

@@ -68,7 +68,7 @@ func (k kinds) converge(ctx context.Context, kind builtin.Kind) (guards.Builtin,
 	report := func(crd string) {
 		isForeign.Set(1)
 		k.mgr.GetLogger().Error(nil, "The kind is only guarded, since a CRD of it is another operator's; set its mode to "+
-			"guard, or read docs/takeover.md and set its takeover to true", "kind", kind.Name(), "crd", crd)
+			"guard, or read docs/guides/takeover.md and set its takeover to true", "kind", kind.Name(), "crd", crd)
 	}
 	group := crds.Group{
 		Name: kind.GroupVersionKind().Group, Install: k.options.InstallCRDs,

@@ -163,7 +163,7 @@ var undeclared = []struct{ class, fields string }{
 	{"the catalog omits it", `^Prometheus spec\.scrapeClasses\[\*\]\.authorization\.|\.hashiCorpVault\.credential\.serviceAccountName$`},
 }
 
-// measure logs the figures of docs/declarations.md.
+// measure logs the figures of docs/guides/declarations.md.
 func measure(t *testing.T, crds []*apiextensionsv1.CustomResourceDefinition) map[string][]string {
 	t.Helper()
 	fields, kinds := outcomes(t, crds)
