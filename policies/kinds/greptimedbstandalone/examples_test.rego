@@ -12,48 +12,35 @@ findings_of(rule) := union({{f | some f in policy.deny[rule]}, {f | some f in po
 
 met(rule, example) if harness.met(example, findings_of(rule)) with input as harness.request(base, example)
 
+# A test with named cases runs traced, and six times slower. So these tests print the names of the cases that fail.
+none_fails(names) if {
+	print("failing:", names) # regal ignore:print-or-trace-call
+	count(names) == 0
+}
+
 # The time-out holds for a test with all its examples, so they are shared out by their rule's ID.
-share(first, end) := {sprintf("%s/%d", [rule, i]): [rule, example] |
-	some rule, _ in rules
+unmet(first, end) := {sprintf("%s/%d", [rule, i]) |
+	some rule, list in examples
 	rule >= first
 	rule < end
-	some i, example in examples[rule]
+	some i, example in list
+	not met(rule, example)
 }
 
-test_example_a_to_c[name] if {
-	some name, [rule, example] in share("", "d")
-	met(rule, example)
-}
+test_examples_a_to_c if none_fails(unmet("", "d"))
 
-test_example_d_to_h[name] if {
-	some name, [rule, example] in share("d", "i")
-	met(rule, example)
-}
+test_examples_d_to_o if none_fails(unmet("d", "p"))
 
-test_example_i_to_o[name] if {
-	some name, [rule, example] in share("i", "p")
-	met(rule, example)
-}
+test_examples_p_to_t if none_fails(unmet("p", "u"))
 
-test_example_p_to_s[name] if {
-	some name, [rule, example] in share("p", "t")
-	met(rule, example)
-}
+test_examples_u_to_z if none_fails(unmet("u", "~"))
 
-test_example_t_to_u[name] if {
-	some name, [rule, example] in share("t", "v")
-	met(rule, example)
-}
-
-test_example_v_to_z[name] if {
-	some name, [rule, example] in share("v", "~")
-	met(rule, example)
-}
-
-test_rule_has_a_passing_and_a_failing_example[rule] if {
+test_each_rule_has_a_passing_and_a_failing_example if none_fails({rule |
 	some rule, _ in object.remove(rules, harness._embedded_pod_rules)
-	harness.both_ways(examples[rule])
-}
+	not has_both_examples(rule)
+})
+
+has_both_examples(rule) if harness.both_ways(examples[rule])
 
 test_every_example_is_for_a_rule if object.keys(examples) - object.keys(rules) == set()
 

@@ -15,58 +15,31 @@ findings_of(rule) := union({{f | some f in policy.deny[rule]}, {f | some f in po
 
 met(rule, example) if harness.met(example, findings_of(rule)) with input as harness.request(base, example)
 
+# A test with named cases runs traced, and six times slower. So these tests print the names of the cases that fail.
+none_fails(names) if {
+	print("failing:", names) # regal ignore:print-or-trace-call
+	count(names) == 0
+}
+
 # The time-out holds for a test with all its examples, so they are shared out by their rule's ID.
-share(first, end) := {sprintf("%s/%d", [rule, i]): [rule, example] |
+unmet(first, end) := {sprintf("%s/%d", [rule, i]) |
 	some rule, list in examples
 	rule >= first
 	rule < end
 	some i, example in list
+	not met(rule, example)
 }
 
-test_example_a_to_file[name] if {
-	some name, [rule, example] in share("", "flag")
-	met(rule, example)
-}
+test_examples_a_to_h if none_fails(unmet("", "i"))
 
-test_example_flag_conflict[name] if {
-	some name, [rule, example] in share("flag", "flag-s")
-	met(rule, example)
-}
+test_examples_i_to_z if none_fails(unmet("i", "~"))
 
-test_example_other_flag[name] if {
-	some name, [rule, example] in share("flag-s", "g")
-	met(rule, example)
-}
-
-test_example_g_to_h[name] if {
-	some name, [rule, example] in share("g", "i")
-	met(rule, example)
-}
-
-test_example_image[name] if {
-	some name, [rule, example] in share("i", "in")
-	met(rule, example)
-}
-
-test_example_in_to_k[name] if {
-	some name, [rule, example] in share("in", "l")
-	met(rule, example)
-}
-
-test_example_l_to_m[name] if {
-	some name, [rule, example] in share("l", "n")
-	met(rule, example)
-}
-
-test_example_n_to_z[name] if {
-	some name, [rule, example] in share("n", "~")
-	met(rule, example)
-}
-
-test_rule_has_a_passing_and_a_failing_example[rule] if {
+test_each_rule_has_a_passing_and_a_failing_example if none_fails({rule |
 	some rule, _ in object.remove(rules, harness._embedded_pod_rules)
-	harness.both_ways(examples[rule])
-}
+	not has_both_examples(rule)
+})
+
+has_both_examples(rule) if harness.both_ways(examples[rule])
 
 test_the_base_object_has_no_finding if {
 	union({findings | some findings in rules}) == set() with input as harness.request(base, {})

@@ -16,17 +16,26 @@ rules := harness.by_rule({"deny": policy.deny, "warn": policy.warn})
 # One rule at a time keeps the examples well within the default time-out of `opa test`.
 findings_of(rule) := union({{f | some f in policy.deny[rule]}, {f | some f in policy.warn[rule]}})
 
-test_example[name] if {
-	some rule, list in examples
-	some i, example in list
-	name := sprintf("%s/%d", [rule, i])
-	harness.met(example, findings_of(rule)) with input as harness.request(base, example)
+met(rule, example) if harness.met(example, findings_of(rule)) with input as harness.request(base, example)
+
+# A test with named cases runs traced, and six times slower. So these tests print the names of the cases that fail.
+none_fails(names) if {
+	print("failing:", names) # regal ignore:print-or-trace-call
+	count(names) == 0
 }
 
-test_rule_has_a_passing_and_a_failing_example[rule] if {
+test_examples if none_fails({sprintf("%s/%d", [rule, i]) |
+	some rule, list in examples
+	some i, example in list
+	not met(rule, example)
+})
+
+test_each_rule_has_a_passing_and_a_failing_example if none_fails({rule |
 	some rule, _ in object.remove(rules, harness._embedded_pod_rules)
-	harness.both_ways(examples[rule])
-}
+	not has_both_examples(rule)
+})
+
+has_both_examples(rule) if harness.both_ways(examples[rule])
 
 test_the_base_object_has_no_finding if {
 	union({findings | some findings in rules}) == set() with input as harness.request(base, {})
