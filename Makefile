@@ -18,7 +18,7 @@ RELEASE_LDFLAGS = -s -w -X upfront.dev/upfront/internal/version.stamped=$(VERSIO
 DIST = dist/$(VERSION)
 
 .NOTPARALLEL:
-.PHONY: help demo up down test test-rego test-go test-race test-node lint generate check-generated build image dist tools bench bench-check bench-limits fuzz fuzz-rego soak
+.PHONY: help demo up down test test-rego test-go test-race test-install test-upgrade test-release test-node lint generate check-generated build image dist tools bench bench-check bench-limits fuzz fuzz-rego soak
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "%-16s %s\n", $$1, $$2}' Makefile
@@ -37,16 +37,34 @@ test: test-rego test-go ## Run the Rego, Go and end-to-end tests
 
 test-rego:
 	@$(INSTALL) opa
-	opa test policies --timeout 2m
-	opa test policies --timeout 2m --coverage --threshold 95 >/dev/null
+	@# The report is shown only if it lists failures. Measuring coverage slows each test.
+	report=$$(opa test policies --timeout 2m --coverage --coverage-runs= --threshold 95) || { echo "$$report"; exit 1; }
 	for dir in $(EXAMPLE_POLICIES); do opa test policies/lib $$dir || exit; done
 
-test-go soak: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
+test-go test-install test-upgrade test-release soak: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
+test-go test-install test-upgrade test-release soak: export UPFRONT_EVALUATOR := both
+
+INSTALL_TESTS := ./test/e2e/deployment ./test/e2e/faults
+UPGRADE_TESTS := ./test/e2e/upgrade
+RELEASE_TESTS := ./test/e2e/dist ./test/portable
+# End-to-end tests mostly wait, so more of them run at once than there are processors.
+GO_TEST := go test -count=1 -timeout 30m -p 4 -parallel 4
 
 test-go: tools build
+	@$(INSTALL) promtool
 	@[ -n "$$UPFRONT_GATEKEEPER_LIBRARY" ] || echo "UPFRONT_GATEKEEPER_LIBRARY is not set, so the tests on Gatekeeper's library are skipped (docs/internals/development.md)."
 	@[ -n "$$UPFRONT_PUBLIC_DATA" ] || echo "UPFRONT_PUBLIC_DATA is not set, so the tests on other projects' files are skipped (docs/internals/development.md)."
-	UPFRONT_EVALUATOR=both go test -count=1 -timeout 30m ./...
+	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(INSTALL_TESTS) $(UPGRADE_TESTS) $(RELEASE_TESTS))")
+
+test-install: tools build ## Test installations, certificates and outages, on control planes of their own
+	$(GO_TEST) $(INSTALL_TESTS)
+
+test-upgrade: tools build ## Test upgrades from each release; needs a clone with its history
+	$(GO_TEST) $(UPGRADE_TESTS)
+
+test-release: tools ## Build and install a release, and check the types for macOS and Windows; needs git
+	@$(INSTALL) goreleaser crane
+	$(GO_TEST) $(RELEASE_TESTS)
 
 # These take minutes under the race detector, and share nothing between goroutines. `make test` runs them.
 SEQUENTIAL_TESTS := TestOPAsConformanceCasesAgree|TestAPolicyThatBuildsTooMuchFails
@@ -63,6 +81,7 @@ test-node: tools image ## Run the image and the workload rules on a real kubelet
 bench bench-check bench-limits: export UPFRONT_EVALUATOR := $(filter-out both,$(UPFRONT_EVALUATOR))
 
 bench: tools build ## Measure `upfront serve` beside its peers
+	@$(INSTALL) opa
 	go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./test/bench/serve
 
 bench-check: build ## Time `upfront check` on one file, and on up to 20,000 resources, beside the release
@@ -74,7 +93,7 @@ bench-limits: ## Time refusals past each limit, and growth below them
 	go test -run '^$$' -bench 'OverBudget|Round' -benchtime 5x -p 1 ./policies/engine ./webhooks/audit
 
 soak: tools build ## Submit 2,000 generated resources of each kind; COUNT and SEED change that
-	UPFRONT_EVALUATOR=both UPFRONT_PROPERTY_COUNT=$(or $(COUNT),2000) UPFRONT_PROPERTY_SEED=$(or $(SEED),1) \
+	UPFRONT_PROPERTY_COUNT=$(or $(COUNT),2000) UPFRONT_PROPERTY_SEED=$(or $(SEED),1) \
 		go test -count=1 -timeout 2h -v -run Converges ./test/property
 
 fuzz: fuzz-rego ## Fuzz each parser for ten seconds, after fuzz-rego
@@ -139,5 +158,5 @@ dist: ## Build a release in dist/VERSION; set VERSION and PLATFORMS as needed
 	cd dist/.work/release && LC_ALL=C ls -d upfront* | xargs sha256sum >SHA256SUMS
 	rm -rf $(DIST) && mv dist/.work/release $(DIST) && rm -rf dist/.work
 
-tools: ## Install the programs that the local cluster and the tests run
-	@$(INSTALL) etcd kube-apiserver kube-controller-manager kube-scheduler kubectl helm opa promtool goreleaser crane
+tools: ## Install the programs of the local cluster
+	@$(INSTALL) etcd kube-apiserver kube-controller-manager kube-scheduler kubectl helm
