@@ -5,7 +5,7 @@ project:
     - policies/kinds
     - policies/upfront
     - config/policies
-    - webhooks/guards/policyfolder
+    - cmd/upfront/internal/policy
 rules:
   idiomatic:
     # A rule's METADATA stands once, on its first definition.

@@ -57,6 +57,11 @@ type Inputs struct {
 	Unchecked      []string
 }
 
+// KubernetesProblems leaves out the documents that do not claim to be Kubernetes objects.
+func (in *Inputs) KubernetesProblems() []Problem {
+	return slices.DeleteFunc(slices.Clone(in.Problems), func(p Problem) bool { return p.Foreign })
+}
+
 // Read reads files, folders with all that is below them, and Stdin. A problem hides nothing else.
 func Read(paths []string, stdin io.Reader) Inputs {
 	return ReadObserved(paths, stdin, func(int) {})

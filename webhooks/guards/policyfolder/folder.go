@@ -21,12 +21,14 @@ import (
 	"upfront.dev/upfront/webhooks/guards"
 )
 
+// The names that are special in a folder.
 const (
-	manifestName = "policy.yaml"
-	libraryName  = "lib"
-	// maxRegoSize is the API server's limit on a request.
-	maxRegoSize = 3 << 20
+	ManifestFile = "policy.yaml"
+	LibraryDir   = "lib"
 )
+
+// maxRegoSize is the API server's limit on a request.
+const maxRegoSize = 3 << 20
 
 // Folder is a policy folder that has been read.
 type Folder struct {
@@ -53,7 +55,7 @@ func Read(dir string) (*Folder, error) {
 	if spec, _ := policy.Object["spec"].(map[string]any); len(f.modules) == 0 && (spec["references"] != nil || spec["documents"] != nil) {
 		return f, nil
 	} else if len(f.modules) == 0 {
-		return nil, fmt.Errorf("%s has no .rego file outside %s/, and its %s declares nothing", dir, libraryName, manifestName)
+		return nil, fmt.Errorf("%s has no .rego file outside %s/, and its %s declares nothing", dir, LibraryDir, ManifestFile)
 	}
 	if err := unstructured.SetNestedStringMap(policy.Object, f.modules, "spec", "modules"); err != nil {
 		return nil, fmt.Errorf("%s: spec must be an object", policy.File())
@@ -63,7 +65,7 @@ func Read(dir string) (*Folder, error) {
 
 // Of returns the folder whose manifest object is, if it is one.
 func Of(object *manifest.Object) (folder *Folder, found bool) {
-	if object.GroupVersionKind() != guards.PolicyKind || filepath.Base(object.File()) != manifestName {
+	if object.GroupVersionKind() != guards.PolicyKind || filepath.Base(object.File()) != ManifestFile {
 		return nil, false
 	}
 	folder, err := Read(filepath.Dir(object.File()))
@@ -71,7 +73,7 @@ func Of(object *manifest.Object) (folder *Folder, found bool) {
 }
 
 func readManifest(dir string) (*manifest.Object, error) {
-	name := filepath.Join(dir, manifestName)
+	name := filepath.Join(dir, ManifestFile)
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder; give a Policy manifest to check as an input", dir)
 	}
@@ -94,7 +96,7 @@ func readManifest(dir string) (*manifest.Object, error) {
 }
 
 func (f *Folder) visit(name string, entry fs.DirEntry, err error) error {
-	if err != nil || name == "." || name == manifestName {
+	if err != nil || name == "." || name == ManifestFile {
 		return err
 	}
 	hidden, file := strings.HasPrefix(entry.Name(), "."), filepath.Join(f.dir, name)
@@ -107,7 +109,7 @@ func (f *Folder) visit(name string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		if !strings.HasPrefix(name, libraryName+"/") {
+		if !strings.HasPrefix(name, LibraryDir+"/") {
 			f.modules[name] = text
 		} else if builtin, _ := policies.Files.ReadFile(name); string(builtin) != text {
 			f.Notes = append(f.Notes, file+" is left out, and differs from upfront's own library, which is used instead")

@@ -14,7 +14,8 @@ import (
 )
 
 func folderWith(g *WithT, dir, module string) (*policyfolder.Folder, error) {
-	g.Expect(policyfolder.Init(dir)).To(Succeed())
+	const policy = "{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: p}, spec: {}}"
+	g.Expect(os.WriteFile(filepath.Join(dir, policyfolder.ManifestFile), []byte(policy), 0o600)).To(Succeed())
 	g.Expect(os.WriteFile(filepath.Join(dir, "m.rego"), []byte(module), 0o600)).To(Succeed())
 	return policyfolder.Read(dir)
 }

@@ -30,22 +30,23 @@ func Pack(out io.Writer, policy *manifest.Object) error {
 	return encode(out, content)
 }
 
-// PackRole writes, as a document that goes before it, the ClusterRole that a Policy needs. The Policy must have been admitted.
-func PackRole(out io.Writer, settings guards.Settings, object *manifest.Object) error {
+// PackWithRole writes the ClusterRole that a Policy needs, and then the Policy, which must have been admitted.
+func PackWithRole(out io.Writer, settings guards.Settings, object *manifest.Object) error {
 	var policy v1alpha1.Policy
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &policy); err != nil {
 		return err
 	}
 	text, err := kyaml.Marshal(settings.Role(&policy))
-	if err == nil {
-		_, err = fmt.Fprintf(out, "%s---\n", text)
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintf(out, "%s---\n", text)
+	return Pack(out, object)
 }
 
 // Show writes an entry of the catalog as a Policy. Its comments stay, since they give the reasons.
 func Show(out io.Writer, entry *catalog.Entry) error {
-	text, err := policies.Files.ReadFile(path.Join(entry.Folder(), manifestName))
+	text, err := policies.Files.ReadFile(path.Join(entry.Folder(), ManifestFile))
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,8 @@
 package cliflags
 
 import (
+	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -48,10 +50,10 @@ func (f *Output) Print(cmd *cobra.Command, judge func() (*offline.Result, error)
 	if err != nil {
 		return err
 	}
-	if err := report.Problems(cmd.ErrOrStderr(), result); err != nil {
-		return err
-	}
-	if err := write(cmd.OutOrStdout(), result, report.Options{Strict: f.strict, Color: color}); err != nil {
+	report.Problems(cmd.ErrOrStderr(), result)
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	err = write(out, result, report.Options{Strict: f.strict, Color: color})
+	if err := cmp.Or(err, out.Flush()); err != nil {
 		return err
 	}
 	return report.Exit(result, f.strict)

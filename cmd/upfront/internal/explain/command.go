@@ -78,11 +78,7 @@ func (f *commandFlags) policyRules(cmd *cobra.Command, fromCluster bool) (Catalo
 		}
 	}
 	set, result := policies.InCluster(cmd.Context(), cluster)
-	if err := report.Problems(cmd.ErrOrStderr(), result); err != nil {
-		return nil, err
-	}
-	if err := report.Findings(cmd.ErrOrStderr(), result.Refused(), report.Options{}); err != nil {
-		return nil, err
-	}
+	report.Problems(cmd.ErrOrStderr(), result)
+	report.Diagnostics(cmd.ErrOrStderr(), result.Refused())
 	return Of(set.Policies())
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -20,7 +19,6 @@ var (
 
 // writeGitHub writes the workflow commands that GitHub Actions turns into annotations.
 func writeGitHub(out io.Writer, result *offline.Result, _ Options) error {
-	lines := bufio.NewWriter(out)
 	annotate := func(severity finding.Severity, at manifest.Place, title, text string) {
 		var place string
 		if at.File != "" && at.File != manifest.Stdin {
@@ -29,7 +27,7 @@ func writeGitHub(out io.Writer, result *offline.Result, _ Options) error {
 				place += fmt.Sprintf("line=%d,col=%d,", at.Line, at.Column)
 			}
 		}
-		fmt.Fprintf(lines, "::%s %stitle=%s::%s\n", severity, place, githubProperty.Replace(title), githubData.Replace(inert(text)))
+		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", severity, place, githubProperty.Replace(title), githubData.Replace(escapeLine(text)))
 	}
 	for _, problem := range result.Problems {
 		annotate(finding.Error, problem.Place, unusable, problem.Message)
@@ -39,6 +37,6 @@ func writeGitHub(out io.Writer, result *offline.Result, _ Options) error {
 			annotate(f.Severity, f.At, f.Rule, sentence(verdict, f))
 		}
 	}
-	fmt.Fprintln(lines, summarize(result))
-	return lines.Flush()
+	_, err := fmt.Fprintln(out, summarize(result))
+	return err
 }

@@ -98,7 +98,7 @@ func (s summary) String() string {
 	if s.Unusable > 0 {
 		text += fmt.Sprintf(" %s could not be used.", counted(s.Unusable, "input"))
 	}
-	return inert(text)
+	return escapeLine(text)
 }
 
 func tally(counts map[string]int) string {
@@ -125,9 +125,9 @@ func sentence(verdict offline.Verdict, f offline.Finding) string {
 	return subject(verdict) + ": " + f.String()
 }
 
-// inert makes a line safe for a terminal and for a CI log, whose
+// escapeLine makes a line safe for a terminal and for a CI log, whose
 // runner obeys "::" at the start of a line and "##[" anywhere in it.
-func inert(line string) string {
+func escapeLine(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = "./" + line
 	}

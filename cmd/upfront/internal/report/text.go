@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 
@@ -14,47 +13,47 @@ const bold = "1"
 var severityStyles = map[finding.Severity]string{finding.Error: "1;31", finding.Warning: "1;33"}
 
 func writeText(out io.Writer, result *offline.Result, options Options) error {
-	if err := Findings(out, result, options); err != nil {
-		return err
-	}
+	writeFindings(out, result, options)
 	_, err := fmt.Fprintln(out, summarize(result))
 	return err
 }
 
-// Findings writes one line for each finding, in the form that editors know from compilers.
-func Findings(out io.Writer, result *offline.Result, options Options) error {
+// writeFindings writes one line for each finding, in the form that editors know from compilers.
+func writeFindings(out io.Writer, result *offline.Result, options Options) {
 	paint := func(style, text string) string {
 		if !options.Color {
 			return text
 		}
 		return "\x1b[" + style + "m" + text + "\x1b[0m"
 	}
-	lines := bufio.NewWriter(out)
 	for _, verdict := range result.Verdicts {
 		for _, f := range verdict.Findings {
-			fmt.Fprintf(lines, "%s: %s: %s\n",
-				paint(bold, inert(f.At.String())), paint(severityStyles[f.Severity], string(f.Severity)), inert(sentence(verdict, f)))
+			place, severity := paint(bold, escapeLine(f.At.String())), paint(severityStyles[f.Severity], string(f.Severity))
+			fmt.Fprintf(out, "%s: %s: %s\n", place, severity, escapeLine(sentence(verdict, f)))
 		}
 	}
-	return lines.Flush()
 }
 
 // Warn writes a warning that is about no resource.
-func Warn(out io.Writer, text string) {
-	fmt.Fprintln(out, "upfront: warning:", finding.Printable(text))
+func Warn(stderr io.Writer, text string) {
+	fmt.Fprintln(stderr, "upfront: warning:", finding.Printable(text))
 }
 
 // Problems writes what was not checked, the notes for a policy's author, and each input that could not be used.
-func Problems(out io.Writer, result *offline.Result) error {
-	lines := bufio.NewWriter(out)
+func Problems(stderr io.Writer, result *offline.Result) {
 	for _, what := range result.Unchecked {
-		Warn(lines, "not checked: "+what)
+		Warn(stderr, "not checked: "+what)
 	}
 	for _, note := range result.Notes {
-		fmt.Fprintln(lines, inert(note))
+		fmt.Fprintln(stderr, escapeLine(note))
 	}
 	for _, problem := range result.Problems {
-		fmt.Fprintln(lines, inert("upfront: "+problem.String()))
+		fmt.Fprintln(stderr, escapeLine("upfront: "+problem.String()))
 	}
-	return lines.Flush()
+}
+
+// Diagnostics writes the problems and the findings, for a command whose output is something else.
+func Diagnostics(stderr io.Writer, result *offline.Result) {
+	Problems(stderr, result)
+	writeFindings(stderr, result, Options{})
 }

@@ -7,9 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/validation"
+	"github.com/spf13/cobra"
 
 	"upfront.dev/upfront/cmd/upfront/builtin"
+	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
 	"upfront.dev/upfront/webhooks/guards"
 )
 
@@ -20,41 +21,65 @@ const (
 	modeConverge = "converge"
 )
 
-// Options are the flags of `upfront serve`.
+// Options are the flags of `upfront serve`, whose help says what they mean.
 type Options struct {
-	// Namespace is upfront's own.
-	Namespace string
-	// Modes maps built-in kinds to off, guard or converge. A kind that is left out is off.
-	Modes map[string]string
-	// Takeover names the kinds that converge even if their CRD is another operator's, which is then replaced.
-	Takeover []string
-	// InstallCRDs is false if all CRDs are applied by other means, and InstallOpenReports if those for reports are.
+	Kubeconfig, LogLevel, Namespace string
+
+	Modes                           map[string]string
+	Takeover                        []string
 	InstallCRDs, InstallOpenReports bool
 
-	// ExemptNamespaces are left alone by policies and the catalog.
-	ExemptNamespaces []string
-	// PolicyClusterKinds are the cluster-scoped kinds of Kubernetes that a Policy may match.
-	PolicyClusterKinds []string
-	Catalog            guards.CatalogSettings
-	// AuditInterval is how often all stored objects are judged again. Zero turns the audit off.
-	AuditInterval time.Duration
+	ExemptNamespaces, PolicyClusterKinds []string
+	Catalog                              guards.CatalogSettings
+	AuditInterval                        time.Duration
 
 	WebhookAddress, MetricsAddress, HealthAddress string
 	LeaderElect                                   bool
 	ShutdownDelay                                 time.Duration
 
-	// TLSSecret holds the serving certificate. Without it upfront manages a CA.
-	TLSSecret                       string
-	CAValidity, CertificateValidity time.Duration
-	// PathValidity is how long a webhook keeps its secret path at most.
-	PathValidity time.Duration
-	// ClientCAFile, if set, verifies the API server's client certificate, which must be for one of ClientNames if any are given.
-	ClientCAFile string
-	ClientNames  []string
+	TLSSecret, ClientCAFile                       string
+	ClientNames                                   []string
+	CAValidity, CertificateValidity, PathValidity time.Duration
+}
+
+func (o *Options) addTo(cmd *cobra.Command) {
+	const day = 24 * time.Hour
+	f := cmd.Flags()
+	f.StringVar(&o.Kubeconfig, "kubeconfig", "", "the cluster to serve; by default the one that this pod runs in")
+	f.StringVar(&o.LogLevel, "log-level", "info", "debug, info or error")
+	f.StringVar(&o.Namespace, "namespace", "", "the namespace that upfront is installed in")
+	f.StringToStringVar(&o.Modes, "mode", nil, "KIND=off, guard or converge; repeatable; a kind left out is off")
+	f.StringSliceVar(&o.Takeover, "takeover", nil,
+		"a converged kind whose CRD is replaced if it is another operator's; repeatable")
+	f.BoolVar(&o.InstallCRDs, "install-crds", true, "create and upgrade upfront's CRDs")
+	f.BoolVar(&o.InstallOpenReports, "install-openreports", true,
+		"count the OpenReports CRDs among those, unless another tool has them")
+	f.StringSliceVar(&o.PolicyClusterKinds, "policy-cluster-kind", nil,
+		"a cluster-scoped kind of Kubernetes that a Policy may match, as Kind or Kind.group; repeatable")
+	f.StringSliceVar(&o.ExemptNamespaces, "exempt-namespace", nil,
+		"a namespace that policies and the catalog leave alone, like kube-system and upfront's own; repeatable")
+	f.StringVar(&o.Catalog.Mode, "catalog", "off", "the mode of the catalog's entries: off, warn or enforce")
+	f.StringToStringVar(&o.Catalog.Entries, "catalog-entry", nil, "ENTRY=off, warn or enforce; repeatable")
+	f.BoolVar(&o.Catalog.Rehearse, "catalog-rehearsal", true,
+		"dry-run the pods of workloads, which takes the right to create pods")
+	f.DurationVar(&o.AuditInterval, "audit-interval", time.Hour,
+		"how often all stored objects are judged again, or 0 for no audit")
+	f.StringVar(&o.WebhookAddress, "webhook-address", ":9443", "where the webhooks listen")
+	f.StringVar(&o.MetricsAddress, "metrics-address", ":8080", `where /metrics listens, or "0" for nowhere`)
+	f.StringVar(&o.HealthAddress, "health-address", ":8081", "where /healthz and /readyz listen")
+	f.BoolVar(&o.LeaderElect, "leader-elect", true, "converge only while holding the Lease")
+	f.DurationVar(&o.ShutdownDelay, "shutdown-delay", 5*time.Second,
+		"how long to keep answering after SIGTERM, or after losing the Lease and readiness")
+	f.StringVar(&o.TLSSecret, "tls-secret", "", "a TLS Secret to serve; by default upfront manages its own CA")
+	f.DurationVar(&o.CAValidity, "ca-validity", 5*365*day, "the life of the self-managed CA")
+	f.DurationVar(&o.CertificateValidity, "certificate-validity", 7*day, "the life of a certificate from that CA")
+	f.DurationVar(&o.PathValidity, "path-validity", 15*time.Minute, "how long a webhook keeps its secret path at most")
+	f.StringVar(&o.ClientCAFile, "client-ca-file", "", "require a client certificate that this CA has signed")
+	f.StringSliceVar(&o.ClientNames, "client-name", nil, "require that certificate to have one of these common names")
 }
 
 // Validate returns every fault of the options.
-func (o Options) Validate() error {
+func (o *Options) Validate() error {
 	errs := []error{o.Catalog.Validate()}
 	var kinds []string
 	for _, kind := range builtin.Kinds {
@@ -62,7 +87,8 @@ func (o Options) Validate() error {
 	}
 	for kind, mode := range o.Modes {
 		if !slices.Contains(kinds, kind) {
-			errs = append(errs, fmt.Errorf("--mode: %q is not a built-in kind; use one of %s", kind, strings.Join(kinds, ", ")))
+			known := strings.Join(kinds, ", ")
+			errs = append(errs, fmt.Errorf("--mode: %q is not a built-in kind; use one of %s", kind, known))
 		}
 		if mode != modeOff && mode != modeGuard && mode != modeConverge {
 			errs = append(errs, fmt.Errorf("--mode: %q is not a mode; use off, guard or converge", mode))
@@ -79,11 +105,7 @@ func (o Options) Validate() error {
 	if o.Namespace == "" {
 		errs = append(errs, errors.New("--namespace must name the namespace that upfront is installed in"))
 	}
-	for _, namespace := range o.ExemptNamespaces {
-		if len(validation.IsDNS1123Label(namespace)) > 0 {
-			errs = append(errs, fmt.Errorf("--exempt-namespace: no namespace can be named %q", namespace))
-		}
-	}
+	errs = append(errs, cliflags.ValidateNamespaces("--exempt-namespace", o.ExemptNamespaces...))
 	if o.CertificateValidity < time.Second || o.CAValidity < o.CertificateValidity {
 		errs = append(errs, errors.New("--certificate-validity must be a second or more, and --ca-validity no shorter"))
 	}

@@ -4,9 +4,18 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
+	"log/slog"
 	"net/http"
+	"os"
+	"os/signal"
+	"syscall"
 
+	"github.com/go-logr/logr"
+	"github.com/spf13/cobra"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -26,11 +35,44 @@ import (
 // name is that of the Service, the webhook configurations and the Lease.
 const name = "upfront"
 
-// Run serves until ctx ends and the webhooks have drained.
-func Run(ctx context.Context, config *rest.Config, options Options) error {
-	config = rest.CopyConfig(config)
+// Command returns `upfront serve`.
+func Command() *cobra.Command {
+	var options Options
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the webhooks and the controllers",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := options.Validate(); err != nil {
+				return err
+			}
+			var level slog.Level
+			if err := level.UnmarshalText([]byte(options.LogLevel)); err != nil {
+				return fmt.Errorf("--log-level: %q is not debug, info or error", options.LogLevel)
+			}
+			logger := logr.FromSlogHandler(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+			log.SetLogger(logger)
+			klog.SetLogger(logger)
+
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			// A second signal ends the process at once.
+			context.AfterFunc(ctx, stop)
+			return run(ctx, options)
+		},
+	}
+	options.addTo(cmd)
+	return cmd
+}
+
+// run serves until ctx ends and the webhooks have drained.
+func run(ctx context.Context, options Options) error {
+	config, err := clientcmd.BuildConfigFromFlags("", options.Kubeconfig)
+	if err != nil {
+		return fmt.Errorf("outside a pod, --kubeconfig must name a cluster: %w", err)
+	}
 	// The API server's own fairness applies. Throttling here would outlast the webhooks' deadline.
-	config.QPS, config.UserAgent = -1, name+"/"+version.String()
+	config.QPS = -1
+	config.UserAgent = name + "/" + version.String()
 	// Dry-runs draw warnings that are about users' objects, not about upfront.
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 

@@ -12,22 +12,22 @@ import (
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/policies/contract"
-	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
-// Stored returns Gatekeeper's objects in a cluster, and those that say where they are in force.
-func Stored(ctx context.Context, kinds *discovery.Cache, source facts.Source) (objects []*manifest.Object, _ error) {
+// List returns Gatekeeper's objects in a cluster, and those that say where they are in force.
+func List(ctx context.Context, cluster *offline.Connection) (objects []*manifest.Object, _ error) {
 	patterns := []schema.GroupVersionKind{namespaceKind, webhooksKind, bindingKind}
 	for _, group := range append([]string{templatesGroup, constraintsGroup, configGroup, syncSetGroup}, slices.Sorted(maps.Keys(unsupported))...) {
 		patterns = append(patterns, schema.GroupVersionKind{Group: group, Version: discovery.Any, Kind: discovery.Any})
 	}
 	for _, pattern := range patterns {
-		served, err := kinds.Expand(ctx, pattern)
+		served, err := cluster.Kinds.Expand(ctx, pattern)
 		if err != nil {
 			return nil, fmt.Errorf("discovering %s: %w", pattern.GroupVersion(), err)
 		}
 		for _, kind := range served {
-			found, err := source.Objects(ctx, contract.ObjectNeed(kind.GroupVersionKind, "", ""))
+			found, err := cluster.Objects(ctx, contract.ObjectNeed(kind.GroupVersionKind, "", ""))
 			if err != nil {
 				return nil, fmt.Errorf("listing the cluster's %s objects: %w", kind.Kind, err)
 			}

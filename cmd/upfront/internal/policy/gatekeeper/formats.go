@@ -27,13 +27,13 @@ var unsupported = map[string]string{
 	"expansion.gatekeeper.sh":    "expansion is not supported; the catalog tells a workload's author when its pod would be refused",
 }
 
-// Owns reports whether an object is one of Gatekeeper's.
-func Owns(object *manifest.Object) bool {
+// IsOwnKind reports whether an object is one of Gatekeeper's.
+func IsOwnKind(object *manifest.Object) bool {
 	return strings.HasSuffix(object.GroupVersionKind().Group, ".gatekeeper.sh")
 }
 
-// IsRule reports whether an object is a ConstraintTemplate or a Constraint.
-func IsRule(object *manifest.Object) bool {
+// IsTemplateOrConstraint reports whether an object is a ConstraintTemplate or a Constraint.
+func IsTemplateOrConstraint(object *manifest.Object) bool {
 	group := object.GroupVersionKind().Group
 	return group == templatesGroup || group == constraintsGroup
 }

@@ -31,7 +31,7 @@ func Verify(ctx context.Context, paths []string) (outcomes []Outcome, problems [
 		paths[i] = cmp.Or(strings.TrimSuffix(path, "..."), ".")
 	}
 	inputs := manifest.Read(paths, nil)
-	problems = slices.DeleteFunc(inputs.Problems, func(p manifest.Problem) bool { return p.Foreign })
+	problems = inputs.KubernetesProblems()
 	var runs []testRun
 	for _, object := range inputs.Objects {
 		if object.GroupVersionKind().Group != suitesGroup {

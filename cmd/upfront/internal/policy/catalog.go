@@ -1,4 +1,4 @@
-package main
+package policy
 
 import (
 	"github.com/spf13/cobra"

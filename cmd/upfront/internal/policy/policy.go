@@ -1,4 +1,5 @@
-package main
+// Package policy has the commands below `upfront policy`.
+package policy
 
 import (
 	"github.com/spf13/cobra"
@@ -11,7 +12,10 @@ import (
 	"upfront.dev/upfront/webhooks/offline"
 )
 
-func policyCommand() *cobra.Command {
+var completeFolders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+
+// Command returns `upfront policy`.
+func Command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "policy",
 		Short: "Start and pack your own policies, import Gatekeeper's, and see those of the catalog",
@@ -29,7 +33,8 @@ func packCommand() *cobra.Command {
 		Short: "Print a policy folder as a Policy manifest",
 		Long: `Print DIR/policy.yaml with the folder's Rego files, apart from DIR/lib, as its modules.
 
-The Policy is judged as admission would, tests included. If it would be refused, nothing is printed and the exit code is 1.`,
+The Policy is judged as admission would, tests included. ` +
+			"If it would be refused, nothing is printed and the exit code is 1.",
 		Example:           "  upfront policy pack --with-role widgets | kubectl apply -f -",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: completeFolders,
@@ -39,38 +44,32 @@ The Policy is judged as admission would, tests included. If it would be refused,
 			if err != nil {
 				return err
 			}
-			if err := setMode(policies.Folders[0].Policy, mode); err != nil {
+			policy := policies.Folders[0].Policy
+			if err := setMode(mode, policy); err != nil {
 				return err
 			}
 			result := policies.Run(cmd.Context(), manifest.Inputs{}, offline.Options{SkipForeign: true})
-			if err := report.Problems(cmd.ErrOrStderr(), result); err != nil {
-				return err
-			}
-			if err := report.Findings(cmd.ErrOrStderr(), result, report.Options{}); err != nil {
-				return err
-			}
+			report.Diagnostics(cmd.ErrOrStderr(), result)
 			if err := report.Exit(result, false); err != nil {
 				return err
 			}
 			if withRole {
-				if err := policyfolder.PackRole(cmd.OutOrStdout(), policies.Settings, policies.Folders[0].Policy); err != nil {
-					return err
-				}
+				return policyfolder.PackWithRole(cmd.OutOrStdout(), policies.Settings, policy)
 			}
-			return policyfolder.Pack(cmd.OutOrStdout(), policies.Folders[0].Policy)
+			return policyfolder.Pack(cmd.OutOrStdout(), policy)
 		},
 	}
 	cmd.Flags().StringVar(&mode, "mode", "", "enforce, warn or audit, in place of the manifest's mode")
-	cmd.Flags().BoolVar(&withRole, "with-role", false, "also print the ClusterRole that lets upfront audit the Policy's kinds and read what it names")
+	cmd.Flags().BoolVar(&withRole, "with-role", false,
+		"also print the ClusterRole that lets upfront audit the Policy's kinds and read what it names")
 	flags.AddSettingsTo(cmd)
 	return cmd
 }
 
-func setMode(policy *manifest.Object, mode string) error {
+// setMode applies --mode, if it was given.
+func setMode(mode string, policy *manifest.Object) error {
 	if mode == "" {
 		return nil
 	}
 	return unstructured.SetNestedField(policy.Object, mode, "spec", "mode")
 }
-
-var completeFolders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
