@@ -55,7 +55,7 @@ func (c *Cluster) applyAs(ctx context.Context, watched *watchedType, id objectID
 		return err
 	}
 	settled := func(live client.Object) bool {
-		if desired.Shared && c.owner.Standing(desired, live) == child.Foreign {
+		if desired.Shared && c.owner.Ownership(desired, live) == child.Foreign {
 			return true
 		}
 		return live.GetDeletionTimestamp() == nil && c.owner.Owns(live) && child.Current(manifest, live)
@@ -80,10 +80,10 @@ func (c *Cluster) applyAs(ctx context.Context, watched *watchedType, id objectID
 			c.remember(id, live)
 			return nil
 		}
-		switch standing := c.owner.Standing(desired, live); {
-		case standing == child.Leftover || live.GetDeletionTimestamp() != nil:
+		switch ownership := c.owner.Ownership(desired, live); {
+		case ownership == child.Leftover || live.GetDeletionTimestamp() != nil:
 			return Problemf(Waiting, ReasonWaitingForChild, "waiting for the earlier %v to go", id)
-		case standing == child.Foreign:
+		case ownership == child.Foreign:
 			return errors.New("it exists and belongs to something else")
 		case !c.owner.Owns(live):
 			if err := c.checkOwnerLives(ctx); err != nil {

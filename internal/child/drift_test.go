@@ -37,7 +37,14 @@ func TestDriftIsAFieldThatWeNoLongerHold(t *testing.T) {
 		{`spec: {a: 1}`, `"f:spec": {"k:[": {}}`, false},
 	} {
 		manifest := sealed(t, "key", c.content)
-		live := object(t, "managedFields: ["+entry("upfront", "Apply", `"f:metadata": {"f:annotations": {"f:upfront.dev/applied": {}}}, `+c.held)+"]")
+		live := object(
+			t,
+			"managedFields: ["+entry(
+				"upfront",
+				"Apply",
+				`"f:metadata": {"f:annotations": {"f:upfront.dev/applied": {}}}, `+c.held,
+			)+"]",
+		)
 		live.Annotations = manifest.GetAnnotations()
 		g := NewWithT(t)
 		g.Expect(Current(manifest, live)).To(Equal(c.current), "%+v", c)

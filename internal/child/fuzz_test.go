@@ -9,7 +9,10 @@ import (
 )
 
 func FuzzManagedFields(f *testing.F) {
-	f.Add(`{"f:spec": {"f:ports": {"k:{\"port\":80}": {".": {}, "f:port": {}}}, "f:ips": {"v:\"a\"": {}}}}`, `{"ports": [{"port": 80}], "ips": ["a"]}`)
+	f.Add(
+		`{"f:spec": {"f:ports": {"k:{\"port\":80}": {".": {}, "f:port": {}}}, "f:ips": {"v:\"a\"": {}}}}`,
+		`{"ports": [{"port": 80}], "ips": ["a"]}`,
+	)
 	f.Add(`{"f:metadata": {}, "f:spec": {"k:[": null}}`, `[null, 1]`)
 	f.Add(`[]`, `{}`)
 	f.Fuzz(func(t *testing.T, fields, specText string) {
@@ -19,9 +22,15 @@ func FuzzManagedFields(f *testing.F) {
 		}
 		manifest := &unstructured.Unstructured{Object: map[string]any{"spec": spec}}
 		heldBy := func(manager string) *metav1.PartialObjectMetadata {
-			entry := metav1.ManagedFieldsEntry{Manager: manager, Operation: metav1.ManagedFieldsOperationApply, FieldsV1: &metav1.FieldsV1{}}
+			entry := metav1.ManagedFieldsEntry{
+				Manager:   manager,
+				Operation: metav1.ManagedFieldsOperationApply,
+				FieldsV1:  &metav1.FieldsV1{},
+			}
 			entry.FieldsV1.SetRawBytes([]byte(fields))
-			return &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{ManagedFields: []metav1.ManagedFieldsEntry{entry}}}
+			return &metav1.PartialObjectMetadata{
+				ObjectMeta: metav1.ObjectMeta{ManagedFields: []metav1.ManagedFieldsEntry{entry}},
+			}
 		}
 		ours, theirs := heldBy(FieldManager), heldBy("other")
 		if Current(manifest, theirs) || len(OtherWriters(ours)) > 0 {

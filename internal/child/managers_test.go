@@ -36,7 +36,10 @@ func TestReclaimTakesOnlyTheFieldsOfThoseWhoWroteContent(t *testing.T) {
 func TestAReplacementKeepsOthersMetadata(t *testing.T) {
 	g := NewWithT(t)
 	manifest := sealed(t, "key", "metadata: {labels: {a: ours}}")
-	replacement := Replacement(manifest, object(t, "resourceVersion: '7', labels: {a: theirs, b: theirs}, annotations: {c: d}, finalizers: [e]"))
+	replacement := Replacement(
+		manifest,
+		object(t, "resourceVersion: '7', labels: {a: theirs, b: theirs}, annotations: {c: d}, finalizers: [e]"),
+	)
 	g.Expect(replacement.GetLabels()).To(Equal(map[string]string{"a": "ours", "b": "theirs"}))
 	g.Expect(replacement.GetAnnotations()).To(And(HaveKey("c"), HaveKey(DigestAnnotation)))
 	g.Expect(replacement.GetFinalizers()).To(ConsistOf("e"))
@@ -46,9 +49,13 @@ func TestAReplacementKeepsOthersMetadata(t *testing.T) {
 
 func TestDropRepeatsKeepsTheLastAndLeavesItsInputAlone(t *testing.T) {
 	g := NewWithT(t)
-	written := parse[corev1.PodSpec](t, "{imagePullSecrets: [{name: a}, {name: a}], containers: [{env: [{name: a, value: x}, {name: b}, {name: a}]}]}")
+	written := parse[corev1.PodSpec](
+		t,
+		"{imagePullSecrets: [{name: a}, {name: a}], containers: [{env: [{name: a, value: x}, {name: b}, {name: a}]}]}",
+	)
 	pod := *written
 	DropRepeats(&pod)
-	g.Expect(&pod).To(Equal(parse[corev1.PodSpec](t, "{imagePullSecrets: [{name: a}], containers: [{env: [{name: b}, {name: a}]}]}")))
+	g.Expect(&pod).
+		To(Equal(parse[corev1.PodSpec](t, "{imagePullSecrets: [{name: a}], containers: [{env: [{name: b}, {name: a}]}]}")))
 	g.Expect(written.Containers[0].Env).To(HaveLen(3))
 }

@@ -11,21 +11,21 @@ import (
 // OwnerUIDAnnotation tells the children of an Owner with a Label from those of an earlier one of its name.
 const OwnerUIDAnnotation = "upfront.dev/owner-uid"
 
-// Standing says whose a live object is.
-type Standing int
+// Ownership says whose a live object is.
+type Ownership int
 
 const (
 	// Foreign objects are never touched.
-	Foreign Standing = iota
+	Foreign Ownership = iota
 	// Ours includes an object that is to be adopted, such as an orphaned or a restored one.
 	Ours
 	// Leftover objects belong to a deleted owner of the same name, and are about to be collected.
 	Leftover
 )
 
-// Standing judges the live object that has the name of c. Together with that
+// Ownership judges the live object that has the name of c. Together with that
 // name, marks that a backup keeps are enough to adopt it.
-func (o Owner) Standing(c Child, live metav1.Object) Standing {
+func (o Owner) Ownership(c Child, live metav1.Object) Ownership {
 	predecessor := slices.ContainsFunc(live.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
 		return o.hasNameOf(ref) && !o.hasUIDOf(ref)
 	})

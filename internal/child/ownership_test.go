@@ -13,7 +13,11 @@ import (
 
 func ownerWith(t *testing.T, label string) Owner {
 	t.Helper()
-	return Owner{Object: object(t, "namespace: ns, name: db, uid: now"), Kind: schema.FromAPIVersionAndKind("a.io/v1", "A"), Label: label}
+	return Owner{
+		Object: object(t, "namespace: ns, name: db, uid: now"),
+		Kind:   schema.FromAPIVersionAndKind("a.io/v1", "A"),
+		Label:  label,
+	}
 }
 
 // marks are what the words in the tests below add to an object's metadata.
@@ -28,7 +32,11 @@ var marks = map[string]string{
 	"sealed-now":     "annotations: {upfront.dev/applied: x, upfront.dev/owner-uid: now}",
 	"sealed-earlier": "annotations: {upfront.dev/applied: x, upfront.dev/owner-uid: earlier}",
 	"applied": "managedFields: [" +
-		entry("upfront", "Apply", `"f:metadata": {"f:labels": {"f:owner": {}}, "f:annotations": {"f:upfront.dev/applied": {}}}`) + "]",
+		entry(
+			"upfront",
+			"Apply",
+			`"f:metadata": {"f:labels": {"f:owner": {}}, "f:annotations": {"f:upfront.dev/applied": {}}}`,
+		) + "]",
 	// What is left of our entry after a create that sent it along.
 	"remnant": "managedFields: [" + entry("upfront", "Apply", `"f:rules": {}`) + "]",
 }
@@ -47,35 +55,35 @@ func TestWhatIsAdoptedAndWhatMayBeDeleted(t *testing.T) {
 		label    string
 		child    Child
 		live     string
-		standing Standing
+		ownership Ownership
 		owns     bool
 	}{
-		{live: "namespaced", standing: Foreign},
-		{live: "namespaced controlled", standing: Ours, owns: true},
-		{live: "namespaced controlled sealed applied", standing: Ours, owns: true},
-		{live: "namespaced controlled sealed", standing: Ours},
-		{live: "namespaced referenced", standing: Foreign},
-		{live: "namespaced sealed", standing: Ours},
-		{live: "namespaced applied", standing: Ours},
-		{live: "namespaced stale sealed applied", standing: Leftover},
-		{live: "namespaced rival sealed applied", standing: Foreign},
-		{child: identified, live: "namespaced labelled", standing: Ours},
-		{child: identified, live: "namespaced sealed applied", standing: Foreign},
-		{label: "owner", live: "namespaced labelled sealed-now applied", standing: Ours},
-		{label: "owner", live: "labelled sealed-now applied", standing: Ours, owns: true},
-		{label: "owner", live: "labelled sealed applied", standing: Ours, owns: true},
-		{label: "owner", live: "labelled sealed-earlier applied", standing: Ours},
-		{label: "owner", live: "labelled sealed-now", standing: Ours},
-		{label: "owner", live: "labelled sealed-now remnant", standing: Ours},
-		{label: "owner", live: "labelled remnant", standing: Ours},
-		{label: "owner", live: "sealed applied", standing: Foreign},
-		{label: "owner", live: "referenced", standing: Ours, owns: true},
-		{label: "owner", live: "stale", standing: Ours},
-		{label: "owner", live: "stale labelled sealed-now applied", standing: Ours, owns: true},
-		{label: "owner", live: "rival labelled sealed-now applied", standing: Foreign},
+		{live: "namespaced", ownership: Foreign},
+		{live: "namespaced controlled", ownership: Ours, owns: true},
+		{live: "namespaced controlled sealed applied", ownership: Ours, owns: true},
+		{live: "namespaced controlled sealed", ownership: Ours},
+		{live: "namespaced referenced", ownership: Foreign},
+		{live: "namespaced sealed", ownership: Ours},
+		{live: "namespaced applied", ownership: Ours},
+		{live: "namespaced stale sealed applied", ownership: Leftover},
+		{live: "namespaced rival sealed applied", ownership: Foreign},
+		{child: identified, live: "namespaced labelled", ownership: Ours},
+		{child: identified, live: "namespaced sealed applied", ownership: Foreign},
+		{label: "owner", live: "namespaced labelled sealed-now applied", ownership: Ours},
+		{label: "owner", live: "labelled sealed-now applied", ownership: Ours, owns: true},
+		{label: "owner", live: "labelled sealed applied", ownership: Ours, owns: true},
+		{label: "owner", live: "labelled sealed-earlier applied", ownership: Ours},
+		{label: "owner", live: "labelled sealed-now", ownership: Ours},
+		{label: "owner", live: "labelled sealed-now remnant", ownership: Ours},
+		{label: "owner", live: "labelled remnant", ownership: Ours},
+		{label: "owner", live: "sealed applied", ownership: Foreign},
+		{label: "owner", live: "referenced", ownership: Ours, owns: true},
+		{label: "owner", live: "stale", ownership: Ours},
+		{label: "owner", live: "stale labelled sealed-now applied", ownership: Ours, owns: true},
+		{label: "owner", live: "rival labelled sealed-now applied", ownership: Foreign},
 	} {
 		g, owner, live := NewWithT(t), ownerWith(t, c.label), object(t, marked(c.live))
-		g.Expect(owner.Standing(c.child, live)).To(Equal(c.standing), "%+v", c)
+		g.Expect(owner.Ownership(c.child, live)).To(Equal(c.ownership), "%+v", c)
 		g.Expect(owner.Owns(live)).To(Equal(c.owns), "%+v", c)
 	}
 }
@@ -94,13 +102,19 @@ func TestOnlyAChildThatLostItsReferenceIsOrphaned(t *testing.T) {
 
 func TestAManifestIsMarkedAsItsScopeAllows(t *testing.T) {
 	g := NewWithT(t)
-	service, err := ownerWith(t, "").Manifest(scheme.Scheme, Child{Object: parse[corev1.Service](t, "metadata: {namespace: ns, name: a}")})
+	service, err := ownerWith(
+		t,
+		"",
+	).Manifest(scheme.Scheme, Child{Object: parse[corev1.Service](t, "metadata: {namespace: ns, name: a}")})
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(service.Object).NotTo(HaveKey("status"))
 	g.Expect(service.GetAnnotations()).To(BeEmpty())
 	g.Expect(ownerWith(t, "").Owns(service)).To(BeTrue())
 
-	role, err := ownerWith(t, "owner").Manifest(scheme.Scheme, Child{Object: parse[rbacv1.ClusterRole](t, "metadata: {name: a, labels: {a: b}}")})
+	role, err := ownerWith(
+		t,
+		"owner",
+	).Manifest(scheme.Scheme, Child{Object: parse[rbacv1.ClusterRole](t, "metadata: {name: a, labels: {a: b}}")})
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(role.GetOwnerReferences()).To(BeEmpty())
 	g.Expect(role.GetLabels()).To(Equal(map[string]string{"a": "b", "owner": "db"}))

@@ -22,7 +22,7 @@ import (
 	"upfront.dev/upfront/internal/finding"
 )
 
-// maxStatefulName is as long as a StatefulSet's name may be. A rule tells of a longer one, in better words than the API server's.
+// maxStatefulName bounds a StatefulSet's name. A rule tells of a longer one, in better words than the API server's.
 const maxStatefulName = 52
 
 // RunWorkload dry-runs the pod of a workload that its author has written. On an update, old is
@@ -37,17 +37,19 @@ func RunWorkload(
 	}
 	var oldPod *corev1.Pod
 	if old != nil {
-		if oldPod, err = authoredPod(old); err != nil || equality.Semantic.DeepEqual(pod, oldPod) {
+		oldPod, err = authoredPod(old)
+		if err != nil || equality.Semantic.DeepEqual(pod, oldPod) {
 			return nil, nil, err
 		}
 	}
-	if found, err = tryAuthored(ctx, live, workload, pod, excepted); err == nil && old != nil && found.Refuses() {
+	found, err = tryAuthored(ctx, live, workload, pod, excepted)
+	if err == nil && old != nil && found.Refuses() {
 		before, err = tryAuthored(ctx, live, old, oldPod, excepted)
 	}
 	return found, before, err
 }
 
-// PodOf returns the pod that a workload's controller would create, or nil if the API server would not store the workload.
+// PodOf returns the pod that a workload's controller would create, or nil if the workload could not be stored.
 func PodOf(workload *unstructured.Unstructured) *unstructured.Unstructured {
 	pod, err := authoredPod(workload)
 	if err != nil {
@@ -114,11 +116,13 @@ var constraintRule = regexp.MustCompile(`\[([^\s\[\]]+/` + finding.RuleViolation
 // refusesRealPods reports whether a Constraint in a Policy's refusal has no exception.
 // Any other Policy on Pods judges the workload itself, and may waive.
 func refusesRealPods(refusal string, excepted func(rule string) bool) bool {
-	return slices.ContainsFunc(constraintRule.FindAllStringSubmatch(refusal, -1), func(match []string) bool { return !excepted(match[1]) })
+	matches := constraintRule.FindAllStringSubmatch(refusal, -1)
+	return slices.ContainsFunc(matches, func(match []string) bool { return !excepted(match[1]) })
 }
 
 func tryAuthored(
-	ctx context.Context, live client.Client, workload *unstructured.Unstructured, pod *corev1.Pod, excepted func(rule string) bool,
+	ctx context.Context, live client.Client, workload *unstructured.Unstructured, pod *corev1.Pod,
+	excepted func(rule string) bool,
 ) (finding.List, error) {
 	findings, _, err := podTrial{
 		client: client.NewDryRunClient(live),

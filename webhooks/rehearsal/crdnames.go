@@ -62,10 +62,11 @@ func (r *rehearsal) readCRDs(ctx context.Context, groups sets.Set[string]) ([]*c
 }
 
 func (p Plan) judgeCRDNames(stored []*crd) finding.List {
-	holders, leftAlone := map[apiName]string{}, sets.New[string]()
+	holders := map[apiName]string{}
+	leftAlone := sets.New[string]()
 	for _, live := range stored {
 		i := slices.IndexFunc(p.After, func(c child.Child) bool { return sameObject(c.Object, live) })
-		if live.DeletionTimestamp != nil || (i >= 0 && p.Owner.Standing(p.After[i], live) != child.Foreign) {
+		if live.DeletionTimestamp != nil || (i >= 0 && p.Owner.Ownership(p.After[i], live) != child.Foreign) {
 			// Its names will be free, or will be those of the plan.
 			continue
 		}

@@ -28,7 +28,8 @@ type subject struct {
 
 // subject describes c, or an object whose fields lie within c, as a pod's do in its template.
 func (p Plan) subject(c child.Child, label string, within fieldpath.Path) subject {
-	return subject{label: label, locate: func(field fieldpath.Path) fieldpath.Path { return p.origin(c, slices.Concat(within, field)) }}
+	locate := func(field fieldpath.Path) fieldpath.Path { return p.origin(c, slices.Concat(within, field)) }
+	return subject{label: label, locate: locate}
 }
 
 const rejectedSeparator = " would be rejected: "
@@ -53,7 +54,8 @@ func (s subject) explain(err error) (finding.List, error) {
 	if s.ignores != nil && s.ignores(status.Message) {
 		return nil, nil
 	}
-	causes := []metav1.StatusCause{{Message: strings.ReplaceAll(objectPrefix.ReplaceAllString(status.Message, ""), "\n  ", " ")}}
+	reason := objectPrefix.ReplaceAllString(status.Message, "")
+	causes := []metav1.StatusCause{{Message: strings.ReplaceAll(reason, "\n  ", " ")}}
 	if status.Details != nil && len(status.Details.Causes) > 0 && apierrors.IsInvalid(err) {
 		causes = status.Details.Causes
 	}

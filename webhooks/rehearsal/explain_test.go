@@ -35,14 +35,19 @@ func TestARejectionBecomesAFindingOnTheAuthorsField(t *testing.T) {
 		severity finding.Severity
 		want     string
 	}{
-		{invalid("spec.volumes[0].name"), finding.Error, "spec.pod.volumes[0].name: the pods would be rejected: Required value; correct the field [invalid-child]"},
+		{
+			invalid("spec.volumes[0].name"), finding.Error,
+			"spec.pod.volumes[0].name: the pods would be rejected: Required value; correct the field [invalid-child]",
+		},
 		{
 			invalid("spec.volumes[0].nfs.path"), finding.Error,
-			"spec.pod.volumes[0]: the pods would be rejected: Required value; correct what becomes its spec.volumes[0].nfs.path [invalid-child]",
+			"spec.pod.volumes[0]: the pods would be rejected: Required value; " +
+				"correct what becomes its spec.volumes[0].nfs.path [invalid-child]",
 		},
 		{
 			forbidden("violates PodSecurity"), finding.Error,
-			"spec: the pods would be rejected: violates PodSecurity; change these settings, or use another namespace [pod-security]",
+			"spec: the pods would be rejected: violates PodSecurity; " +
+				"change these settings, or use another namespace [pod-security]",
 		},
 		{
 			forbidden("exceeded quota: q"), finding.Warning,
@@ -55,7 +60,10 @@ func TestARejectionBecomesAFindingOnTheAuthorsField(t *testing.T) {
 }
 
 func TestAnAnswerThatSaysNothingOfTheObjectIsNoVerdict(t *testing.T) {
-	for _, answer := range []error{errors.New("connection refused"), apierrors.NewTooManyRequests("later", 1), apierrors.NewTimeoutError("slow", 1)} {
+	for _, answer := range []error{
+		errors.New("connection refused"), apierrors.NewTooManyRequests("later", 1),
+		apierrors.NewTimeoutError("slow", 1),
+	} {
 		_, err := podsSubject(t).explain(answer)
 		NewWithT(t).Expect(err).To(MatchError(answer))
 	}
@@ -65,7 +73,19 @@ func TestAFaultOfBothAWorkloadAndItsPodIsGivenOnce(t *testing.T) {
 	at := func(path, label, cause string) finding.Finding {
 		return finding.Finding{Path: fieldpath.Parse(path, nil), Message: label + rejectedSeparator + cause}
 	}
-	image, podsVolume, quota := at("spec.image", "the set", "required"), at("spec.volumes[0]", "the pods", "bad"), at("spec", "the pods", "full")
+	image, podsVolume, quota := at(
+		"spec.image",
+		"the set",
+		"required",
+	), at(
+		"spec.volumes[0]",
+		"the pods",
+		"bad",
+	), at(
+		"spec",
+		"the pods",
+		"full",
+	)
 	NewWithT(t).Expect(deduplicate(
 		finding.List{image, at("spec.volumes[1]", "the set", "bad")},
 		finding.List{at("spec.image", "the pods", "required"), podsVolume, quota},

@@ -67,7 +67,8 @@ func (r *rehearsal) instanceFaults(ctx context.Context, sample child.Child) (fin
 func (p Plan) judgeInstances(
 	sample child.Child, kind string, instances []child.Instance, peers, pods []metav1.PartialObjectMetadata,
 ) (finding.List, error) {
-	rivals, strangers := map[string]*metav1.PartialObjectMetadata{}, strangersBySet(pods)
+	foreignPods := foreignPodsBySet(pods)
+	rivals := map[string]*metav1.PartialObjectMetadata{}
 	for i := range peers {
 		if peer := &peers[i]; peer.DeletionTimestamp == nil && !p.Owner.Owns(peer) {
 			rivals[peer.Name] = peer
@@ -83,17 +84,17 @@ func (p Plan) judgeInstances(
 			continue
 		}
 		rival := rivals[instance.Name]
-		if rival == nil && len(strangers[instance.Name]) == 0 {
+		if rival == nil && len(foreignPods[instance.Name]) == 0 {
 			continue
 		}
 		c, err := instance.Render()
 		if err != nil {
 			return nil, err
 		}
-		if rival != nil && p.Owner.Standing(c, rival) == child.Foreign {
+		if rival != nil && p.Owner.Ownership(c, rival) == child.Foreign {
 			findings = append(findings, p.nameTaken(c, fmt.Sprintf("%s %q", kind, instance.Name)))
 		}
-		findings = append(findings, p.podsInTheWay(c, strangers[instance.Name], ordinals{})...)
+		findings = append(findings, p.podsInTheWay(c, foreignPods[instance.Name], ordinals{})...)
 	}
 	return findings, nil
 }

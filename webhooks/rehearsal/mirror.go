@@ -23,7 +23,7 @@ func (t podTrial) runAsMirror(ctx context.Context, pod *corev1.Pod) (finding.Lis
 	}), err
 }
 
-// ofResources matches the words of a LimitRange and of a quota that needs limits. A mirror has the real pod's resources.
+// ofResources matches the words of a LimitRange, and of a quota that needs limits. A mirror has the pod's resources.
 var ofResources = regexp.MustCompile(`(usage|ratio) per (Container|Pod) is|failed quota: .* must specify`)
 
 // mirrorOf returns pod without what a mirror pod may not have. Pod Security has no new fault to find in it.

@@ -16,6 +16,7 @@ import (
 	"upfront.dev/upfront/internal/child"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 var (
@@ -39,10 +40,11 @@ func (r *rehearsal) takenPodNames(ctx context.Context, c child.Child, before cli
 	}
 	options := []client.ListOption{client.InNamespace(c.Object.GetNamespace())}
 	if wanted.count == 1 {
-		options = append(options, client.MatchingFields{metav1.ObjectNameField: statefulPodName(c.Object.GetName(), wanted.first)})
+		name := statefulPodName(c.Object.GetName(), wanted.first)
+		options = append(options, client.MatchingFields{metav1.ObjectNameField: name})
 	}
 	pods, err := r.listMetadata(ctx, podKind, options...)
-	return r.podsInTheWay(c, strangersBySet(pods)[c.Object.GetName()], had), err
+	return r.podsInTheWay(c, foreignPodsBySet(pods)[c.Object.GetName()], had), err
 }
 
 // numberedPod has a name of the form that a StatefulSet gives.
@@ -52,9 +54,9 @@ type numberedPod struct {
 	ordinal int
 }
 
-// strangersBySet groups pods by the StatefulSet whose names they have. It
+// foreignPodsBySet groups pods by the StatefulSet whose names they have. It
 // leaves out those that a StatefulSet of that name controls, and those that are going.
-func strangersBySet(pods []metav1.PartialObjectMetadata) map[string][]numberedPod {
+func foreignPodsBySet(pods []metav1.PartialObjectMetadata) map[string][]numberedPod {
 	bySet := map[string][]numberedPod{}
 	for i := range pods {
 		pod := &pods[i].ObjectMeta
@@ -71,8 +73,8 @@ func strangersBySet(pods []metav1.PartialObjectMetadata) map[string][]numberedPo
 	return bySet
 }
 
-// podsInTheWay judges the strangers that have the names of c's pods. Those whose ordinals it had before are no new fault.
-func (p Plan) podsInTheWay(c child.Child, strangers []numberedPod, had ordinals) finding.List {
+// podsInTheWay judges the foreign pods that have the names of c's. An ordinal that c had before is no new fault.
+func (p Plan) podsInTheWay(c child.Child, foreignPods []numberedPod, had ordinals) finding.List {
 	set, isStateful := c.Object.(*appsv1.StatefulSet)
 	if !isStateful {
 		return nil
@@ -83,7 +85,7 @@ func (p Plan) podsInTheWay(c child.Child, strangers []numberedPod, had ordinals)
 		return nil
 	}
 	var findings finding.List
-	for _, pod := range strangers {
+	for _, pod := range foreignPods {
 		adopted := metav1.GetControllerOfNoCopy(pod) == nil && selector.Matches(labels.Set(pod.Labels))
 		if ordinalsOf(set).has(pod.ordinal) && !had.has(pod.ordinal) && !adopted {
 			findings = append(findings, p.nameTaken(c, fmt.Sprintf("Pod %q", pod.Name)))
@@ -95,10 +97,9 @@ func (p Plan) podsInTheWay(c child.Child, strangers []numberedPod, had ordinals)
 func (r *rehearsal) listMetadata(
 	ctx context.Context, kind schema.GroupVersionKind, options ...client.ListOption,
 ) ([]metav1.PartialObjectMetadata, error) {
-	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-	if err := r.client.List(ctx, list, options...); err != nil {
+	items, err := untyped.ListMetadata(ctx, r.client, kind, options...)
+	if err != nil {
 		return nil, fmt.Errorf("listing %ss: %w", kind.Kind, err)
 	}
-	return list.Items, nil
+	return items, nil
 }

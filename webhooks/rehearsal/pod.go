@@ -9,7 +9,6 @@ import (
 	nodev1 "k8s.io/api/node/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/rest"
@@ -18,6 +17,7 @@ import (
 
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 const defaultAccount = "default"
@@ -74,7 +74,8 @@ func (t podTrial) run(ctx context.Context, pod *corev1.Pod) (findings finding.Li
 	answer := t.client.Create(ctx, pod.DeepCopy())
 	if apierrors.IsForbidden(answer) {
 		var accountless bool
-		if findings, accountless, err = t.clearAbsentReferences(ctx, pod); err != nil {
+		findings, accountless, err = t.clearAbsentReferences(ctx, pod)
+		if err != nil {
 			return nil, false, err
 		}
 		if accountless {
@@ -90,7 +91,9 @@ func (t podTrial) run(ctx context.Context, pod *corev1.Pod) (findings finding.Li
 
 // clearAbsentReferences takes out of pod what it names in vain, and warns of that. The pod is left
 // accountless if it falls back on the default account in a namespace so new that it has none yet.
-func (t podTrial) clearAbsentReferences(ctx context.Context, pod *corev1.Pod) (warnings finding.List, accountless bool, err error) {
+func (t podTrial) clearAbsentReferences(
+	ctx context.Context, pod *corev1.Pod,
+) (warnings finding.List, accountless bool, err error) {
 	for _, ref := range references {
 		name := ref.name(&pod.Spec)
 		absent, err := t.absent(ctx, ref.kind, pod.Namespace, name)
@@ -102,13 +105,15 @@ func (t podTrial) clearAbsentReferences(ctx context.Context, pod *corev1.Pod) (w
 		}
 		if !t.expected(ref.kind, name) {
 			warnings = append(warnings, finding.Finding{
-				Rule: finding.RuleMissingReference, Severity: finding.Warning, Path: t.subject.locate(fieldpath.New("spec", ref.field)),
+				Rule: finding.RuleMissingReference, Severity: finding.Warning,
+				Path:    t.subject.locate(fieldpath.New("spec", ref.field)),
 				Message: fmt.Sprintf("%s %q does not exist", ref.kind.Kind, name), Hint: "no pod starts until it does",
 			})
 		}
 		ref.clear(&pod.Spec)
 		if ref.kind == accountKind {
-			if accountless, err = t.absent(ctx, accountKind, pod.Namespace, defaultAccount); err != nil {
+			accountless, err = t.absent(ctx, accountKind, pod.Namespace, defaultAccount)
+			if err != nil {
 				return nil, false, err
 			}
 		}
@@ -120,9 +125,7 @@ func (t podTrial) absent(ctx context.Context, kind schema.GroupVersionKind, name
 	if name == "" || len(rest.IsValidPathSegmentName(name)) > 0 {
 		return false, nil
 	}
-	object := &metav1.PartialObjectMetadata{}
-	object.SetGroupVersionKind(kind)
-	err := t.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, object)
+	err := t.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, untyped.Metadata(kind))
 	if client.IgnoreNotFound(err) != nil {
 		return false, fmt.Errorf("reading %s %q: %w", kind.Kind, name, err)
 	}

@@ -22,6 +22,7 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/parallel"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // Plan is what a request would do.
@@ -51,13 +52,15 @@ func Run(ctx context.Context, live client.Client, plan Plan) (finding.List, erro
 	var perChild []int
 	for _, c := range plan.After {
 		if own := r.childTrials(c); len(own) > 0 {
-			trials, perChild = append(trials, own...), append(perChild, len(own))
+			trials = append(trials, own...)
+			perChild = append(perChild, len(own))
 		}
 	}
 	if len(trials) > maxTrials {
 		return finding.List{{
 			Rule: finding.RuleDocumentLimit, Severity: finding.Error, Path: fieldpath.New("spec"),
-			Message: fmt.Sprintf("it adds or changes more than %d children, pod templates and claims", maxTrials), Hint: "split the object",
+			Message: fmt.Sprintf("it adds or changes more than %d children, pod templates and claims", maxTrials),
+			Hint:    "split the object",
 		}}, nil
 	}
 	// A dry-run shows neither of these faults.
@@ -68,7 +71,8 @@ func Run(ctx context.Context, live client.Client, plan Plan) (finding.List, erro
 	}
 	var findings finding.List
 	for _, count := range perChild {
-		findings, results = append(findings, deduplicate(results[0], slices.Concat(results[1:count]...))...), results[count:]
+		findings = append(findings, deduplicate(results[0], slices.Concat(results[1:count]...))...)
+		results = results[count:]
 	}
 	return append(findings, slices.Concat(results...)...), nil
 }
@@ -106,13 +110,12 @@ func (r *rehearsal) tryChild(ctx context.Context, c child.Child) (finding.List, 
 
 	if len(r.Before) == 0 {
 		// Most children of a new resource are new and valid, which one call shows.
-		if reply, err := r.apply(ctx, manifest); err == nil && reply.ResourceVersion == "" {
+		if reply, err := r.apply(ctx, manifest); err == nil && reply.GetResourceVersion() == "" {
 			return nil, nil
 		}
 	}
 
-	live := &metav1.PartialObjectMetadata{}
-	live.SetGroupVersionKind(manifest.GroupVersionKind())
+	live := untyped.Metadata(manifest.GroupVersionKind())
 	err = r.client.Get(ctx, client.ObjectKeyFromObject(manifest), live)
 	switch {
 	case meta.IsNoMatchError(err):
@@ -125,14 +128,14 @@ func (r *rehearsal) tryChild(ctx context.Context, c child.Child) (finding.List, 
 		return nil, fmt.Errorf("reading %s: %w", subject.label, err)
 	}
 
-	standing := r.Owner.Standing(c, live)
+	ownership := r.Owner.Ownership(c, live)
 	switch {
-	case standing == child.Foreign && c.Shared:
+	case ownership == child.Foreign && c.Shared:
 		return nil, nil
-	case standing == child.Leftover || live.DeletionTimestamp != nil:
+	case ownership == child.Leftover || live.DeletionTimestamp != nil:
 		// The name will be free. The API server validates before it notices that it is not yet.
 		return subject.explain(client.IgnoreAlreadyExists(r.client.Create(ctx, manifest)))
-	case standing == child.Foreign:
+	case ownership == child.Foreign:
 		return finding.List{r.nameTaken(c, subject.label)}, nil
 	}
 	if c.Adapt != nil {
@@ -141,7 +144,8 @@ func (r *rehearsal) tryChild(ctx context.Context, c child.Child) (finding.List, 
 			return nil, fmt.Errorf("reading %s: %w", subject.label, err)
 		}
 		c.Object = c.Adapt(whole)
-		if manifest, err = r.Owner.Manifest(r.client.Scheme(), c); err != nil {
+		manifest, err = r.Owner.Manifest(r.client.Scheme(), c)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -159,18 +163,19 @@ func (r *rehearsal) tryChild(ctx context.Context, c child.Child) (finding.List, 
 }
 
 // apply returns the metadata that the child would have. Only one that exists has a resource version.
-func (r *rehearsal) apply(ctx context.Context, manifest *unstructured.Unstructured) (*metav1.PartialObjectMetadata, error) {
+func (r *rehearsal) apply(ctx context.Context, manifest *unstructured.Unstructured) (metav1.Object, error) {
 	patch, err := manifest.MarshalJSON()
 	if err != nil {
 		return nil, err
 	}
-	reply := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: manifest.GetNamespace(), Name: manifest.GetName()}}
-	reply.SetGroupVersionKind(manifest.GroupVersionKind())
-	err = r.client.Patch(ctx, reply, client.RawPatch(types.ApplyPatchType, patch), client.FieldOwner(child.FieldManager), client.ForceOwnership)
+	reply := untyped.Named(manifest.GroupVersionKind(), client.ObjectKeyFromObject(manifest))
+	err = r.client.Patch(ctx, reply, client.RawPatch(types.ApplyPatchType, patch),
+		client.FieldOwner(child.FieldManager), client.ForceOwnership)
 	// The API server's check of owners takes up to 30 seconds to learn of a new CRD. The reconciler waits that out.
 	if apierrors.IsForbidden(err) && strings.Contains(err.Error(), "cannot find RESTMapping") {
 		if owners := manifest.GetOwnerReferences(); len(owners) == 1 && owners[0].BlockOwnerDeletion != nil {
-			owners[0].BlockOwnerDeletion, manifest = nil, manifest.DeepCopy()
+			owners[0].BlockOwnerDeletion = nil
+			manifest = manifest.DeepCopy()
 			manifest.SetOwnerReferences(owners)
 			return r.apply(ctx, manifest)
 		}

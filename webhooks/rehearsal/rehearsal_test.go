@@ -22,7 +22,10 @@ import (
 func TestOnlyWhatAnUpdateWouldCreateIsTried(t *testing.T) {
 	set := func(replicas int32, image string) *appsv1.StatefulSet {
 		set := statefulSet("db", replicas)
-		set.Spec.Template.Spec.Containers[0].Image, set.Spec.VolumeClaimTemplates = image, make([]corev1.PersistentVolumeClaim, 2)
+		set.Spec.Template.Spec.Containers[0].Image, set.Spec.VolumeClaimTemplates = image, make(
+			[]corev1.PersistentVolumeClaim,
+			2,
+		)
 		return set
 	}
 	stored := []child.Child{{Object: set(2, "a")}}
@@ -45,7 +48,9 @@ func TestOnlyWhatAnUpdateWouldCreateIsTried(t *testing.T) {
 func TestAnOwnerOfAKindThatIsJustInstalledRefusesNothing(t *testing.T) {
 	g, manifest := NewWithT(t), &unstructured.Unstructured{}
 	manifest.SetOwnerReferences([]metav1.OwnerReference{{Kind: "Widget", BlockOwnerDeletion: new(true)}})
-	unmapped := func(_ context.Context, _ client.WithWatch, _ client.Object, patch client.Patch, _ ...client.PatchOption) error {
+	unmapped := func(
+		_ context.Context, _ client.WithWatch, _ client.Object, patch client.Patch, _ ...client.PatchOption,
+	) error {
 		if body, _ := patch.Data(nil); bytes.Contains(body, []byte("blockOwnerDeletion")) {
 			return apierrors.NewForbidden(schema.GroupResource{}, "a", errors.New("cannot find RESTMapping for Kind Widget"))
 		}

@@ -54,7 +54,7 @@ func resourceSize(resource map[string]any) (int, error) {
 	return jsonSize([]any{object.GetLabels(), child.Merge(annotations), resource["spec"]})
 }
 
-// CheckChildSizes refuses each child that etcd would not store, unless it is no larger than before. It needs no cluster.
+// CheckChildSizes refuses each child that etcd would not store, unless it has not grown. It needs no cluster.
 func CheckChildSizes(plan Plan) (finding.List, error) {
 	var findings finding.List
 	for _, c := range plan.After {
@@ -107,7 +107,9 @@ func childSize(object client.Object) (int, error) {
 }
 
 // typeConverter knows the keys of Kubernetes' lists. Reading its schema is put off until a large child comes.
-var typeConverter = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme.Scheme) })
+var typeConverter = sync.OnceValue(func() managedfields.TypeConverter {
+	return applyconfigurations.NewTypeConverter(scheme.Scheme)
+})
 
 // managedFieldsSize measures the record that server-side apply keeps of object's fields. An apply never drops it.
 func managedFieldsSize(object client.Object, kind schema.GroupVersionKind) (int, error) {

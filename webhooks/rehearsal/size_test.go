@@ -38,6 +38,7 @@ func TestAChildIsMeasuredAsEtcdStoresIt(t *testing.T) {
 		return []child.Child{{Object: set}}
 	}
 	long := strings.Repeat("a", 1000)
+	quotes := &corev1.ConfigMap{Data: map[string]string{"a": strings.Repeat(`"`, 1<<20)}}
 	for name, test := range map[string]struct {
 		plan     Plan
 		tooLarge bool
@@ -45,7 +46,7 @@ func TestAChildIsMeasuredAsEtcdStoresIt(t *testing.T) {
 		"values count once":         {plan: Plan{After: withEnv("a", long)}},
 		"keys count twice":          {plan: Plan{After: withEnv(long, "a")}, tooLarge: true},
 		"revisions are JSON":        {plan: Plan{After: withEnv("a", strings.Repeat(`"`, 1000))}, tooLarge: true},
-		"config maps are not":       {plan: Plan{After: []child.Child{{Object: &corev1.ConfigMap{Data: map[string]string{"a": strings.Repeat(`"`, 1<<20)}}}}}},
+		"config maps are not":       {plan: Plan{After: []child.Child{{Object: quotes}}}},
 		"a stored one may change":   {plan: Plan{Before: withEnv(long, "a"), After: withEnv(long, "b")}},
 		"a stored one may not grow": {plan: Plan{Before: withEnv(long, "a"), After: withEnv(long, "ab")}, tooLarge: true},
 	} {

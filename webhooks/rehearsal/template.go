@@ -10,6 +10,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
@@ -42,18 +43,20 @@ func podOf(workload client.Object) (*corev1.Pod, int32) {
 	case *batchv1.Job:
 		return jobPod(&w.Spec, w.ObjectMeta), 1
 	case *batchv1.CronJob:
-		return jobPod(&w.Spec.JobTemplate.Spec, metav1.ObjectMeta{Namespace: w.Namespace, Name: w.Name + "-" + sampleMinute}), 1
+		job := metav1.ObjectMeta{Namespace: w.Namespace, Name: w.Name + "-" + sampleMinute}
+		return jobPod(&w.Spec.JobTemplate.Spec, job), 1
 	}
 	return nil, 0
 }
 
 // podFrom returns a pod of template that owner, which is of an apps/v1 kind, controls.
-func podFrom(template *corev1.PodTemplateSpec, kind string, owner metav1.ObjectMeta, labels map[string]string) *corev1.Pod {
-	template, owner.UID = template.DeepCopy(), cmp.Or(owner.UID, sampleUID)
+func podFrom(template *corev1.PodTemplateSpec, kind string, owner metav1.ObjectMeta, extra labels.Set) *corev1.Pod {
+	template = template.DeepCopy()
+	owner.UID = cmp.Or(owner.UID, sampleUID)
+	controller := metav1.NewControllerRef(&owner, appsv1.SchemeGroupVersion.WithKind(kind))
 	return &corev1.Pod{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
-		GenerateName: owner.Name + "-", Namespace: owner.Namespace,
-		Labels: child.Merge(template.Labels, labels), Annotations: template.Annotations, Finalizers: template.Finalizers,
-		OwnerReferences: []metav1.OwnerReference{*metav1.NewControllerRef(&owner, appsv1.SchemeGroupVersion.WithKind(kind))},
+		GenerateName: owner.Name + "-", Namespace: owner.Namespace, OwnerReferences: []metav1.OwnerReference{*controller},
+		Labels: child.Merge(template.Labels, extra), Annotations: template.Annotations, Finalizers: template.Finalizers,
 	}}
 }
 
@@ -61,12 +64,14 @@ func deploymentPod(deployment *appsv1.Deployment) *corev1.Pod {
 	const maxPrefix = validation.DNS1123SubdomainMaxLength - len("-"+sampleHash)
 	prefix := strings.TrimSuffix(deployment.Name[:min(len(deployment.Name), maxPrefix)], ".")
 	replicaSet := metav1.ObjectMeta{Namespace: deployment.Namespace, Name: prefix + "-" + sampleHash}
-	return podFrom(&deployment.Spec.Template, "ReplicaSet", replicaSet, map[string]string{appsv1.DefaultDeploymentUniqueLabelKey: sampleHash})
+	hash := labels.Set{appsv1.DefaultDeploymentUniqueLabelKey: sampleHash}
+	return podFrom(&deployment.Spec.Template, "ReplicaSet", replicaSet, hash)
 }
 
 func jobPod(spec *batchv1.JobSpec, job metav1.ObjectMeta) *corev1.Pod {
 	pod := podFrom(&spec.Template, "Job", job, map[string]string{batchv1.JobNameLabel: job.Name, "job-name": job.Name})
-	pod.OwnerReferences[0].APIVersion, pod.Finalizers = batchv1.SchemeGroupVersion.String(), append(pod.Finalizers, batchv1.JobTrackingFinalizer)
+	pod.OwnerReferences[0].APIVersion = batchv1.SchemeGroupVersion.String()
+	pod.Finalizers = append(pod.Finalizers, batchv1.JobTrackingFinalizer)
 	return pod
 }
 
@@ -77,12 +82,14 @@ func daemonPod(set *appsv1.DaemonSet) *corev1.Pod {
 	tolerate := func(effect corev1.TaintEffect, taints ...string) {
 		for _, taint := range taints {
 			toleration := corev1.Toleration{Key: taint, Operator: corev1.TolerationOpExists, Effect: effect}
-			pod.Spec.Tolerations = upsert(pod.Spec.Tolerations, toleration, func(t corev1.Toleration) bool { return t.MatchToleration(&toleration) })
+			matches := func(t corev1.Toleration) bool { return t.MatchToleration(&toleration) }
+			pod.Spec.Tolerations = upsert(pod.Spec.Tolerations, toleration, matches)
 		}
 	}
 	tolerate(corev1.TaintEffectNoExecute, corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable)
 	tolerate(corev1.TaintEffectNoSchedule,
-		corev1.TaintNodeDiskPressure, corev1.TaintNodeMemoryPressure, corev1.TaintNodePIDPressure, corev1.TaintNodeUnschedulable)
+		corev1.TaintNodeDiskPressure, corev1.TaintNodeMemoryPressure, corev1.TaintNodePIDPressure,
+		corev1.TaintNodeUnschedulable)
 	if pod.Spec.HostNetwork {
 		tolerate(corev1.TaintEffectNoSchedule, corev1.TaintNodeNetworkUnavailable)
 	}
@@ -123,7 +130,8 @@ func claimsOf(set *appsv1.StatefulSet, pod *corev1.Pod) []*corev1.PersistentVolu
 	claims := make([]*corev1.PersistentVolumeClaim, len(set.Spec.VolumeClaimTemplates))
 	for i := range claims {
 		claim := set.Spec.VolumeClaimTemplates[i].DeepCopy()
-		claim.Name, claim.Namespace, claim.Labels = claimName(claim.Name, pod), set.Namespace, child.Merge(claim.Labels, selector.MatchLabels)
+		claim.Namespace, claim.Name = set.Namespace, claimName(claim.Name, pod)
+		claim.Labels = child.Merge(claim.Labels, selector.MatchLabels)
 		claims[i] = claim
 	}
 	return claims
@@ -142,7 +150,8 @@ func ordinalsOf(workload client.Object) ordinals {
 	if !ok {
 		return ordinals{}
 	}
-	return ordinals{first: int(ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start), count: int(ptr.Deref(set.Spec.Replicas, 1))}
+	first := ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start
+	return ordinals{first: int(first), count: int(ptr.Deref(set.Spec.Replicas, 1))}
 }
 
 func (o ordinals) has(ordinal int) bool { return ordinal >= o.first && ordinal < o.first+o.count }

@@ -29,8 +29,10 @@ metadata:
   name: db-5
   generateName: db-
   namespace: shop
-  labels: {app: db, controller-revision-hash: db-0123456789, statefulset.kubernetes.io/pod-name: db-5, apps.kubernetes.io/pod-index: "5"}
-  ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: `+string(sampleUID)+`, controller: true, blockOwnerDeletion: true}]
+  labels: {app: db, controller-revision-hash: db-0123456789,
+    statefulset.kubernetes.io/pod-name: db-5, apps.kubernetes.io/pod-index: "5"}
+  ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: `+string(sampleUID)+`,
+    controller: true, blockOwnerDeletion: true}]
 spec:
   hostname: db-5
   subdomain: peers
@@ -38,7 +40,8 @@ spec:
     - {name: data, persistentVolumeClaim: {claimName: data-db-5}}
     - {name: tmp, emptyDir: {}}
     - {name: logs, persistentVolumeClaim: {claimName: logs-db-5}}`)))
-	g.Expect(claimsOf(set, pod)).To(HaveExactElements(HaveField("Name", "logs-db-5"), HaveField("Labels", set.Spec.Selector.MatchLabels)))
+	g.Expect(claimsOf(set, pod)).
+		To(HaveExactElements(HaveField("Name", "logs-db-5"), HaveField("Labels", set.Spec.Selector.MatchLabels)))
 }
 
 func TestADeploymentsPodBelongsToAReplicaSetWithAValidName(t *testing.T) {
@@ -58,12 +61,15 @@ func TestADaemonPodKeepsTheAuthorsTolerationsInPlace(t *testing.T) {
   {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 5}, {key: gpu}]}}}`))
 	g := NewWithT(t)
 	g.Expect(pod.Spec.Tolerations).To(HaveLen(7))
-	g.Expect(pod.Spec.Tolerations[:2]).To(HaveExactElements(HaveField("TolerationSeconds", BeNil()), HaveField("Key", "gpu")))
+	g.Expect(pod.Spec.Tolerations[:2]).
+		To(HaveExactElements(HaveField("TolerationSeconds", BeNil()), HaveField("Key", "gpu")))
 }
 
 func TestMakingAPodLeavesTheWorkloadAlone(t *testing.T) {
 	const spec = "spec: {template: {metadata: {labels: {a: b}}, spec: {affinity: {nodeAffinity: {}}}}}"
-	for _, workload := range []client.Object{parse[appsv1.Deployment](t, spec), parse[appsv1.DaemonSet](t, spec), parse[appsv1.StatefulSet](t, spec)} {
+	for _, workload := range []client.Object{
+		parse[appsv1.Deployment](t, spec), parse[appsv1.DaemonSet](t, spec), parse[appsv1.StatefulSet](t, spec),
+	} {
 		before := workload.DeepCopyObject()
 		podOf(workload)
 		NewWithT(t).Expect(workload).To(Equal(before))
@@ -76,7 +82,8 @@ spec:
   hostPID: true
   schedulingGates: [{name: a}]
   initContainers: [{name: a, envFrom: [{secretRef: {name: a}}], securityContext: {privileged: true}}]
-  volumes: [{name: a, hostPath: {path: /}}, {name: b, secret: {}}, {name: c, rbd: {secretRef: {}}}, {name: d, rbd: {}}]`))).
+  volumes: [{name: a, hostPath: {path: /}}, {name: b, secret: {}},
+    {name: c, rbd: {secretRef: {}}}, {name: d, rbd: {}}]`))).
 		To(BeComparableTo(parse[corev1.Pod](t, `
 metadata: {annotations: {kubernetes.io/config.mirror: rehearsal}}
 spec:
