@@ -20,7 +20,7 @@ var crdKind = apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinit
 // decodePayload starts from the tree that the policy has judged. Decoding the
 // text itself would merge repeated keys, where the policy saw only the last.
 func decodePayload(resources string) (*payload.Payload, error) {
-	parsed, err := language.ParseBase64(language.JSON, resources)
+	parsed, err := language.Reader{Format: language.JSON, Base64: true}.Read(resources)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ constraints.faults: |
   table := constraints.table({"mode": {"one_of": ["fast", "safe"]}})
   constraints.faults({"path": ["spec"], "value": {"mode": "slow"}}, table)
 
+documents.formats: documents.formats[0]
+documents.title: documents.title("yaml")
 documents.syntax_faults: |
   facts := {"documents": {"config": {"error": {"message": "expected a value", "line": 2, "column": 9}}}}
   documents.syntax_faults("config", ["spec", "config"], "TOML") with input.facts as facts

@@ -3,7 +3,7 @@ package language
 import "strings"
 
 // CountValues estimates the keys and list items of YAML or JSON without parsing it. Unlike
-// yamlMarks it passes over what strings hold, since a manifest may embed any amount of data.
+// checkYAMLMarks it passes over what strings hold, since a manifest may embed any amount of data.
 func CountValues(text string) int {
 	var c valueCounter
 	// block is the indent of the line that opened the block of text being passed over.
@@ -11,10 +11,12 @@ func CountValues(text string) int {
 	for line := range strings.Lines(text) {
 		content := strings.TrimLeft(line, " ")
 		indent := len(line) - len(content)
-		if content = strings.TrimSpace(content); content == "" || (block >= 0 && indent > block) {
+		content = strings.TrimSpace(content)
+		if content == "" || (block >= 0 && indent > block) {
 			continue
 		}
-		if block = -1; c.line(content) {
+		block = -1
+		if c.line(content) {
 			block = indent
 		}
 	}
@@ -34,7 +36,8 @@ func (c *valueCounter) line(text string) (opensBlock bool) {
 	}
 	atValue := true
 	for i := 0; i < len(text); i++ {
-		switch char := text[i]; {
+		char := text[i]
+		switch {
 		case c.quote == '"' && char == '\\', c.quote == '\'' && strings.HasPrefix(text[i:], "''"):
 			i++
 		case c.quote != 0:

@@ -1,6 +1,3 @@
-// Package language parses TOML, JSON and YAML that a field embeds, within fixed
-// limits. Policies and reconcilers both read through it, so they read alike.
-// No error quotes the text, which may hold credentials.
 package language
 
 import (
@@ -11,16 +8,6 @@ import (
 	"strings"
 
 	"upfront.dev/upfront/internal/fieldpath"
-)
-
-// Format is the language of a document.
-type Format string
-
-// The formats.
-const (
-	TOML Format = "toml"
-	JSON Format = "json"
-	YAML Format = "yaml"
 )
 
 // Position is a place in the text, counted from 1. The zero value is unknown.
@@ -43,7 +30,11 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("line %d: %s", e.Line, e.Message)
 }
 
-// Document is a parsed text.
+func errorAt(text string, offset int, message string) *SyntaxError {
+	return &SyntaxError{indexLines(text).position(offset), message}
+}
+
+// Document is a parsed text. It is empty if only its syntax was judged.
 type Document struct {
 	// Value is the tree as the format's decoder gives it.
 	Value any
@@ -53,39 +44,33 @@ type Document struct {
 	places func() *place
 }
 
-// Parse reads text. It fails with a *SyntaxError or a *LimitError.
-func Parse(format Format, text string) (*Document, error) {
-	parse, limits := parseJSON, jsonLimits
-	switch format {
-	case JSON:
-	case YAML:
-		parse, limits = parseYAML, yamlLimits
-	case TOML:
-		parse, limits = parseTOML, tomlLimits
-	default:
-		return nil, fmt.Errorf("unknown document format %q; use toml, json or yaml", format)
-	}
-	if text = strings.TrimPrefix(text, "\ufeff"); len(text) > limits.bytes {
-		return nil, &LimitError{limits.bytes, "bytes"}
-	}
-	parsed, err := parse(text, &budget{limits: limits})
-	if err == nil {
-		err = limits.checkPaths(parsed.Value)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return parsed, nil
-}
-
-// ParseBase64 is Parse for padded standard base64, in which line breaks are ignored.
-func ParseBase64(format Format, encoded string) (*Document, error) {
-	return Reader{Format: format, Base64: true}.Read(encoded)
-}
-
 // Position returns where key stands, or else the nearest of its parents.
 func (d *Document) Position(key fieldpath.Path) Position {
-	return d.places().find(key)
+	nearest, _ := d.find(key)
+	return nearest.at
+}
+
+// Block returns the line of the "|" that opens the value at key, or 0 if that is
+// not a literal block. Only there do a string's lines match the text's.
+func (d *Document) Block(key fieldpath.Path) int {
+	if p, found := d.find(key); found {
+		return p.block
+	}
+	return 0
+}
+
+func (d *Document) find(key fieldpath.Path) (nearest *place, found bool) {
+	if d.places == nil {
+		return &place{}, false
+	}
+	nearest = d.places()
+	for _, step := range key {
+		if nearest.children[step] == nil {
+			return nearest, false
+		}
+		nearest = nearest.children[step]
+	}
+	return nearest, true
 }
 
 // Key is one value of a document.
@@ -108,7 +93,7 @@ func (d *Document) Keys() []Key {
 	visit = func(path fieldpath.Path, name string, value, plain any) {
 		prefix := ""
 		if len(path) > 0 {
-			keys = append(keys, Key{Position: d.Position(path), Path: path, Name: name, Value: plain, Type: typeName(value)})
+			keys = append(keys, Key{d.Position(path), path, name, plain, typeName(value)})
 			prefix = name + "."
 		}
 		switch node := value.(type) {

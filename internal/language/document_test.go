@@ -80,10 +80,10 @@ func TestYAMLErrorsWithoutALineQuoteNoText(t *testing.T) {
 
 func TestBase64IgnoresLineBreaksOnly(t *testing.T) {
 	g := NewWithT(t)
-	parsed, err := ParseBase64(JSON, "eyJh\r\nIjoxfQ==\n")
+	parsed, err := Reader{Format: JSON, Base64: true}.Read("eyJh\r\nIjoxfQ==\n")
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(parsed.Value).To(Equal(map[string]any{"a": int64(1)}))
-	_, err = ParseBase64(JSON, "eyJhIjoxfQ")
+	_, err = Reader{Format: JSON, Base64: true}.Read("eyJhIjoxfQ")
 	g.Expect(err).To(MatchError(ContainSubstring("not padded standard base64")))
 }
 

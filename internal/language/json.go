@@ -11,9 +11,31 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 )
 
-// parseJSON reads as the API server does: keys in exact case, the last duplicate wins.
-func parseJSON(text string, budget *budget) (*Document, error) {
-	if err := measureJSON(text, budget); err != nil {
+// JSON is read as the API server does: keys in exact case, the last duplicate wins.
+const JSON Format = "json"
+
+var jsonLanguage = &Language{
+	Format:     JSON,
+	Title:      "JSON",
+	Extensions: []string{"json"},
+	limits:     jsonLimits,
+	parse:      parseJSON,
+	check:      checkJSON,
+}
+
+// A document may carry whole CRDs.
+var jsonLimits = limits{bytes: 1536 << 10, values: 100_000, depth: 100, paths: 16 << 20}
+
+// checkJSON allows a number that Go cannot hold.
+func checkJSON(text, dialect string) (err error) {
+	if !json.Valid([]byte(text)) {
+		_, err = parseJSON(text, dialect)
+	}
+	return err
+}
+
+func parseJSON(text, _ string) (*Document, error) {
+	if err := measureJSON(text, &budget{limits: jsonLimits}); err != nil {
 		return nil, err
 	}
 	return decodeJSON(text)
@@ -25,14 +47,16 @@ func decodeJSON(text string) (*Document, error) {
 	if err != nil {
 		return nil, jsonError(text, err)
 	}
-	return &Document{Value: value, RepeatsKeys: len(repeats) > 0, places: sync.OnceValue(func() *place { return jsonPlaces(text) })}, nil
+	places := sync.OnceValue(func() *place { return jsonPlaces(text) })
+	return &Document{Value: value, RepeatsKeys: len(repeats) > 0, places: places}, nil
 }
 
 // measureJSON counts by punctuation, which is far cheaper than decoding.
 func measureJSON(text string, budget *budget) error {
 	depth, inString := 0, false
 	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
+		c := text[i]
+		switch {
 		case inString && c == '\\':
 			i++
 		case c == '"':
@@ -59,15 +83,13 @@ func jsonError(text string, err error) *SyntaxError {
 	if !isSyntax {
 		return &SyntaxError{Message: "a number is out of range"}
 	}
-	return &SyntaxError{
-		Position: indexLines(text).position(max(int(offset)-1, 0)),
-		Message:  quotedCharacter.ReplaceAllString(err.Error(), "invalid character "),
-	}
+	return errorAt(text, max(int(offset)-1, 0), quotedCharacter.ReplaceAllString(err.Error(), "invalid character "))
 }
 
 // jsonPlaces walks text, which is known to be valid.
 func jsonPlaces(text string) *place {
-	decoder, lines := json.NewDecoder(strings.NewReader(text)), indexLines(text)
+	decoder := json.NewDecoder(strings.NewReader(text))
+	lines := indexLines(text)
 	next := func() Position {
 		rest := strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n,:")
 		return lines.position(len(text) - len(rest))

@@ -16,15 +16,6 @@ type limits struct {
 	paths int
 }
 
-var (
-	// go-toml's time is quadratic in the keys of one table.
-	tomlLimits = limits{bytes: 256 << 10, values: 2_000, depth: 100, paths: 512 << 10}
-	// These carry whole CRDs.
-	jsonLimits = limits{bytes: 1536 << 10, values: 100_000, depth: 100, paths: 16 << 20}
-	// YAML must be parsed before it can be measured, and its parser is slow.
-	yamlLimits = limits{bytes: 1536 << 10, values: 50_000, depth: 100, paths: 16 << 20}
-)
-
 // budget counts what a document uses of its limits.
 type budget struct {
 	limits limits
@@ -43,14 +34,7 @@ func (b *budget) spend(depth int) error {
 	return nil
 }
 
-// checkPaths bounds what Keys, and findings that name keys, can grow to.
-func (l limits) checkPaths(value any) error {
-	if pathBytes(value, 0) > l.paths {
-		return &LimitError{l.paths, "bytes in the full paths of its keys"}
-	}
-	return nil
-}
-
+// pathBytes is what Keys, and findings that name keys, can grow to.
 func pathBytes(value any, prefix int) int {
 	total := prefix
 	switch node := value.(type) {

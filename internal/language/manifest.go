@@ -4,9 +4,6 @@ import (
 	"math"
 	"regexp"
 	"strings"
-	"sync"
-
-	"upfront.dev/upfront/internal/fieldpath"
 )
 
 // These can end a YAML document in a way that kubectl does not split at.
@@ -27,18 +24,13 @@ func ParseManifest(format Format, text string) (*Document, error) {
 	if err := checkAliases(text); err != nil {
 		return nil, err
 	}
-	value, err := decodeYAML(text)
-	if err != nil {
-		return nil, err
-	}
-	return &Document{Value: value, places: sync.OnceValue(func() *place {
-		places := &place{}
-		if root, err := onlyYAMLDocument(text); err == nil {
-			places.at = Position{root.Line, root.Column}
-			yamlPlaces(root, places)
+	return decodeYAML(text, func() *place {
+		root, err := onlyYAMLDocument(text)
+		if err != nil {
+			return &place{}
 		}
-		return places
-	})}, nil
+		return yamlPlaces(root, &place{at: Position{root.Line, root.Column}})
+	})
 }
 
 var alias = regexp.MustCompile(`[-:\[,]\s*\*[\w-]`)
@@ -50,24 +42,13 @@ func checkAliases(text string) error {
 	}
 	root, err := onlyYAMLDocument(text)
 	if err == nil {
-		const maxDepth = 10_000
-		size := yamlSize{budget: &budget{limits: limits{values: math.MaxInt, depth: maxDepth}}, maxBytes: max(4<<20, maxExpansion*len(text))}
-		if err := size.measure(root, 0); size.bytes > size.maxBytes {
+		unbounded := budget{limits: limits{values: math.MaxInt, depth: 10_000}}
+		size := yamlSize{budget: unbounded, maxBytes: max(4<<20, maxExpansion*len(text))}
+		err := size.measure(root, 0)
+		if size.bytes > size.maxBytes {
 			return err
 		}
 	}
 	// The decoder words any other fault, such as an anchor that contains itself.
 	return nil
-}
-
-// Block returns the line of the "|" that opens the value at key, or 0 if that is
-// not a literal block. Only there do a string's lines match the text's.
-func (d *Document) Block(key fieldpath.Path) int {
-	p := d.places()
-	for _, step := range key {
-		if p = p.children[step]; p == nil {
-			return 0
-		}
-	}
-	return p.block
 }

@@ -34,17 +34,6 @@ func (p *place) appendItem(at Position) *place {
 	return p.child(fieldpath.Step{Index: p.items - 1, IsIndex: true}, at)
 }
 
-func (p *place) find(path fieldpath.Path) Position {
-	for _, step := range path {
-		next, found := p.children[step]
-		if !found {
-			break
-		}
-		p = next
-	}
-	return p.at
-}
-
 // lineStarts turns byte offsets into positions.
 type lineStarts []int
 

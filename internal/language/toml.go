@@ -11,9 +11,24 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 )
 
-func parseTOML(text string, budget *budget) (*Document, error) {
+// TOML is read as version 1.1, unless the dialect is 1.0.
+const TOML Format = "toml"
+
+var tomlLanguage = &Language{
+	Format:     TOML,
+	Title:      "TOML",
+	Extensions: []string{"toml"},
+	Dialects:   []string{"1.1", "1.0"},
+	limits:     tomlLimits,
+	parse:      parseTOML,
+}
+
+// go-toml's time is quadratic in the keys of one table.
+var tomlLimits = limits{bytes: 256 << 10, values: 2_000, depth: 100, paths: 512 << 10}
+
+func parseTOML(text, dialect string) (*Document, error) {
 	data := []byte(text)
-	survey := tomlSurvey{budget: budget, lines: indexLines(text)}
+	survey := tomlSurvey{budget: &budget{limits: tomlLimits}, lines: indexLines(text)}
 	root, err := survey.document(data)
 	if err != nil {
 		return nil, err
@@ -22,7 +37,10 @@ func parseTOML(text string, budget *budget) (*Document, error) {
 	if err := toml.Unmarshal(data, &value); err != nil {
 		return nil, tomlError(err)
 	}
-	return &Document{Value: value, places: func() *place { return root }}, nil
+	if dialect == "1.0" {
+		err = checkTOML10(text)
+	}
+	return &Document{Value: value, places: func() *place { return root }}, err
 }
 
 // quotedText matches the parts of go-toml's messages that repeat the input.
@@ -50,7 +68,8 @@ func (s tomlSurvey) document(data []byte) (*place, error) {
 	table := root
 	for parser.NextExpression() {
 		var err error
-		if node := parser.Expression(); node.Kind == unstable.KeyValue {
+		node := parser.Expression()
+		if node.Kind == unstable.KeyValue {
 			err = s.keyValue(table, node)
 		} else {
 			table, err = s.header(root, node)
@@ -125,4 +144,41 @@ func (s tomlSurvey) item(array *place, node *unstable.Node) error {
 		return err
 	}
 	return s.value(item, node)
+}
+
+var (
+	// tomlToken is a string, a comment, a mark or a bare word of a text that is known to be TOML.
+	tomlToken = regexp.MustCompile(`(?s)"""(?:\\.|[^\\])*?"{3,5}|` + `'{3}.*?'{3,5}|` +
+		`"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*|[][{},\n]|[^][{},\s"'#=]+`)
+	newEscape = regexp.MustCompile(`(?s)^"(?:\\[^ex]|[^\\])*\\[ex]`)
+	shortTime = regexp.MustCompile(`^(\d{4}-\d\d-\d\d[Tt])?\d\d:\d\d($|[^:])`)
+)
+
+// checkTOML10 finds the first thing in valid TOML that version 1.1 has added. go-toml has no switch for that.
+func checkTOML10(text string) error {
+	var open []string
+	previous := ""
+	for _, span := range tomlToken.FindAllStringIndex(text, -1) {
+		token := text[span[0]:span[1]]
+		var added string
+		switch {
+		case token == "}" && previous == ",":
+			added = "a comma at the end of an inline table"
+		case token == "{" || token == "[":
+			open = append(open, token)
+		case token == "}" || token == "]":
+			open = open[:max(len(open)-1, 0)]
+		case token == "\n" && len(open) > 0 && open[len(open)-1] == "{":
+			added = "a line break in an inline table"
+		case strings.HasPrefix(token, `"`) && newEscape.MatchString(token):
+			added = `the escape \e or \x`
+		case shortTime.MatchString(token):
+			added = "a time without seconds"
+		}
+		if added != "" {
+			return errorAt(text, span[0], added+" needs TOML 1.1, and this is read as 1.0")
+		}
+		previous = token
+	}
+	return nil
 }

@@ -18,36 +18,69 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 )
 
-// emptyStart matches the empty documents with which Helm's output may begin.
-var emptyStart = regexp.MustCompile(`\A(?:(?:---(?: +#[^\r\n]*)?| *#[^\r\n]*)? *\r?\n)+`)
+// YAML is one document, with the values that kubectl would give it.
+const YAML Format = "yaml"
 
-// parseYAML reads one document, with the values that kubectl would give it.
-func parseYAML(text string, budget *budget) (*Document, error) {
-	if yamlMarks(text) > budget.limits.values {
-		return nil, &LimitError{budget.limits.values, "keys, list items and commas"}
+var yamlLanguage = &Language{
+	Format:     YAML,
+	Title:      "YAML",
+	Extensions: []string{"yaml", "yml"},
+	limits:     yamlLimits,
+	parse:      parseYAML,
+	check:      checkYAML,
+}
+
+// YAML must be parsed before it can be measured, and its parser is slow.
+var yamlLimits = limits{bytes: 1536 << 10, values: 50_000, depth: 100, paths: 16 << 20}
+
+var (
+	// emptyStart matches the empty documents with which Helm's output may begin.
+	emptyStart = regexp.MustCompile(`\A(?:(?:---(?: +#[^\r\n]*)?| *#[^\r\n]*)? *\r?\n)+`)
+	yaml12     = regexp.MustCompile(`(?m)^%YAML +1\.2`)
+)
+
+// checkYAML allows several documents, tags of their own, and values that JSON lacks. It expands no alias.
+func checkYAML(text, _ string) error {
+	if err := checkYAMLMarks(text); err != nil {
+		return err
 	}
-	text = emptyStart.ReplaceAllStringFunc(text, func(lines string) string { return strings.Repeat("\n", strings.Count(lines, "\n")) })
+	// The parser reads the syntax of YAML 1.2, but not its directive.
+	decoder := yamlnodes.NewDecoder(strings.NewReader(yaml12.ReplaceAllString(text, "%YAML 1.1")))
+	var err error
+	for err == nil {
+		err = decoder.Decode(&yamlnodes.Node{})
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	syntax := yamlError(err)
+	// The parser names no line for a fault in the first.
+	if syntax.Line == 0 && !strings.Contains(strings.TrimSpace(text), "\n") {
+		syntax.Position = Position{Line: 1, Column: 1}
+	}
+	return syntax
+}
+
+func parseYAML(text, _ string) (*Document, error) {
+	if err := checkYAMLMarks(text); err != nil {
+		return nil, err
+	}
+	start := emptyStart.FindString(text)
+	text = strings.Repeat("\n", strings.Count(start, "\n")) + text[len(start):]
 	root, err := onlyYAMLDocument(text)
 	if err != nil {
 		return nil, err
 	}
 	// The walk follows aliases, so it bounds what decoding expands.
-	size := yamlSize{budget: budget, maxBytes: min(budget.limits.bytes, maxExpansion*max(len(text), 100))}
+	maxBytes := min(yamlLimits.bytes, maxExpansion*max(len(text), 100))
+	size := yamlSize{budget: budget{limits: yamlLimits}, maxBytes: maxBytes}
 	if err := size.measure(root, 0); err != nil {
 		return nil, err
 	}
-	value, err := decodeYAML(text)
-	if err != nil {
-		return nil, err
-	}
-	return &Document{Value: value, places: sync.OnceValue(func() *place {
-		places := &place{}
-		yamlPlaces(root, places)
-		return places
-	})}, nil
+	return decodeYAML(text, func() *place { return yamlPlaces(root, &place{}) })
 }
 
-func decodeYAML(text string) (any, error) {
+func decodeYAML(text string, places func() *place) (*Document, error) {
 	data, err := yaml.YAMLToJSON([]byte(text))
 	if _, unsupported := errors.AsType[*json.UnsupportedValueError](err); unsupported {
 		return nil, &SyntaxError{Message: "holds .inf or .nan, which JSON lacks"}
@@ -58,7 +91,7 @@ func decodeYAML(text string) (any, error) {
 	if err := kjson.UnmarshalCaseSensitivePreserveInts(data, &value); err != nil {
 		return nil, &SyntaxError{Message: "a number is out of range"}
 	}
-	return value, nil
+	return &Document{Value: value, places: sync.OnceValue(places)}, nil
 }
 
 func onlyYAMLDocument(text string) (*yamlnodes.Node, error) {
@@ -71,10 +104,10 @@ func onlyYAMLDocument(text string) (*yamlnodes.Node, error) {
 		} else if err != nil {
 			return nil, yamlError(err)
 		}
-		switch content := document.Content[0]; {
-		case first:
+		content := document.Content[0]
+		if first {
 			only = content
-		case content.Tag != "!!null":
+		} else if content.Tag != "!!null" {
 			return nil, &SyntaxError{Position{content.Line, content.Column}, "holds more than one document"}
 		}
 	}
@@ -97,9 +130,10 @@ func yamlError(err error) *SyntaxError {
 	return syntax
 }
 
-// yamlMarks counts the punctuation that a value needs, even inside strings: to
+// checkYAMLMarks counts the punctuation that a value needs, even inside strings: to
 // tell those apart takes the parser, which is too slow for a text full of values.
-func yamlMarks(text string) (marks int) {
+func checkYAMLMarks(text string) error {
+	marks := 0
 	for i := range len(text) {
 		switch text[i] {
 		case ',', '[', '{':
@@ -111,19 +145,23 @@ func yamlMarks(text string) (marks int) {
 			}
 		}
 	}
-	return marks
+	if marks > yamlLimits.values {
+		return &LimitError{yamlLimits.values, "keys, list items and commas"}
+	}
+	return nil
 }
 
 // maxExpansion keeps aliases in proportion to their text, so that many small documents cannot add up to a huge one.
 const maxExpansion = 10
 
 type yamlSize struct {
-	budget          *budget
+	budget          budget
 	bytes, maxBytes int
 }
 
 func (s *yamlSize) measure(node *yamlnodes.Node, depth int) error {
-	if s.bytes += max(len(node.Value), 1); s.bytes > s.maxBytes {
+	s.bytes += max(len(node.Value), 1)
+	if s.bytes > s.maxBytes {
 		return &LimitError{s.maxBytes, "bytes once aliases are expanded"}
 	}
 	if node.Alias != nil {
@@ -143,7 +181,8 @@ func (s *yamlSize) measure(node *yamlnodes.Node, depth int) error {
 	return nil
 }
 
-func yamlPlaces(node *yamlnodes.Node, parent *place) {
+// yamlPlaces adds to parent the places below node, and returns it.
+func yamlPlaces(node *yamlnodes.Node, parent *place) *place {
 	if node.Alias != nil {
 		node = node.Alias
 	}
@@ -154,7 +193,7 @@ func yamlPlaces(node *yamlnodes.Node, parent *place) {
 		for _, item := range node.Content {
 			yamlPlaces(item, parent.appendItem(Position{item.Line, item.Column}))
 		}
-		return
+		return parent
 	}
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		key := node.Content[i]
@@ -165,6 +204,7 @@ func yamlPlaces(node *yamlnodes.Node, parent *place) {
 		delete(parent.children, fieldpath.Step{Key: key.Value})
 		yamlPlaces(node.Content[i+1], parent.child(fieldpath.Step{Key: key.Value}, Position{key.Line, key.Column}))
 	}
+	return parent
 }
 
 // mergePlaces follows the decoder: of several merged mappings the first wins.

@@ -38,3 +38,12 @@ func Hint(word string, choices []string, otherwise string) string {
 
 // DidYouMean is the hint that suggests a choice.
 func DidYouMean(choice string) string { return fmt.Sprintf("did you mean %q?", choice) }
+
+// OneOf lists choices as a sentence does: "a, b or c".
+func OneOf(choices []string) string {
+	last := len(choices) - 1
+	if last < 1 {
+		return strings.Join(choices, "")
+	}
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}

@@ -34,7 +34,8 @@ type DocumentNeed struct {
 	Need
 
 	Format language.Format `json:"format"`
-	// Version may be "1.0", for TOML.
+	// Dialect is one of the language's, and Version another name for it.
+	Dialect string `json:"dialect"`
 	Version string `json:"version"`
 	Base64  bool   `json:"base64"`
 	// Schema, written as in a CRD, asks for the keys that do not fit it.

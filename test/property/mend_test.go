@@ -44,7 +44,7 @@ func mistakeAt(nodeSelector, annotations string) func(map[string]any, mistake) e
 }
 
 func mistakeInPayload(spec map[string]any, m mistake) error {
-	payload, err := language.ParseBase64(language.JSON, spec["resources"].(string))
+	payload, err := language.Reader{Format: language.JSON, Base64: true}.Read(spec["resources"].(string))
 	if err != nil {
 		return err
 	}

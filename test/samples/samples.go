@@ -44,7 +44,7 @@ func Load(tb testing.TB, kind, namespace string) (sample *unstructured.Unstructu
 func EditPayload(tb testing.TB, pack *unstructured.Unstructured, edit func(payload map[string]any)) {
 	tb.Helper()
 	spec := pack.Object["spec"].(map[string]any)
-	parsed, err := language.ParseBase64(language.JSON, spec["resources"].(string))
+	parsed, err := language.Reader{Format: language.JSON, Base64: true}.Read(spec["resources"].(string))
 	NewWithT(tb).Expect(err).NotTo(HaveOccurred())
 	edit(parsed.Value.(map[string]any))
 	text, err := json.Marshal(parsed.Value)

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -74,9 +75,23 @@ type embedded struct {
 	path fieldpath.Path
 }
 
-func (s *Set) addDocument(name string, need contract.DocumentNeed) error {
-	if need.SyntaxOnly && (need.Keys || need.Schema != nil) {
+func checkDocumentNeed(need contract.DocumentNeed) error {
+	needsTree := need.Keys || need.Schema != nil
+	known := language.Find(need.Format)
+	switch {
+	case needsTree && need.SyntaxOnly:
 		return errors.New("syntax_only goes with neither keys nor a schema")
+	case needsTree && known != nil && !known.HasTree():
+		return fmt.Errorf("%s has only a syntax, so it goes with neither keys nor a schema", need.Format)
+	case need.Dialect != "" && need.Version != "":
+		return errors.New("version is another name for dialect, so give only one")
+	}
+	return nil
+}
+
+func (s *Set) addDocument(name string, need contract.DocumentNeed) error {
+	if err := checkDocumentNeed(need); err != nil {
+		return err
 	}
 	value, _ := need.Path.Lookup(s.object.Object)
 	text, isText := value.(string)
@@ -90,7 +105,8 @@ func (s *Set) addDocument(name string, need contract.DocumentNeed) error {
 		return nil
 	}
 
-	reader := language.Reader{Format: need.Format, Version: need.Version, Base64: need.Base64, SyntaxOnly: need.SyntaxOnly}
+	dialect := cmp.Or(need.Dialect, need.Version)
+	reader := language.Reader{Format: need.Format, Dialect: dialect, Base64: need.Base64, SyntaxOnly: need.SyntaxOnly}
 	key := documentKey{reader, need.Keys, string(need.Schema), text}
 	result, err := s.source.tables.documents.get(key, func() (*parseResult, error) { return parse(key) })
 	switch {

@@ -91,12 +91,13 @@ type Document struct {
 
 // Syntax is what a document must look like.
 type Syntax struct {
-	// +kubebuilder:validation:Enum=toml;json;yaml
+	// Format is the name of a language. Admission refuses one that it does not know, and lists the choices.
 	Format string `json:"format,omitempty"`
-	// Version may be "1.0", for a program that does not read TOML 1.1.
-	// +kubebuilder:validation:Enum="1.0";"1.1"
+	// Dialect is the variant of the language that the program reads, where there are several.
+	Dialect string `json:"dialect,omitempty"`
+	// Version is another name for Dialect.
 	Version string `json:"version,omitempty"`
-	// Schema is written as in a CRD.
+	// Schema is written as in a CRD. It is only for a language that has keys and values.
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Schema *runtime.RawExtension `json:"schema,omitempty"`
 }

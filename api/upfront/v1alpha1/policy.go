@@ -45,7 +45,7 @@ type PolicySpec struct {
 	// References are the fields that name other objects.
 	// +kubebuilder:validation:MaxItems=1000
 	References []Reference `json:"references,omitempty"`
-	// Documents are the fields that embed TOML, JSON or YAML.
+	// Documents are the fields that embed config, or an expression such as a schedule.
 	// +kubebuilder:validation:MaxItems=1000
 	Documents []Document `json:"documents,omitempty"`
 	// Modules maps file names to Rego. One package has the rules, and all tests must pass.

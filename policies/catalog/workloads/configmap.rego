@@ -2,7 +2,15 @@ package workloads
 
 import data.lib.documents
 
-formats := {"toml": "toml", "json": "json", "yaml": "yaml", "yml": "yaml"}
+format_names := [format.name | some format in documents.formats]
+
+by_extension[extension] := format.name if {
+	some format in documents.formats
+	some extension in format.extensions
+}
+
+# The annotation takes a format's name or one of its extensions.
+formats := object.union(by_extension, {name: name | some name in format_names})
 
 formats_path := ["metadata", "annotations", "upfront.dev/formats"]
 
@@ -18,7 +26,7 @@ declared_formats[key] := min({formats[lower(format)] | some [other, format] in d
 
 format_of(key) := format if {
 	format := declared_formats[key]
-} else := formats[regex.find_all_string_submatch_n(`\.([a-z]+)$`, lower(key), 1)[0][1]]
+} else := by_extension[regex.find_all_string_submatch_n(`\.([a-z0-9]+)$`, lower(key), 1)[0][1]]
 
 # Something expands these before the text is parsed: {{ x }}, {% x %}, <%= x %>, %{x}, ${X}, $(X), $X,
 # $x as a value, @X@, __X__, %X% and [[ .x ]].
@@ -31,8 +39,9 @@ needs.documents[key] := {"path": ["data", key], "format": format_of(key), "synta
 	trim_space(text) != ""
 }
 
-syntax_faults(key) := {with_column(fault) | some fault in documents.syntax_faults(key, ["data", key], upper(format_of(key)))} if {
+syntax_faults(key) := {with_column(fault) | some fault in documents.syntax_faults(key, ["data", key], title)} if {
 	input.facts.documents[key].error
+	title := documents.title(format_of(key))
 	not regex.match(markers, input.object.data[key])
 }
 
@@ -52,7 +61,7 @@ deny["config-syntax"] contains finding if {
 }
 
 # METADATA
-# title: A ConfigMap's key that ends in .toml, .json, .yaml or .yml parses
+# title: A ConfigMap's key that ends in the file extension of a known format parses
 # description: Some programs read more than the format allows, so this only warns. Text with markers is left alone.
 # custom:
 #   fix: Correct the syntax. To have such a fault refused, declare the format in the annotation upfront.dev/formats.
@@ -72,7 +81,11 @@ warn["config-formats"] contains {"path": formats_path, "message": message, "hint
 	[message, hint] := declaration_problem(declaration)
 }
 
-declaration_problem(declaration) := [sprintf("%q is not KEY=FORMAT", [concat("=", declaration)]), "use toml, json or yaml"] if {
+formats_hint := sprintf("use %s or %s", [concat(", ", array.slice(format_names, 0, last)), format_names[last]]) if {
+	last := count(format_names) - 1
+}
+
+declaration_problem(declaration) := [sprintf("%q is not KEY=FORMAT", [concat("=", declaration)]), formats_hint] if {
 	not is_declaration(declaration)
 } else := [sprintf("data has no key %q", [declaration[0]]), "correct the key, or remove the entry"] if {
 	not input.object.data[declaration[0]]

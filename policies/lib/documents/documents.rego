@@ -13,3 +13,7 @@ syntax_faults(id, path, language) := {{
 } |
 	error := input.facts.documents[id].error
 }
+
+# METADATA
+# description: The name of a format in a sentence.
+title(name) := [format.title | some format in formats; format.name == name][0]

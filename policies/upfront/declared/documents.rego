@@ -1,5 +1,6 @@
 package declared
 
+import data.lib.documents
 import data.lib.objects
 import data.lib.paths
 import data.lib.references
@@ -36,7 +37,7 @@ held[sprintf("key/%d/%v/%s", [ref.declaration, ref.path, key])] := {
 
 needs.documents[id] := object.union_n([
 	object.filter(document, ["path", "text"]),
-	object.filter(document.declaration, ["format", "version", "base64", "schema"]),
+	object.filter(document.declaration, ["format", "dialect", "version", "base64", "schema"]),
 	{"syntax_only": object.get(document.declaration, "schema", null) == null},
 ]) if {
 	some id, document in object.union(embedded, held)
@@ -63,7 +64,7 @@ line_text(line) := sprintf(", line %d", [line]) if {
 	line > 0
 } else := ""
 
-not_valid(document) := sprintf("not valid %s", [upper(document.declaration.format)])
+not_valid(document) := sprintf("not valid %s", [documents.title(document.declaration.format)])
 
 # METADATA
 # title: A declared document parses

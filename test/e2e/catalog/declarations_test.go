@@ -5,6 +5,9 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+
+	"upfront.dev/upfront/internal/language"
+	"upfront.dev/upfront/internal/suggest"
 )
 
 func TestTheGuidesWorkAsWritten(t *testing.T) {
@@ -22,8 +25,9 @@ func declaring(name, declarations string) string {
 func TestABadDeclarationIsRefusedWithItsFieldAndItsFix(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
+	formats := suggest.OneOf(language.Formats())
 	s.Expect(s.Refused(declaring("bad", `references: [{path: "spec.a[0]", kind: secret}], documents: [{path: spec.b}]`))).To(Equal(`Policy "bad" has 3 problems:
-  spec.documents[0].format: is required; write toml, json or yaml [declaration]
+  spec.documents[0].format: is required; write ` + formats + ` [declaration]
   spec.references[0].kind: "secret" is not a kind; did you mean "Secret"? [declaration]
   spec.references[0].path: "spec.a[0]" is not a path: a list's items are written [*]; write it like spec.endpoints[*].token [declaration]`))
 	s.Expect(s.Apply(together(`{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: typo}, spec: {

@@ -15,6 +15,7 @@ import (
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/language"
 	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/internal/suggest"
 	"upfront.dev/upfront/policies/contract"
@@ -31,8 +32,9 @@ func Compile(spec *v1alpha1.PolicySpec) (*Declarations, finding.List) {
 	}
 	for i, written := range spec.Documents {
 		at := documentsField.At(i)
-		if c.syntax(at, written.Syntax); written.Format == "" {
-			c.fault(at.Child("format"), "is required", "write toml, json or yaml")
+		c.syntax(at, written.Syntax)
+		if written.Format == "" {
+			c.fault(at.Child("format"), "is required", "write "+suggest.OneOf(language.Formats()))
 		}
 		c.documents = append(c.documents, document{written, c.selection(at, written.Declaration)})
 	}
@@ -130,15 +132,37 @@ func (c *compiler) target(at fieldpath.Path, written v1alpha1.ReferencedKind) ta
 }
 
 func (c *compiler) syntax(at fieldpath.Path, syntax v1alpha1.Syntax) {
-	if syntax.Version != "" && syntax.Format != "toml" {
-		c.fault(at.Child("version"), "is only for the format toml", "remove it")
+	known := language.Find(language.Format(syntax.Format))
+	if known == nil && syntax.Format != "" {
+		hint := "write " + suggest.OneOf(language.Formats())
+		c.fault(at.Child("format"), fmt.Sprintf("%q is not a known format", syntax.Format), hint)
+		return
+	}
+	c.dialect(at.Child("dialect"), known, syntax.Dialect)
+	c.dialect(at.Child("version"), known, syntax.Version)
+	if syntax.Dialect != "" && syntax.Version != "" {
+		c.fault(at.Child("version"), "is another name for dialect", "remove it")
 	}
 	if syntax.Schema == nil {
 		return
 	}
-	if _, err := crdschema.ForDocument(syntax.Schema.Raw); err != nil {
+	_, err := crdschema.ForDocument(syntax.Schema.Raw)
+	switch {
+	case err != nil:
 		c.fault(at.Child("schema"), err.Error(), "write it as in a CRD")
-	} else if syntax.Format == "" {
-		c.fault(at.Child("schema"), "needs a format", "add toml, json or yaml")
+	case known == nil:
+		c.fault(at.Child("schema"), "needs a format", "add "+suggest.OneOf(language.TreeFormats()))
+	case !known.HasTree():
+		c.fault(at.Child("schema"), fmt.Sprintf("is not for %s, which has no keys", syntax.Format), "remove it")
+	}
+}
+
+func (c *compiler) dialect(at fieldpath.Path, of *language.Language, dialect string) {
+	switch {
+	case dialect == "":
+	case of == nil:
+		c.fault(at, "needs a format", "add one, or remove this")
+	case !slices.Contains(of.Dialects, dialect):
+		c.fault(at, fmt.Sprintf("%s has no dialect %q", of.Format, dialect), of.DialectHint())
 	}
 }

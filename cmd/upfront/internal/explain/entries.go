@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/webhooks/guards/catalog"
 )
 
@@ -90,7 +91,8 @@ func writeDeclarations(page *strings.Builder, spec *v1alpha1.PolicySpec) {
 		}
 	}
 	for _, d := range spec.Documents {
-		row(d.Declaration, strings.TrimSpace(strings.ToUpper(d.Format)+" "+d.Version)+" that parses", "refuses")
+		title := language.Find(language.Format(d.Format)).Title
+		row(d.Declaration, strings.TrimSpace(title+" "+d.Dialect+d.Version)+" that parses", "refuses")
 	}
 }
 

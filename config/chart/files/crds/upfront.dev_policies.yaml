@@ -51,13 +51,18 @@ spec:
             description: PolicySpec says what is judged, and how.
             properties:
               documents:
-                description: Documents are the fields that embed TOML, JSON or YAML.
+                description: Documents are the fields that embed config, or an expression
+                  such as a schedule.
                 items:
                   description: Document is a field that embeds config.
                   properties:
                     base64:
                       description: Base64 says that the field is encoded.
                       type: boolean
+                    dialect:
+                      description: Dialect is the variant of the language that the
+                        program reads, where there are several.
+                      type: string
                     for:
                       description: For lists the names of the matched kinds that it
                         applies to; all if empty.
@@ -65,10 +70,8 @@ spec:
                         type: string
                       type: array
                     format:
-                      enum:
-                      - toml
-                      - json
-                      - yaml
+                      description: Format is the name of a language. Admission refuses
+                        one that it does not know, and lists the choices.
                       type: string
                     path:
                       description: Path has fields joined by dots, [*] for a list's
@@ -76,7 +79,8 @@ spec:
                       maxLength: 512
                       type: string
                     schema:
-                      description: Schema is written as in a CRD.
+                      description: Schema is written as in a CRD. It is only for a
+                        language that has keys and values.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     severity:
@@ -86,11 +90,7 @@ spec:
                       - warning
                       type: string
                     version:
-                      description: Version may be "1.0", for a program that does not
-                        read TOML 1.1.
-                      enum:
-                      - "1.0"
-                      - "1.1"
+                      description: Version is another name for Dialect.
                       type: string
                     when:
                       description: When has conditions that must all hold.
@@ -412,6 +412,10 @@ spec:
                     defaultKey:
                       description: DefaultKey must exist if the field gives no key.
                       type: string
+                    dialect:
+                      description: Dialect is the variant of the language that the
+                        program reads, where there are several.
+                      type: string
                     fields:
                       description: |-
                         ReferenceFields gives the parts of a reference other names, or "-" to ignore one.
@@ -437,10 +441,8 @@ spec:
                         type: string
                       type: array
                     format:
-                      enum:
-                      - toml
-                      - json
-                      - yaml
+                      description: Format is the name of a language. Admission refuses
+                        one that it does not know, and lists the choices.
                       type: string
                     keySets:
                       description: KeySets are sets of keys, of which one must be
@@ -491,7 +493,8 @@ spec:
                       maxLength: 512
                       type: string
                     schema:
-                      description: Schema is written as in a CRD.
+                      description: Schema is written as in a CRD. It is only for a
+                        language that has keys and values.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     severity:
@@ -507,11 +510,7 @@ spec:
                         type: string
                       type: array
                     version:
-                      description: Version may be "1.0", for a program that does not
-                        read TOML 1.1.
-                      enum:
-                      - "1.0"
-                      - "1.1"
+                      description: Version is another name for Dialect.
                       type: string
                     when:
                       description: When has conditions that must all hold.

@@ -3,25 +3,33 @@ package propose
 import (
 	"regexp"
 	"strings"
+
+	"upfront.dev/upfront/internal/language"
 )
 
 var (
-	namesFormat = regexp.MustCompile(`(?i)\b(toml|json|yaml)\b`)
+	// format matches the name of any language that config is written in.
+	format      = "(" + strings.Join(language.TreeFormats(), "|") + ")"
+	namesFormat = regexp.MustCompile(`(?i)\b` + format + `\b`)
 	// saysFormat is surer than a mere mention, which may be of a log's format or of a file's name.
-	saysFormat = regexp.MustCompile(`(?i)\b(in|as|is|valid|inline|raw) (toml|json|yaml)\b[^.]|\b(in|as) (toml|json|yaml)\.?$|` +
-		`\b(toml|json|yaml)[- ](format|encoded|string|document|config)`)
-	configName = regexp.MustCompile(`(?i)(config|configuration|settings|values|toml|json|yaml)$`)
+	saysFormat = regexp.MustCompile(`(?i)\b(in|as|is|valid|inline|raw) ` + format + `\b[^.]|` +
+		`\b(in|as) ` + format + `\.?$|\b` + format + `[- ](format|encoded|string|document|config)`)
+	configName = regexp.MustCompile(`(?i)(config|configuration|settings|values|` + format + `)$`)
 	notText    = regexp.MustCompile(`(?i)\b(path|name|key|url) (of|to|in)\b|\bformat of\b`)
 )
 
 func (f *field) documents() []Guess {
-	if f.schema.Type != "string" || len(f.schema.Enum) > 0 || f.schema.Pattern != "" || !configName.MatchString(f.name) || notText.MatchString(f.description) {
+	isFreeText := f.schema.Type == "string" && len(f.schema.Enum) == 0 && f.schema.Pattern == ""
+	suffix := configName.FindString(f.name)
+	if !isFreeText || suffix == "" || notText.MatchString(f.description) {
 		return nil
 	}
 	var guess Guess
-	if guess.Format = strings.ToLower(namesFormat.FindString(f.description + " " + configName.FindString(f.name))); guess.Format == "" {
-		guess.Format, guess.Doubt = "yaml", "It may embed config, but nothing says in which format."
-	} else if !saysFormat.MatchString(f.description) && !namesFormat.MatchString(configName.FindString(f.name)) {
+	guess.Format = strings.ToLower(namesFormat.FindString(f.description + " " + suffix))
+	if guess.Format == "" {
+		guess.Format = string(language.YAML)
+		guess.Doubt = "It may embed config, but nothing says in which format."
+	} else if !saysFormat.MatchString(f.description) && !namesFormat.MatchString(suffix) {
 		guess.Doubt = "Its description only mentions the format."
 	}
 	return []Guess{guess}

@@ -1,0 +1,67 @@
+package language
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	_ "time/tzdata" // A schedule may name a time zone, and the verdict must not depend on the machine's files.
+
+	"github.com/robfig/cron/v3"
+)
+
+// cronLanguage is a schedule as robfig/cron reads it, for Kubernetes and for most operators.
+var cronLanguage = &Language{
+	Format:   "cron",
+	Title:    "cron",
+	Dialects: []string{"standard", "seconds"},
+	limits:   limits{bytes: 4 << 10},
+	check:    checkCron,
+}
+
+var cronFields = []struct {
+	option       cron.ParseOption
+	name, values string
+}{
+	{cron.Second, "second", "0-59"},
+	{cron.Minute, "minute", "0-59"},
+	{cron.Hour, "hour", "0-23"},
+	{cron.Dom, "day of the month", "1-31"},
+	{cron.Month, "month", "1-12 or JAN-DEC"},
+	{cron.Dow, "day of the week", "0-6 or SUN-SAT"},
+}
+
+var cronZone = regexp.MustCompile(`^(CRON_)?TZ=[^ ]*`)
+
+// checkCron gives the parser one part at a time, since its errors quote the text and have no position.
+func checkCron(text, dialect string) error {
+	zone := cronZone.FindString(text)
+	if _, err := cron.ParseStandard(zone + " * * * * *"); err != nil {
+		return errorAt(text, 0, "unknown time zone")
+	}
+	offset := len(zone)
+	words := strings.Fields(text[offset:])
+	if len(words) > 0 && words[0][0] == '@' {
+		if _, err := cron.ParseStandard(text); err != nil {
+			return errorAt(text, offset, "expected a descriptor such as @daily or @every 1h30m")
+		}
+		return nil
+	}
+	fields := cronFields
+	if dialect != "seconds" {
+		fields = fields[1:]
+	}
+	if len(words) != len(fields) {
+		const problem = "expected %d fields, from the %s to the day of the week, but found %d"
+		return errorAt(text, offset, fmt.Sprintf(problem, len(fields), fields[0].name, len(words)))
+	}
+	for i, field := range fields {
+		offset += strings.Index(text[offset:], words[i])
+		// The space keeps the word from being read as a time zone.
+		if _, err := cron.NewParser(field.option).Parse(" " + words[i]); err != nil {
+			const problem = "the %s takes %s, as a value, a rising range, a list or * with an optional /step"
+			return errorAt(text, offset, fmt.Sprintf(problem, field.name, field.values))
+		}
+		offset += len(words[i])
+	}
+	return nil
+}
