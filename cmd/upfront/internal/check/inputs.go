@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
+	"upfront.dev/upfront/cmd/upfront/internal/gctuner"
 	"upfront.dev/upfront/cmd/upfront/internal/policy/gatekeeper"
 	"upfront.dev/upfront/cmd/upfront/internal/report"
 	"upfront.dev/upfront/internal/manifest"
@@ -82,9 +83,9 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 		}
 		options.Namespace = cmp.Or(options.Namespace, options.Cluster.Namespace)
 	}
-	var memory collector
-	options.Old = memory.read(f.old, cmd.InOrStdin())
-	inputs := memory.read(paths, cmd.InOrStdin())
+	var collector gctuner.Tuner
+	options.Old = collector.ReadManifests(f.old, cmd.InOrStdin())
+	inputs := collector.ReadManifests(paths, cmd.InOrStdin())
 	if f.gatekeeper {
 		convertConstraints(cmd, &inputs)
 		// A Constraint needs no opt-in for its kinds.

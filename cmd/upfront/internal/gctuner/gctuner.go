@@ -1,8 +1,9 @@
-// Package gctuner tunes the collector for a server whose heap is small and whose requests make much garbage.
+// Package gctuner tunes the garbage collector. Parsers and Rego make much garbage and keep little.
 package gctuner
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"os"
 	"runtime/debug"
@@ -10,27 +11,59 @@ import (
 	"strconv"
 	"sync/atomic"
 	"time"
+
+	"upfront.dev/upfront/internal/manifest"
 )
 
 const (
-	period = time.Second
-	// quiet is how little is allocated in a period of rest, and busy how much under load.
-	quiet = 1 << 20
-	busy  = 10 << 20
+	// More than this costs a short-lived command more in page faults than it saves.
+	commandPercent = 400
+	// A document past this size takes so much to parse that no garbage may pile up beside it.
+	largeDocument        = 1 << 20
+	largeDocumentPercent = 40
+
+	// idleBytes is how little a server allocates in a second of rest, and busyBytes how much under load.
+	idleBytes = 1 << 20
+	busyBytes = 10 << 20
 	// busyHold is how long load is expected to come back.
 	busyHold = 10 * time.Second
-
 	// Frequent collections pack what is cached into few pages.
-	calmPercent = 25
+	idlePercent = 25
 	// Under load they would take a fifth of the time, so garbage may pile up to the larger of these.
 	busyPercent  = 100
 	busyHeadroom = 40 << 20
 )
 
-// Tuner trades memory for speed only while requests wait for it, and not while caches fill.
-type Tuner struct{ requested atomic.Bool }
+// Tuner trades memory for speed while somebody waits. GOGC overrules its percentages, and GOMEMLIMIT its limits.
+type Tuner struct {
+	// A command has read this many bytes of documents.
+	total, largest int
 
-// Watch tells the tuner of next's requests.
+	// A server's allocated bytes are noted at each tick, and whenever memory is released.
+	allocated, released uint64
+	lastBusy            time.Time
+	requested           atomic.Bool
+}
+
+// ReadManifests is manifest.Read for a command, which spends memory on speed unless a large document has taken it.
+func (t *Tuner) ReadManifests(paths []string, stdin io.Reader) manifest.Inputs {
+	setPercent(commandPercent)
+	defer setPercent(commandPercent)
+	inputs := manifest.ReadObserved(paths, stdin, func(size int) {
+		t.total += size
+		t.largest = max(t.largest, size)
+		if size > largeDocument {
+			setPercent(largeDocumentPercent)
+		}
+	})
+	if t.largest > max(largeDocument, t.total/4) {
+		// The limit is soft: the runtime exceeds it rather than give the collector more than half the processors.
+		setLimit(32<<20 + 15*int64(t.total))
+	}
+	return inputs
+}
+
+// Watch tells the tuner of next's requests, so that it can tell them from the filling of caches.
 func (t *Tuner) Watch(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		t.requested.Store(true)
@@ -38,41 +71,54 @@ func (t *Tuner) Watch(next http.Handler) http.Handler {
 	})
 }
 
-// Run tunes until ctx ends. GOGC and GOMEMLIMIT, if set, win.
+// Run tunes a server until ctx ends.
 func (t *Tuner) Run(ctx context.Context) {
-	if limit, err := strconv.ParseInt(os.Getenv("MEMORY_LIMIT_BYTES"), 10, 64); err == nil && os.Getenv("GOMEMLIMIT") == "" {
+	if limit, err := strconv.ParseInt(os.Getenv("MEMORY_LIMIT_BYTES"), 10, 64); err == nil {
 		// The rest is for the program's own pages, which count against the container too.
-		debug.SetMemoryLimit(limit / 4 * 3)
+		setLimit(limit / 4 * 3)
 	}
 	if os.Getenv("GOGC") != "" {
 		return
 	}
+	setPercent(idlePercent)
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
-	var allocated, released uint64
-	var lastBusy time.Time
-	debug.SetGCPercent(calmPercent)
-	for ticks := time.Tick(period); ; {
+	for ticks := time.Tick(time.Second); ; {
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticks:
+		case now := <-ticks:
+			metrics.Read(samples)
+			setPercent(t.tick(now, samples[0].Value.Uint64(), samples[1].Value.Uint64()))
 		}
-		metrics.Read(samples)
-		live, total := samples[0].Value.Uint64(), samples[1].Value.Uint64()
-		if t.requested.Swap(false) && total-allocated > busy {
-			lastBusy = time.Now()
-		}
-		switch {
-		case time.Since(lastBusy) < busyHold:
-			debug.SetGCPercent(int(max(busyPercent, 100*busyHeadroom/max(live, quiet))))
-		case total-allocated < quiet && total-released > 4*quiet:
-			// At rest the headroom goes back to the system, which the runtime would take minutes to do.
-			debug.FreeOSMemory()
-			released = total
-			fallthrough
-		default:
-			debug.SetGCPercent(calmPercent)
-		}
-		allocated = total
+	}
+}
+
+// tick returns the percentage for the next second.
+func (t *Tuner) tick(now time.Time, live, allocated uint64) int {
+	recent := allocated - t.allocated
+	t.allocated = allocated
+	if t.requested.Swap(false) && recent > busyBytes {
+		t.lastBusy = now
+	}
+	if now.Sub(t.lastBusy) < busyHold {
+		return int(max(busyPercent, 100*busyHeadroom/max(live, idleBytes)))
+	}
+	if recent < idleBytes && allocated-t.released > 4*idleBytes {
+		// At rest the headroom goes back to the system, which the runtime would take minutes to do.
+		debug.FreeOSMemory()
+		t.released = allocated
+	}
+	return idlePercent
+}
+
+func setPercent(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
+
+func setLimit(bytes int64) {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(bytes)
 	}
 }
