@@ -10,7 +10,7 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 INSTALL := go run ./hack/toolchain
 CRDS := config/chart/files/crds
 # Each is loaded on its own, since opa reads every policy.yaml as data.
-EXAMPLE_POLICIES := $(wildcard config/policies/*) cmd/upfront/internal/policy/widget
+EXAMPLE_POLICIES := cmd/upfront/internal/policy/widget
 VERSION ?= $(shell sed -n 's/^appVersion: //p' config/chart/Chart.yaml)
 ARCH ?= $(shell go env GOARCH)
 PLATFORMS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64

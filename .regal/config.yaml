@@ -4,7 +4,6 @@ project:
     - policies/catalog
     - policies/kinds
     - policies/upfront
-    - config/policies
     - cmd/upfront/internal/policy
 rules:
   idiomatic:

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -18,15 +17,14 @@ func TestMain(m *testing.M) {
 
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	setup := func(env *testscript.Env) error {
-		examples, err := filepath.Abs("../../config/policies")
-		env.Setenv("EXAMPLES", examples)
-		env.Setenv("UPFRONT_EVALUATOR", os.Getenv("UPFRONT_EVALUATOR"))
-		return err
-	}
-	testscript.Run(t, testscript.Params{Dir: "testdata", Setup: setup, Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"exits": exits, "wellformed": wellFormed,
-	}})
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("UPFRONT_EVALUATOR", os.Getenv("UPFRONT_EVALUATOR"))
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "wellformed": wellFormed},
+	})
 }
 
 // exits runs upfront and expects an exit code: exits CODE ARG...

@@ -24,7 +24,7 @@ func (s *Scope) Terminal() Terminal { return Terminal{s, s.T.TempDir()} }
 func (t Terminal) Shell(line string) (string, error) {
 	cmd := exec.CommandContext(t.T.Context(), "sh", "-c", line)
 	cmd.Dir = t.Folder
-	cmd.Env = append(t.Environment(), "PATH="+filepath.Join(t.Root, ".tools", "bin"), "EXAMPLES="+filepath.Join(t.Root, "config", "policies"))
+	cmd.Env = append(t.Environment(), "PATH="+filepath.Join(t.Root, ".tools", "bin"))
 	output, err := cmd.CombinedOutput()
 	return string(output), err
 }

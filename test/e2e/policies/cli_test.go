@@ -26,23 +26,43 @@ func raised(output string, _ error) []string {
 	return ids
 }
 
+// privateKeysPolicy has what the starter lacks: nested defaults, and one from a parameter.
+const privateKeysPolicy = `apiVersion: upfront.dev/v1alpha1
+kind: Policy
+metadata: {name: keys}
+spec:
+  mode: enforce
+  match: {kinds: [{apiVersion: cert-manager.io/v1, kind: Certificate}]}
+  parameters: {algorithm: ECDSA}
+  modules:
+    policy.rego: |
+      package keys
+
+      defaults contains {"path": ["spec"], "value": {"privateKey": {"rotationPolicy": "Always"}}}
+
+      defaults contains {"path": ["spec", "revisionHistoryLimit"], "value": 1}
+
+      defaults contains {"path": ["spec", "privateKey", "algorithm"], "value": input.parameters.algorithm}
+
+      deny.reuse contains {"path": ["spec", "privateKey"], "message": "is kept for ever"} if {
+        input.object.spec.privateKey.rotationPolicy == "Never"
+      }
+`
+
 func TestCheckAndTheClusterAgreeUnderPackedPolicies(t *testing.T) {
 	sh := suite.Scope(t).Terminal()
 	t.Cleanup(func() {
-		_, _ = suite.Kubectl(context.WithoutCancel(t.Context()), "", "delete", "policy", "starter", "tidb", "cloudnativepg", "certmanager")
+		_, _ = suite.Kubectl(context.WithoutCancel(t.Context()), "", "delete", "policy", "starter", "keys")
 	})
 	sh.InstallCRD("example.com/v1", "Widget")
-	sh.InstallCRD("pingcap.com/v1alpha1", "TidbCluster")
-	sh.InstallCRD("postgresql.cnpg.io/v1", "Cluster")
 	sh.InstallCRD("cert-manager.io/v1", "Certificate")
-	sh.Must(`upfront policy init starter && for dir in starter "$EXAMPLES"/*/; do upfront policy pack "$dir" && echo --- || exit; done >policies.yaml`)
+	sh.Save("policies.yaml", privateKeysPolicy+"---\n")
+	sh.Must("upfront policy init starter && upfront policy pack starter >>policies.yaml")
 	sh.Save("secret.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {username: a}\n")
 	sh.Save("objects.yaml", `---
 {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {config: "server.workers = 64", secretName: login}}
 ---
-{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: a}, spec: {pd: {config: "lease ="}}}
----
-{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: a}, spec: {bootstrap: {initdb: {secret: {name: login}}}}}
+{apiVersion: example.com/v1, kind: Widget, metadata: {name: unparsed}, spec: {config: "lease ="}}
 ---
 {apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: a}, spec: {privateKey: {rotationPolicy: Never}}}
 `)
@@ -59,10 +79,10 @@ func TestCheckAndTheClusterAgreeUnderPackedPolicies(t *testing.T) {
 		sh.Expect(raised(sh.Shell("upfront check objects.yaml secret.yaml " + files + in))).To(Equal(want))
 		sh.Expect(raised(sh.Shell("upfront check --cluster objects.yaml" + in))).To(Equal(want))
 	}
-	agree("policies.yaml", "certmanager/key-reuse", "cloudnativepg/secret-key", "starter/secret-key", "starter/workers", "tidb/toml-syntax")
+	agree("policies.yaml", "keys/reuse", "starter/secret-key", "starter/toml-syntax", "starter/workers")
 	sh.Must("kubectl apply -f exception.yaml")
 	agree("policies.yaml exception.yaml",
-		"certmanager/key-reuse", "cloudnativepg/secret-key", "starter/secret-key", "starter/workers warns", "tidb/toml-syntax")
+		"keys/reuse", "starter/secret-key", "starter/toml-syntax", "starter/workers warns")
 
 	sh.Expect(sh.Apply("apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: b}\nspec: {}", "-o", "jsonpath={.spec}")).
 		To(MatchJSON(`{"replicas": 1}`))
