@@ -65,7 +65,7 @@ func (f *commandFlags) explain(cmd *cobra.Command, args []string) error {
 	return rules.Explain(cmd.OutOrStdout(), args[0])
 }
 
-func (f *commandFlags) policyRules(cmd *cobra.Command, fromCluster bool) (Catalog, error) {
+func (f *commandFlags) policyRules(cmd *cobra.Command, fromCluster bool) (Groups, error) {
 	policies, err := f.policies.Read(cmd)
 	if err != nil {
 		return nil, err
@@ -80,5 +80,5 @@ func (f *commandFlags) policyRules(cmd *cobra.Command, fromCluster bool) (Catalo
 	set, result := policies.InCluster(cmd.Context(), cluster)
 	report.Problems(cmd.ErrOrStderr(), result)
 	report.Diagnostics(cmd.ErrOrStderr(), result.Refused())
-	return Of(set.Policies())
+	return ofPolicies(set.Policies())
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -15,24 +16,29 @@ import (
 	"upfront.dev/upfront/webhooks/guards"
 )
 
-// Catalog holds the rules of each built-in kind, of the catalog, of upfront's own kinds, and then those of all kinds.
-type Catalog []guards.RuleGroup
+// Groups holds the rules of each built-in kind, of the catalog, of upfront's own kinds, and then those of all kinds.
+type Groups []guards.RuleGroup
 
-const allKinds = "All kinds"
+const (
+	allKinds = "All kinds"
+	// policyPrefix starts the name of the group of a user's Policy.
+	policyPrefix = "Policy "
+)
 
 // Load reads the metadata of the rules that come with upfront.
-func Load() (Catalog, error) {
+func Load() (Groups, error) {
 	groups, err := guards.RuleGroups(builtin.Guards())
-	shared := slices.SortedFunc(slices.Values(finding.PipelineRules), func(a, b finding.Rule) int { return strings.Compare(a.ID, b.ID) })
+	byID := func(a, b finding.Rule) int { return strings.Compare(a.ID, b.ID) }
+	shared := slices.SortedFunc(slices.Values(finding.PipelineRules), byID)
 	return append(groups, guards.RuleGroup{Name: allKinds, Rules: shared}), err
 }
 
 // Topics returns all that Explain takes.
-func (c Catalog) Topics() []string {
+func (groups Groups) Topics() []string {
 	var topics []string
-	for _, g := range c {
+	for _, g := range groups {
 		if g.Name != allKinds {
-			topics = append(topics, strings.TrimPrefix(g.Name, "Policy "))
+			topics = append(topics, strings.TrimPrefix(g.Name, policyPrefix))
 		}
 		for _, rule := range g.Rules {
 			topics = append(topics, rule.ID)
@@ -43,9 +49,9 @@ func (c Catalog) Topics() []string {
 }
 
 // List writes one line for each rule.
-func (c Catalog) List(out io.Writer) error {
+func (groups Groups) List(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, g := range c {
+	for _, g := range groups {
 		fmt.Fprintln(table, g.Name)
 		for _, rule := range g.Rules {
 			fmt.Fprintf(table, "  %s\t%s\t%s\n", rule.ID, rule.Severity, finding.Printable(rule.Title))
@@ -57,16 +63,15 @@ func (c Catalog) List(out io.Writer) error {
 }
 
 // Explain writes in full the rules of a kind, or a rule as each kind has it.
-func (c Catalog) Explain(out io.Writer, topic string) error {
+func (groups Groups) Explain(out io.Writer, topic string) error {
 	// A finding ends in [rule], which is what people copy.
 	word := strings.Trim(topic, "[]/")
 	is := func(name string) bool { return name != "" && strings.EqualFold(name, word) }
 	var entries []string
-	for _, g := range c {
+	for _, g := range groups {
 		for _, rule := range g.Rules {
 			if is(rule.ID) || is(g.Name) || is(g.Alias) {
-				entries = append(entries, fmt.Sprintf("%s (%s; %s)\n  What: %s\n  Why:  %s\n  Fix:  %s\n",
-					rule.ID, g.Name, effect(rule), finding.Printable(rule.Title), finding.Printable(rule.Reason), finding.Printable(rule.Fix)))
+				entries = append(entries, describe(g, rule))
 			}
 		}
 	}
@@ -74,13 +79,29 @@ func (c Catalog) Explain(out io.Writer, topic string) error {
 		_, err := io.WriteString(out, strings.Join(entries, "\n"))
 		return err
 	}
-	if nearest, found := suggest.Nearest(word, c.Topics()); found {
+	nearest, found := suggest.Nearest(word, groups.Topics())
+	if found {
 		return fmt.Errorf("no rule or kind is named %q; did you mean %q?", topic, nearest)
 	}
 	return fmt.Errorf("no rule or kind is named %q; `upfront explain` lists them", topic)
 }
 
-func effect(rule finding.Rule) string {
+func describe(group guards.RuleGroup, rule finding.Rule) string {
+	text := fmt.Sprintf("%s (%s; %s)\n  What: %s\n  Why:  %s\n  Fix:  %s\n", rule.ID, group.Name, Effect(rule),
+		finding.Printable(rule.Title), finding.Printable(rule.Reason), finding.Printable(rule.Fix))
+	if strings.HasPrefix(group.Name, policyPrefix) {
+		return text
+	}
+	return text + fmt.Sprintf("  See:  docs/reference/rules/%s.md#%s\n", Page(group), rule.ID)
+}
+
+// Page names a group's page of the rule reference, and the examples that are filed for it.
+func Page(group guards.RuleGroup) string {
+	return strings.ToLower(strings.ReplaceAll(path.Base(group.Name), " ", "-"))
+}
+
+// Effect says what a finding of the rule does to a request.
+func Effect(rule finding.Rule) string {
 	switch {
 	case rule.Severity == finding.Warning:
 		return "warns"
@@ -90,18 +111,20 @@ func effect(rule finding.Rule) string {
 	return "refuses, cannot be waived"
 }
 
-// Of returns the rules of users' policies, each under the ID that its findings have.
-func Of(policies []*guards.Policy) (c Catalog, err error) {
+// ofPolicies returns the rules of users' policies, each under the ID that its findings have.
+func ofPolicies(policies []*guards.Policy) (groups Groups, err error) {
 	for _, policy := range policies {
 		name := policy.Object.Name
-		group := guards.RuleGroup{Name: "Policy " + name, Alias: name}
-		if group.Rules, err = guards.RulesOf(policy.Object); err != nil {
+		group := guards.RuleGroup{Name: policyPrefix + name, Alias: name}
+		group.Rules, err = guards.RulesOf(policy.Object)
+		if err != nil {
 			return nil, fmt.Errorf("in Policy %q: %w", name, err)
 		}
 		for i, rule := range group.Rules {
-			group.Rules[i].ID, group.Rules[i].Title = name+"/"+rule.ID, cmp.Or(rule.Title, "(its METADATA has no title)")
+			group.Rules[i].ID = name + "/" + rule.ID
+			group.Rules[i].Title = cmp.Or(rule.Title, "(its METADATA has no title)")
 		}
-		c = append(c, group)
+		groups = append(groups, group)
 	}
-	return c, nil
+	return groups, nil
 }

@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// evaluate gives each entry its example and the result, and returns all that is missing or left over.
+// evaluate gives each name its example and the result, and returns all that is missing or left over.
 func (l *library) evaluate(ctx context.Context, text []byte) error {
 	var examples map[string]string
 	if err := yaml.Unmarshal(text, &examples); err != nil {
@@ -25,7 +25,7 @@ func (l *library) evaluate(ctx context.Context, text []byte) error {
 		if p.Description == "" {
 			errs = append(errs, fmt.Errorf("%s: the package has no description in its METADATA", p.Name))
 		}
-		for _, e := range p.Entries {
+		for _, e := range p.Names {
 			if err := l.run(ctx, e, strings.TrimSpace(examples[e.Name])); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %w", e.Name, err))
 			}
@@ -38,12 +38,12 @@ func (l *library) evaluate(ctx context.Context, text []byte) error {
 	return errors.Join(errs...)
 }
 
-func (l *library) run(ctx context.Context, e *entry, example string) error {
+func (l *library) run(ctx context.Context, e *libraryName, example string) error {
 	switch {
 	case e.Description == "":
 		return errors.New("has no description in its METADATA")
 	case example == "":
-		return errors.New("has no example in hack/libdoc/examples.yaml; add one, or start the name with _")
+		return errors.New("has no example in library_examples.yaml; add one, or start the name with _")
 	case !regexp.MustCompile(`\b` + regexp.QuoteMeta(e.Name) + `\b`).MatchString(example):
 		return errors.New("its example does not use it")
 	}

@@ -1,27 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	_ "embed"
 	"io/fs"
 	"strings"
-	"text/template"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 )
 
-//go:embed page.md.tmpl
-var pageText string
-
-var page = template.Must(template.New("page").Funcs(template.FuncMap{
-	"prose":   prose,
-	"summary": summary,
-	"comment": func(text string) string { return "# " + strings.ReplaceAll(text, "\n", "\n# ") },
-}).Parse(pageText))
-
-// reference returns the page for the library in files.
-func reference(ctx context.Context, files fs.FS, examples []byte) ([]byte, error) {
+// libraryPage returns the page for the library in files.
+func libraryPage(ctx context.Context, files fs.FS, examples []byte) ([]byte, error) {
 	l, err := readLibrary(files)
 	if err != nil {
 		return nil, err
@@ -29,9 +17,7 @@ func reference(ctx context.Context, files fs.FS, examples []byte) ([]byte, error
 	if err := l.evaluate(ctx, examples); err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
-	err = page.Execute(&text, l)
-	return text.Bytes(), err
+	return render("library.md.tmpl", l)
 }
 
 // prose turns the indented "name: meaning" lines of a description into a list.
@@ -44,7 +30,8 @@ func prose(description string) string {
 		if isItem != inList {
 			lines = append(lines, "")
 		}
-		if inList = isItem; isItem {
+		inList = isItem
+		if isItem {
 			line = "- `" + strings.ReplaceAll(strings.TrimSpace(name), ", ", "`, `") + "`: " + strings.TrimSpace(meaning)
 		}
 		lines = append(lines, line)
@@ -58,14 +45,15 @@ func summary(description string) string {
 	return first
 }
 
-const width = 110
-
 // layOut writes a value as Rego, with a line for each part of what does not fit on one.
 func layOut(term *ast.Term, indent string) string {
-	if text := term.String(); len(indent)+len(text) <= width {
+	text := term.String()
+	if len(indent)+len(text) <= width {
 		return text
 	}
-	inner, parts, brackets := indent+"  ", "", "{}"
+	var parts string
+	inner := indent + "  "
+	brackets := "{}"
 	add := func(part *ast.Term) { parts += inner + layOut(part, inner) + ",\n" }
 	switch value := term.Value.(type) {
 	case ast.Object:
@@ -76,7 +64,7 @@ func layOut(term *ast.Term, indent string) string {
 		value.Foreach(add)
 		brackets = "[]"
 	default:
-		return term.String()
+		return text
 	}
 	return brackets[:1] + "\n" + parts + indent + brackets[1:]
 }

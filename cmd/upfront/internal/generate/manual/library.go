@@ -18,11 +18,11 @@ type library struct {
 
 type libraryPackage struct {
 	Name, Description string
-	Entries           []*entry
+	Names             []*libraryName
 }
 
-// entry is a rule or a function, however many definitions it has.
-type entry struct {
+// libraryName is a rule or a function, however many definitions it has.
+type libraryName struct {
 	// Name is as a policy writes it, such as paths.text.
 	Name, Description string
 	// Example and Result are Rego.
@@ -32,7 +32,7 @@ type entry struct {
 }
 
 // Signature is the name, with a function's parameters.
-func (e *entry) Signature() string {
+func (e *libraryName) Signature() string {
 	if len(e.parameters) == 0 {
 		return e.Name
 	}
@@ -44,21 +44,28 @@ func readLibrary(files fs.FS) (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, modules := &library{compiler: ast.NewCompiler()}, map[string]*ast.Module{}
-	for _, name := range slices.DeleteFunc(names, func(name string) bool { return strings.HasSuffix(name, "_test.rego") }) {
+	l := &library{compiler: ast.NewCompiler()}
+	modules := map[string]*ast.Module{}
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.rego") {
+			continue
+		}
 		text, err := fs.ReadFile(files, name)
 		if err != nil {
 			return nil, err
 		}
-		if modules[name], err = ast.ParseModuleWithOpts(name, string(text), ast.ParserOptions{ProcessAnnotation: true}); err != nil {
+		modules[name], err = ast.ParseModuleWithOpts(name, string(text), ast.ParserOptions{ProcessAnnotation: true})
+		if err != nil {
 			return nil, err
 		}
-		if folder := path.Base(path.Dir(name)); len(l.Packages) == 0 || l.Packages[len(l.Packages)-1].Name != folder {
+		folder := path.Base(path.Dir(name))
+		if len(l.Packages) == 0 || l.Packages[len(l.Packages)-1].Name != folder {
 			l.Packages = append(l.Packages, &libraryPackage{Name: folder})
 		}
 		l.Packages[len(l.Packages)-1].add(modules[name])
 	}
-	if l.compiler.Compile(modules); l.compiler.Failed() {
+	l.compiler.Compile(modules)
+	if l.compiler.Failed() {
 		return nil, l.compiler.Errors
 	}
 	return l, nil
@@ -75,18 +82,19 @@ func (p *libraryPackage) add(module *ast.Module) {
 		if strings.HasPrefix(name, "_") {
 			continue
 		}
-		i := slices.IndexFunc(p.Entries, func(e *entry) bool { return e.Name == p.Name+"."+name })
+		i := slices.IndexFunc(p.Names, func(e *libraryName) bool { return e.Name == p.Name+"."+name })
 		if i < 0 {
-			i, p.Entries = len(p.Entries), append(p.Entries, &entry{Name: p.Name + "." + name})
+			i = len(p.Names)
+			p.Names = append(p.Names, &libraryName{Name: p.Name + "." + name})
 		}
-		p.Entries[i].add(rule)
+		p.Names[i].add(rule)
 	}
 }
 
 // anyParameter stands for one that every definition matches with a constant.
 const anyParameter = "_"
 
-func (e *entry) add(rule *ast.Rule) {
+func (e *libraryName) add(rule *ast.Rule) {
 	for _, annotation := range rule.Annotations {
 		e.Description = cmp.Or(e.Description, annotation.Description)
 	}
@@ -94,7 +102,8 @@ func (e *entry) add(rule *ast.Rule) {
 		e.parameters = slices.Repeat([]string{anyParameter}, len(rule.Head.Args))
 	}
 	for i, argument := range rule.Head.Args {
-		if name, named := argument.Value.(ast.Var); named && !name.IsWildcard() && i < len(e.parameters) && e.parameters[i] == anyParameter {
+		name, named := argument.Value.(ast.Var)
+		if named && !name.IsWildcard() && i < len(e.parameters) && e.parameters[i] == anyParameter {
 			e.parameters[i] = string(name)
 		}
 	}

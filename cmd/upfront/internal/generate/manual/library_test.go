@@ -22,16 +22,16 @@ func libraryOf(text string) fstest.MapFS {
 	return fstest.MapFS{"lib/sums/sums.rego": {Data: []byte(text)}}
 }
 
-func TestThePageShowsWhatAnExampleEvaluatesTo(t *testing.T) {
+func TestTheLibrarysPageShowsWhatAnExampleEvaluatesTo(t *testing.T) {
 	g := NewWithT(t)
-	text, err := reference(t.Context(), libraryOf(sums), []byte("sums.halves: sums.halves(8)"))
+	text, err := libraryPage(t.Context(), libraryOf(sums), []byte("sums.halves: sums.halves(8)"))
 	g.Expect(string(text), err).To(And(
 		ContainSubstring("| [`sums`](#sums) | Sums |\n"),
 		HaveSuffix("### `sums.halves(number)`\n\nThe halves of a number.\n\n```rego\nsums.halves(8)\n# {4}\n```\n"),
 	))
 }
 
-func TestGenerationFails(t *testing.T) {
+func TestTheLibrarysPageFails(t *testing.T) {
 	const sound = "sums.halves: sums.halves(8)\n"
 	for name, c := range map[string]struct{ more, examples, want string }{
 		"without an example":    {"", "", "sums.halves: has no example"},
@@ -42,7 +42,7 @@ func TestGenerationFails(t *testing.T) {
 		"if it is left over":    {"", sound + "sums.gone: sums.gone", "sums.gone: has an example, but"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := reference(t.Context(), libraryOf(sums+c.more), []byte(c.examples))
+			_, err := libraryPage(t.Context(), libraryOf(sums+c.more), []byte(c.examples))
 			NewWithT(t).Expect(err).To(MatchError(ContainSubstring(c.want)))
 		})
 	}

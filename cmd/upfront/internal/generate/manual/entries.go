@@ -1,0 +1,60 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/language"
+)
+
+// declarationRows returns the rows of an entry's table.
+func declarationRows(spec v1alpha1.PolicySpec) (rows []string) {
+	row := func(d v1alpha1.Declaration, checked, effect string) {
+		if len(d.When) > 0 {
+			checked += ", in some cases"
+		}
+		if d.Severity != "" {
+			effect = map[string]string{"error": "refuses", "warning": "warns"}[d.Severity]
+		}
+		kinds := cmp.Or(strings.Join(d.For, ", "), "All")
+		rows = append(rows, fmt.Sprintf("| %s | `%s` | %s | %s |", kinds, d.Path, checked, effect))
+	}
+	for _, r := range spec.References {
+		switch {
+		case r.Written:
+			row(r.Declaration, "Nothing: the operator writes this "+r.Kind, "")
+		case r.APIVersion == "" && (r.Kind == "Secret" || r.Kind == "ConfigMap"):
+			row(r.Declaration, describeReference(r), "refuses")
+		default:
+			row(r.Declaration, describeReference(r), "warns")
+		}
+	}
+	for _, d := range spec.Documents {
+		title := language.Find(language.Format(d.Format)).Title
+		row(d.Declaration, strings.TrimSpace(title+" "+d.Dialect+d.Version)+" that parses", "refuses")
+	}
+	return rows
+}
+
+func describeReference(r v1alpha1.Reference) string {
+	text := r.Kind
+	for _, other := range r.OtherKinds {
+		text += " or " + other.Kind
+	}
+	var choices []string
+	for _, set := range r.KeySets {
+		choices = append(choices, strings.Join(set, " and "))
+	}
+	keys := slices.Concat(r.Keys, []string{r.DefaultKey, strings.Join(choices, " or ")})
+	keys = slices.DeleteFunc(keys, func(key string) bool { return key == "" })
+	if len(keys) > 0 {
+		text += " with " + strings.Join(keys, ", ")
+	}
+	if r.Format != "" {
+		text += ", as " + strings.ToUpper(r.Format)
+	}
+	return text
+}
