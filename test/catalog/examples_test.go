@@ -15,11 +15,15 @@ import (
 	"upfront.dev/upfront/webhooks/offline"
 )
 
+func inputs(text string) manifest.Inputs {
+	return manifest.Read([]string{manifest.Stdin}, strings.NewReader(text))
+}
+
 // checked is `upfront check --catalog`.
 func checked(t *testing.T, text string, options offline.Options) *offline.Result {
 	t.Helper()
 	policies := offline.Policies{Settings: guards.Settings{Kinds: builtin.Guards(), Namespace: "upfront-system", Catalog: offline.Enforced}}
-	result := policies.Run(t.Context(), manifest.Read([]string{manifest.Stdin}, strings.NewReader(text)), options)
+	result := policies.Run(t.Context(), inputs(text), options)
 	NewWithT(t).Expect(result.Problems).To(BeEmpty())
 	return result
 }
