@@ -52,11 +52,11 @@ func marked(words string) string {
 func TestWhatIsAdoptedAndWhatMayBeDeleted(t *testing.T) {
 	identified := Child{Identity: map[string]string{"owner": "db"}}
 	for _, c := range []struct {
-		label    string
-		child    Child
-		live     string
+		label     string
+		child     Child
+		live      string
 		ownership Ownership
-		owns     bool
+		owns      bool
 	}{
 		{live: "namespaced", ownership: Foreign},
 		{live: "namespaced controlled", ownership: Ours, owns: true},
