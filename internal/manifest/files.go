@@ -52,9 +52,10 @@ func (p Problem) String() string {
 type Inputs struct {
 	Objects  []*Object
 	Problems []Problem
-	// Kustomizations counts those that were left out with their patches. Unchecked tells of those that would change an object.
+	// Kustomizations counts those that were left out with their patches.
 	Kustomizations int
-	Unchecked      []string
+	// Overlays are the files of those among them that would change an object.
+	Overlays []string
 }
 
 // KubernetesProblems leaves out the documents that do not claim to be Kubernetes objects.

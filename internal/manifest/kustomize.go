@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -33,14 +32,17 @@ func (all kustomizations) leaveOut(name string, in *Inputs) bool {
 		if _, known := all[dir]; !known {
 			all[dir] = readKustomization(dir)
 		}
-		switch k := all[dir]; {
-		case k == nil:
-		case k.file == name:
-			if in.Kustomizations++; k.changes {
-				in.Unchecked = append(in.Unchecked, fmt.Sprintf("what %s changes; run `kubectl kustomize %s | upfront check -`", name, dir))
+		k := all[dir]
+		if k == nil {
+			continue
+		}
+		if k.file == name {
+			in.Kustomizations++
+			if k.changes {
+				in.Overlays = append(in.Overlays, name)
 			}
-			return true
-		case slices.Contains(k.fragments, name):
+		}
+		if k.file == name || slices.Contains(k.fragments, name) {
 			return true
 		}
 	}

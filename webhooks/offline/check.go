@@ -48,7 +48,7 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 	// on the assumption that they are, and then, in order, those that this has misled.
 	judgments := make([]judgment, len(files.inputs))
 	parallel.Each(len(judgments), func(i int) { judgments[i] = files.judge(ctx, files.inputs[i]) })
-	result := &Result{Problems: inputProblems(inputs, options), PassedOver: map[string]int{}, Unchecked: inputs.Unchecked}
+	result := &Result{Problems: inputProblems(inputs, options), PassedOver: map[string]int{}}
 	for i, input := range files.inputs {
 		j := judgments[i]
 		if slices.ContainsFunc(j.saw, func(e *entry) bool { return e.refused }) {

@@ -4,9 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
 	"upfront.dev/upfront/cmd/upfront/internal/gctuner"
@@ -94,7 +98,42 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 		file := inputs.Objects[i].File()
 		report.Warn(cmd.ErrOrStderr(), file+" has Gatekeeper's rules; pass --gatekeeper to judge by them")
 	}
-	return policies.Run(cmd.Context(), inputs, options), nil
+	result := policies.Run(cmd.Context(), inputs, options)
+	for _, file := range inputs.Overlays {
+		dir := shellQuote(filepath.ToSlash(filepath.Dir(file)))
+		hint := fmt.Sprintf("what %s changes; run `kubectl kustomize %s | %s -`", file, dir, commandLine(cmd))
+		result.Unchecked = append(result.Unchecked, hint)
+	}
+	return result, nil
+}
+
+// commandLine returns the command with the flags that it was given, for inputs that come from standard input.
+func commandLine(cmd *cobra.Command) string {
+	line := cmd.CommandPath()
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if repeated, ok := flag.Value.(pflag.SliceValue); ok {
+			values = repeated.GetSlice()
+		}
+		for _, value := range values {
+			line += " --" + flag.Name
+			if flag.Name == "old" && value == manifest.Stdin {
+				line += "=FILE"
+			} else if flag.Value.Type() != "bool" || value != "true" {
+				line += "=" + shellQuote(value)
+			}
+		}
+	})
+	return line
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:@+-]+$`)
+
+func shellQuote(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
 // convertConstraints replaces Gatekeeper's objects among the inputs by their Policies.

@@ -64,8 +64,8 @@ type (
 	}
 )
 
-// In a SARIF message, [text](target) is a link.
-var sarifLinks = strings.NewReplacer("](", `\](`)
+// In a SARIF message, [text](target) is a link, and {0} a placeholder.
+var sarifEscapes = strings.NewReplacer("](", `\](`, "{", "{{", "}", "}}")
 
 // maxSARIFResults is the most that GitHub accepts in a run.
 const maxSARIFResults = 25_000
@@ -80,7 +80,8 @@ func writeSARIF(out io.Writer, result *offline.Result, _ Options) error {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	rules := newSARIFRules()
 	add := func(rule string, level finding.Severity, at manifest.Place, text string) {
-		run.Results = append(run.Results, sarifResult{rule, level, sarifText{sarifLinks.Replace(text)}, sarifLocations(at)})
+		message := sarifText{sarifEscapes.Replace(text)}
+		run.Results = append(run.Results, sarifResult{rule, level, message, sarifLocations(at)})
 	}
 	for _, problem := range result.Problems {
 		add(unusable, finding.Error, problem.Place, finding.Printable(problem.Message))

@@ -85,6 +85,12 @@ func TestSARIFLocatesAProblemOfNoFile(t *testing.T) {
 	g.Expect(run.Results).To(ConsistOf(HaveField("RuleID", unusable)))
 }
 
+func TestSARIFMessagesHaveNoPlaceholdersOrLinks(t *testing.T) {
+	g := NewWithT(t)
+	run, _ := forCodeScanning(g, &offline.Result{Problems: []manifest.Problem{{Message: "{0} {{ a }} [b](c)"}}})
+	g.Expect(run.Results[0].Message.Text).To(Equal(`{{0}} {{{{ a }}}} [b\](c)`))
+}
+
 func TestSARIFLeavesOutWarningsPastTheLimit(t *testing.T) {
 	g := NewWithT(t)
 	findings := slices.Repeat([]offline.Finding{{Finding: finding.Finding{Rule: "p/w", Severity: finding.Warning}}}, 25_000)
