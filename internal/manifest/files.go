@@ -71,14 +71,14 @@ func Read(paths []string, stdin io.Reader) Inputs {
 // ReadObserved is Read, and tells observe the size of each document before it is parsed.
 func ReadObserved(paths []string, stdin io.Reader, observe func(size int)) Inputs {
 	var in Inputs
-	seen, overlays := map[string]bool{}, kustomizations{}
+	seen, known := map[string]bool{}, kustomizations{}
 	for _, path := range paths {
 		for _, name := range in.expand(path) {
-			if !seen[filepath.Clean(name)] {
-				if seen[filepath.Clean(name)] = true; name == Stdin || !overlays.leaveOut(name, &in) {
-					in.readFile(name, stdin, observe)
-				}
+			clean := filepath.Clean(name)
+			if !seen[clean] && (name == Stdin || !known.leaveOut(clean, &in)) {
+				in.readFile(name, stdin, observe)
 			}
+			seen[clean] = true
 		}
 	}
 	return in
@@ -91,7 +91,8 @@ func (in *Inputs) expand(path string) []string {
 	var names []string
 	// Unlike filepath.WalkDir, this follows a path that is itself a link.
 	_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch full := filepath.Join(path, name); {
+		full := filepath.Join(path, name)
+		switch {
 		case err != nil:
 			in.unreadable(full, err)
 		case entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), "."):
@@ -110,9 +111,10 @@ func (in *Inputs) expand(path string) []string {
 
 func (in *Inputs) readFile(name string, stdin io.Reader, observe func(int)) {
 	// Like kubectl's, this decoder replaces what is not UTF-8.
+	utf8 := unicode.UTF8.NewDecoder()
 	var text string
 	var err error
-	if utf8 := unicode.UTF8.NewDecoder(); name == Stdin {
+	if name == Stdin {
 		text, err = readText(stdin, utf8)
 	} else {
 		text, err = ReadText(name, utf8)
@@ -121,13 +123,7 @@ func (in *Inputs) readFile(name string, stdin io.Reader, observe func(int)) {
 		in.unreadable(name, err)
 		return
 	}
-	in.parseParts(func(yield func(part) bool) {
-		for p := range split(name, text) {
-			if observe(len(p.text)); !yield(p) {
-				return
-			}
-		}
-	})
+	in.parseParts(split(name, text), func(p *part) { observe(len(p.text)) })
 }
 
 func (in *Inputs) unreadable(name string, err error) {

@@ -11,7 +11,8 @@ import (
 
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
-		"apiVersion: v1\nkind: A\ndata: |\n  a = 1\n  b\n--- # next\napiVersion: v1\nkind: List\nitems: [{apiVersion: v1, kind: B}, 1]",
+		"apiVersion: v1\nkind: A\ndata: |\n  a = 1\n  b\n--- # next\n" +
+			"apiVersion: v1\nkind: List\nitems: [{apiVersion: v1, kind: B}, 1]",
 		`{"apiVersion": "v1", "kind": "AList", "items": [{"data": 1.0}]} {"kind": "A"} {`,
 		"a: &a [*a]", "\xff\xfea\x00:\x00", "a: 1\r---\rb: 2", "a:\n\tb: 1\n...\nc",
 	} {
@@ -29,7 +30,8 @@ func FuzzRead(f *testing.F) {
 			if kind := object.DeepCopy().GroupVersionKind(); kind.Kind == "" || kind.Version == "" {
 				t.Fatalf("an object has the kind %v", kind)
 			}
-			if place := object.Locate(fieldpath.New("data"), language.Position{Line: line, Column: column}); place.Line < 1 || place.Column < 1 {
+			place := object.Locate(fieldpath.New("data"), language.Position{Line: line, Column: column})
+			if place.Line < 1 || place.Column < 1 {
 				t.Fatalf("a field stands at %+v", place)
 			}
 		}

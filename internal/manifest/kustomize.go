@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +25,6 @@ type kustomizations map[string]*kustomization
 
 // leaveOut reports whether a file is a kustomization, or a patch of one in its folder or in one of the two above.
 func (all kustomizations) leaveOut(name string, in *Inputs) bool {
-	name = filepath.Clean(name)
 	for _, up := range []string{".", "..", "../.."} {
 		dir := filepath.Join(filepath.Dir(name), up)
 		if _, known := all[dir]; !known {
@@ -57,15 +55,16 @@ func readKustomization(dir string) *kustomization {
 			continue
 		}
 		var fields map[string]any
-		if text, err := ReadText(file, unicode.UTF8.NewDecoder()); err != nil || yaml.Unmarshal([]byte(text), &fields) != nil || fields["spec"] != nil {
+		text, err := ReadText(file, unicode.UTF8.NewDecoder())
+		if err != nil || yaml.Unmarshal([]byte(text), &fields) != nil || fields["spec"] != nil {
 			// One with a spec is Flux's kind of the same name.
 			return nil
 		}
 		k := &kustomization{file: file}
-		for _, key := range slices.Sorted(maps.Keys(fields)) {
+		for key, value := range fields {
 			if !slices.Contains([]string{"apiVersion", "kind", "metadata", "resources", "bases"}, key) {
 				k.changes = true
-				k.addFragments(dir, fields[key])
+				k.addFragments(dir, value)
 			}
 		}
 		return k

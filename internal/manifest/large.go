@@ -41,22 +41,16 @@ func (in *Inputs) parseLarge(p part) (done bool) {
 		outline = outlineJSON
 	}
 	head, items := outline(p)
-	switch list := head.groupVersionKind(); {
-	case head.APIVersion == nil && head.Kind == nil && p.list == nil:
+	list := head.groupVersionKind()
+	switch {
+	case head.APIVersion == nil && head.Kind == nil && !p.isItem():
 		first, _ := p.firstKey()
 		in.Problems = append(in.Problems, Problem{Place: p.place(first), Foreign: true, Message: notAnObject + "kind"})
 	case items != nil && list.Kind != "" && list.Version != "":
-		in.parseParts(func(yield func(part) bool) {
-			for item := range items {
-				if item.list = &list; !yield(item) {
-					return
-				}
-			}
-		})
+		in.parseParts(items, func(item *part) { item.list = list })
 	case language.CountValues(p.text) > MaxValues:
-		in.Problems = append(in.Problems, Problem{
-			Place: p.place(language.Position{}), Message: fmt.Sprintf("has more than %d keys and list items in one object", MaxValues),
-		})
+		message := fmt.Sprintf("has more than %d keys and list items in one object", MaxValues)
+		in.Problems = append(in.Problems, Problem{Place: p.place(language.Position{}), Message: message})
 	default:
 		return false
 	}
@@ -73,28 +67,21 @@ func outlineJSON(p part) (head header, items iter.Seq[part]) {
 	for value := (json.RawMessage{}); decoder.More(); {
 		// Of a repeated key, the last wins.
 		key, _ := decoder.Token()
-		if _ = decoder.Decode(&value); key != "items" {
-			continue
-		}
-		if items = nil; value[0] == '[' {
+		_ = decoder.Decode(&value)
+		if key == "items" && value[0] == '[' {
 			items = jsonItems(p, int(decoder.InputOffset())-len(value))
+		} else if key == "items" {
+			items = nil
 		}
 	}
 	return head, items
 }
 
 func jsonItems(p part, start int) iter.Seq[part] {
-	return func(yield func(part) bool) {
-		c := cursor{file: p.file, text: p.text, at: p.start}
-		decoder := json.NewDecoder(strings.NewReader(p.text[start:]))
-		_, _ = decoder.Token()
-		for value := (json.RawMessage{}); decoder.More() && decoder.Decode(&value) == nil; {
-			end := start + int(decoder.InputOffset())
-			if c.advance(end - len(value)); !yield(c.cut(language.JSON, end)) {
-				return
-			}
-		}
-	}
+	c := cursor{file: p.file, text: p.text, at: p.start}
+	decoder := json.NewDecoder(strings.NewReader(p.text[start:]))
+	_, _ = decoder.Token()
+	return c.jsonValues(decoder, start)
 }
 
 // anchor may tie one item to another, which must then be parsed together.
@@ -111,7 +98,8 @@ func outlineYAML(p part) (head header, items iter.Seq[part]) {
 		return unknown, nil
 	}
 	rest := p
-	if rest.text = p.text[:starts[0]] + p.text[starts[len(starts)-1]:]; len(rest.text) > largeDocument {
+	rest.text = p.text[:starts[0]] + p.text[starts[len(starts)-1]:]
+	if len(rest.text) > largeDocument {
 		return unknown, nil
 	}
 	parsed, err := rest.parse()
@@ -154,10 +142,12 @@ func itemOffsets(text string) (offsets []int) {
 	for line := range strings.Lines(text[offset:]) {
 		content := strings.TrimLeft(line, " ")
 		indent := len(line) - len(content)
-		switch isItem := strings.HasPrefix(content, "- ") || content == "-\n"; {
+		isItem := strings.HasPrefix(content, "- ") || content == "-\n"
+		switch {
 		case strings.TrimSpace(content) == "" || content[0] == '#', margin >= 0 && indent > margin:
 		case isItem && (margin < 0 || indent == margin):
-			margin, offsets = indent, append(offsets, offset)
+			margin = indent
+			offsets = append(offsets, offset)
 		default:
 			return append(offsets, offset)
 		}

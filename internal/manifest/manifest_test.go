@@ -39,12 +39,15 @@ func TestEverySpellingGivesTheSameObjects(t *testing.T) {
 		"UTF-16LE":         utf16(unicode.LittleEndian),
 		"UTF-16BE":         utf16(unicode.BigEndian),
 		"no final newline": strings.TrimSuffix(two, "\n"),
-		"helm template":    "---\n# Source: a.yaml\n" + plain + "--- # empty\n\n---\n# Source: b.yaml\n" + plain + "...\n---\nnull\n",
-		"JSON stream":      json + json,
-		"JSON, then YAML":  json + "\n---\n" + plain,
-		"nested Lists":     `{"apiVersion": "v1", "kind": "List", "items": [` + json + `, {"apiVersion": "v1", "kind": "List", "items": [` + json + `]}]}`,
-		"empty List":       "{apiVersion: v1, kind: List, items: null}\n---\n" + two,
-		"typed list, with anchors and a merge key": `{apiVersion: v1, kind: AList, items: [{spec: &s {port: 1, text: "é\n"}}, {spec: {<<: *s}}]}`,
+		"helm template": "---\n# Source: a.yaml\n" + plain +
+			"--- # empty\n\n---\n# Source: b.yaml\n" + plain + "...\n---\nnull\n",
+		"JSON stream":     json + json,
+		"JSON, then YAML": json + "\n---\n" + plain,
+		"nested Lists": `{"apiVersion": "v1", "kind": "List", "items": [` + json +
+			`, {"apiVersion": "v1", "kind": "List", "items": [` + json + `]}]}`,
+		"empty List": "{apiVersion: v1, kind: List, items: null}\n---\n" + two,
+		"typed list, with anchors and a merge key": `{apiVersion: v1, kind: AList, ` +
+			`items: [{spec: &s {port: 1, text: "é\n"}}, {spec: {<<: *s}}]}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -57,17 +60,18 @@ func TestEverySpellingGivesTheSameObjects(t *testing.T) {
 
 func TestLocate(t *testing.T) {
 	t.Parallel()
+	var noPosition language.Position
 	for name, c := range map[string]struct {
 		text, field string
 		inner       language.Position
 		want        string
 	}{
-		"a later document":   {plain + "---\n# note\n" + plain, "spec.port", language.Position{}, "-:12:3"},
-		"an absent field":    {plain, "spec.absent", language.Position{}, "-:3:1"},
-		"an absent parent":   {"---\n# note\n" + plain, "absent.name", language.Position{}, "-:3:1"},
-		"JSON on one line":   {json + " " + json, "spec", language.Position{}, fmt.Sprintf("-:1:%d", len(json)+36)},
-		"an item of a List":  {"apiVersion: v1\nkind: AList\nitems:\n- a: 1\n- a: 2\n  b: 3\n", "b", language.Position{}, "-:6:3"},
-		"a merged field":     {head + "a: &a\n  port: 1\nspec:\n  <<: [*a]\n", "spec.port", language.Position{}, "-:4:3"},
+		"a later document":   {plain + "---\n# note\n" + plain, "spec.port", noPosition, "-:12:3"},
+		"an absent field":    {plain, "spec.absent", noPosition, "-:3:1"},
+		"an absent parent":   {"---\n# note\n" + plain, "absent.name", noPosition, "-:3:1"},
+		"JSON on one line":   {json + " " + json, "spec", noPosition, fmt.Sprintf("-:1:%d", len(json)+36)},
+		"an item of a List":  {"apiVersion: v1\nkind: AList\nitems:\n- a: 1\n- a: 2\n  b: 3\n", "b", noPosition, "-:6:3"},
+		"a merged field":     {head + "a: &a\n  port: 1\nspec:\n  <<: [*a]\n", "spec.port", noPosition, "-:4:3"},
 		"a literal block":    {head + "text: |-\n\n   a\n    é = b\n", "text", language.Position{Line: 3, Column: 7}, "-:6:9"},
 		"past a block's end": {head + "text: |\n  a = [\nb: 1\n", "text", language.Position{Line: 2, Column: 1}, "-:4:3"},
 		"an aliased block":   {head + "a: &a |\n  x = 1\ntext: *a\n", "text", language.Position{Line: 1, Column: 5}, "-:4:7"},
@@ -78,7 +82,8 @@ func TestLocate(t *testing.T) {
 			t.Parallel()
 			objects := read(c.text).Objects
 			NewWithT(t).Expect(objects).NotTo(BeEmpty())
-			NewWithT(t).Expect(objects[len(objects)-1].Locate(fieldpath.Parse(c.field, nil), c.inner).String()).To(Equal(c.want))
+			place := objects[len(objects)-1].Locate(fieldpath.Parse(c.field, nil), c.inner)
+			NewWithT(t).Expect(place.String()).To(Equal(c.want))
 		})
 	}
 }
@@ -104,6 +109,7 @@ func TestProblemsNameTheCauseAndQuoteNothing(t *testing.T) {
 		json + json + `{"a": hunter2}`:        "not valid JSON",
 	} {
 		problems := read(text).Problems
-		NewWithT(t).Expect(problems).To(ConsistOf(HaveField("Message", And(ContainSubstring(cause), Not(ContainSubstring("hunter"))))), text)
+		message := And(ContainSubstring(cause), Not(ContainSubstring("hunter")))
+		NewWithT(t).Expect(problems).To(ConsistOf(HaveField("Message", message)), text)
 	}
 }

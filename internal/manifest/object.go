@@ -3,7 +3,6 @@ package manifest
 import (
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/utils/ptr"
 
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/language"
@@ -40,20 +38,23 @@ func (o *Object) File() string { return o.part.file }
 
 const notAnObject = "not a Kubernetes object: it has no "
 
-// parseParts works in batches, so that it holds little more than what it has found.
-func (in *Inputs) parseParts(parts iter.Seq[part]) {
+// parseParts calls prepare on each part first. It works in batches, to hold little more than what it has found.
+func (in *Inputs) parseParts(parts iter.Seq[part], prepare func(*part)) {
 	const batchSize = 1024
 	var batch []part
 	flush := func() {
 		found := make([]Inputs, len(batch))
 		parallel.Each(len(batch), func(i int) { found[i].parsePart(batch[i]) })
 		for _, one := range found {
-			in.Objects, in.Problems = append(in.Objects, one.Objects...), append(in.Problems, one.Problems...)
+			in.Objects = append(in.Objects, one.Objects...)
+			in.Problems = append(in.Problems, one.Problems...)
 		}
 		batch = batch[:0]
 	}
 	for p := range parts {
-		if batch = append(batch, p); len(batch) == batchSize {
+		prepare(&p)
+		batch = append(batch, p)
+		if len(batch) == batchSize {
 			flush()
 		}
 	}
@@ -69,11 +70,12 @@ func (in *Inputs) parsePart(p part) {
 		problem := Problem{Place: p.place(language.Position{}), Message: err.Error()}
 		if syntax, ok := errors.AsType[*language.SyntaxError](err); ok {
 			problem.Place = p.place(syntax.Position)
-			problem.Message = fmt.Sprintf("not valid %s: %s", strings.ToUpper(string(p.format)), syntax.Message) + p.unseenCause(syntax.Line)
+			format := strings.ToUpper(string(p.format))
+			problem.Message = "not valid " + format + ": " + syntax.Message + p.likelyCause(syntax.Line)
 		}
 		in.Problems = append(in.Problems, problem)
-	} else if parsed.Value != nil || p.list != nil {
-		in.add(Object{part: p, parsed: parsed}, parsed.Value, itemKind(ptr.Deref(p.list, schema.GroupVersionKind{})))
+	} else if parsed.Value != nil || p.isItem() {
+		in.add(Object{part: p, parsed: parsed}, parsed.Value, itemKind(p.list))
 	}
 }
 
@@ -92,7 +94,7 @@ func (in *Inputs) add(o Object, value any, implied schema.GroupVersionKind) {
 			lacks = "kind"
 		}
 		in.Problems = append(in.Problems, Problem{
-			Place: o.Locate(nil, language.Position{}), Foreign: untyped && len(o.root) == 0 && o.part.list == nil,
+			Place: o.Locate(nil, language.Position{}), Foreign: untyped && len(o.root) == 0 && !o.part.isItem(),
 			Message: notAnObject + lacks,
 		})
 		return
@@ -149,5 +151,6 @@ func (o *Object) inBlock(path fieldpath.Path, inner language.Position) (at langu
 	indent, matches := strings.CutSuffix(o.part.line(opening+inner.Line), line)
 	// Parsers count bytes, and editors characters.
 	before := line[:min(max(inner.Column-1, 0), len(line))]
-	return language.Position{Line: opening + inner.Line, Column: len(indent) + utf8.RuneCountInString(before) + 1}, matches
+	column := len(indent) + utf8.RuneCountInString(before) + 1
+	return language.Position{Line: opening + inner.Line, Column: column}, matches
 }

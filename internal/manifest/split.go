@@ -21,12 +21,15 @@ type part struct {
 	text   string
 	start  language.Position
 	// list is the kind of the large List of which this is an item, if it is one.
-	list *schema.GroupVersionKind
+	list schema.GroupVersionKind
 }
+
+func (p part) isItem() bool { return !p.list.Empty() }
 
 func (p part) line(number int) string {
 	for line := range strings.SplitSeq(p.text, "\n") {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return line
 		}
 	}
@@ -74,9 +77,11 @@ type cursor struct {
 func (c *cursor) advance(to int) {
 	passed := c.text[c.offset:to]
 	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
-		c.at, passed = language.Position{Line: c.at.Line + strings.Count(passed, "\n"), Column: 1}, passed[last+1:]
+		c.at = language.Position{Line: c.at.Line + strings.Count(passed, "\n"), Column: 1}
+		passed = passed[last+1:]
 	}
-	c.at.Column, c.offset = c.at.Column+len(passed), to
+	c.at.Column += len(passed)
+	c.offset = to
 }
 
 func (c *cursor) cut(format language.Format, to int) part {
@@ -84,15 +89,28 @@ func (c *cursor) cut(format language.Format, to int) part {
 	return part{file: c.file, format: format, text: c.text[c.offset:to], start: c.at}
 }
 
+// jsonValues cuts out each value of a decoder that reads the text from the offset start.
+func (c *cursor) jsonValues(decoder *json.Decoder, start int) iter.Seq[part] {
+	return func(yield func(part) bool) {
+		for value := (json.RawMessage{}); decoder.More() && decoder.Decode(&value) == nil; {
+			end := start + int(decoder.InputOffset())
+			c.advance(end - len(value))
+			if !yield(c.cut(language.JSON, end)) {
+				return
+			}
+		}
+	}
+}
+
 // split reads JSON values for as long as there are any, and the rest as YAML.
 func split(file, text string) iter.Seq[part] {
 	return func(yield func(part) bool) {
 		c := cursor{file: file, text: text, at: language.Position{Line: 1, Column: 1}}
 		if strings.HasPrefix(strings.TrimSpace(text), "{") {
-			decoder, values := json.NewDecoder(strings.NewReader(text)), 0
-			for value := (json.RawMessage{}); decoder.Decode(&value) == nil; values++ {
-				end := int(decoder.InputOffset())
-				if c.advance(end - len(value)); !yield(c.cut(language.JSON, end)) {
+			values := 0
+			for value := range c.jsonValues(json.NewDecoder(strings.NewReader(text)), 0) {
+				values++
+				if !yield(value) {
 					return
 				}
 			}
@@ -107,7 +125,7 @@ func split(file, text string) iter.Seq[part] {
 		end := c.offset
 		for line := range strings.Lines(text[c.offset:]) {
 			if strings.HasPrefix(line, separator) {
-				if empty := c.text[c.offset:end] == separator+"\n"; empty {
+				if c.text[c.offset:end] == separator+"\n" {
 					c.advance(end)
 				} else if !yield(c.cut(language.YAML, end)) {
 					return
@@ -127,7 +145,8 @@ func (p part) parse() (*language.Document, error) {
 		return nil, errors.New("its lines end in CR alone, so kubectl would not read all its documents; use LF or CRLF")
 	}
 	if rest, separates := strings.CutPrefix(firstLine, separator); separates {
-		if rest = strings.TrimSpace(rest); rest != "" && rest[0] != '#' {
+		rest = strings.TrimSpace(rest)
+		if rest != "" && rest[0] != '#' {
 			return nil, errors.New("kubectl allows only a comment after --- on its line")
 		}
 		p.text = p.text[len(firstLine):]
@@ -145,8 +164,8 @@ func (p part) parse() (*language.Document, error) {
 
 var templateAction = regexp.MustCompile(`^[^#"']*\{\{`)
 
-// unseenCause names what the parser's message leaves out, such as white space at or just before a line.
-func (p part) unseenCause(line int) string {
+// likelyCause names what the parser's message leaves out, such as white space at or just before a line.
+func (p part) likelyCause(line int) string {
 	for _, text := range []string{p.line(max(line, 1)), p.line(max(line-1, 1))} {
 		switch {
 		case strings.Contains(text, "\u00a0"):

@@ -54,7 +54,8 @@ func readAll(reader io.Reader) ([]byte, error) {
 	}
 	// Pages that are never written cost nothing.
 	buffer := bytes.NewBuffer(append(make([]byte, 0, MaxFileSize+2*bytes.MinRead), data...))
-	if _, err = buffer.ReadFrom(io.LimitReader(reader, int64(MaxFileSize+1-len(data)))); buffer.Len() > MaxFileSize {
+	_, err = buffer.ReadFrom(io.LimitReader(reader, int64(MaxFileSize+1-len(data))))
+	if buffer.Len() > MaxFileSize {
 		return nil, errTooLarge
 	}
 	return buffer.Bytes(), err

@@ -1,4 +1,4 @@
-// Package policyfolder keeps a Policy as a folder: a manifest without modules, and Rego files that stock OPA can test.
+// Package policyfolder keeps a Policy as a folder: a manifest without modules, and Rego files that OPA can test.
 package policyfolder
 
 import (
@@ -52,10 +52,12 @@ func Read(dir string) (*Folder, error) {
 	if err := fs.WalkDir(os.DirFS(dir), ".", f.visit); err != nil {
 		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
-	if spec, _ := policy.Object["spec"].(map[string]any); len(f.modules) == 0 && (spec["references"] != nil || spec["documents"] != nil) {
+	if len(f.modules) == 0 {
+		spec, _ := policy.Object["spec"].(map[string]any)
+		if spec["references"] == nil && spec["documents"] == nil {
+			return nil, fmt.Errorf("%s has no .rego file outside lib/, and its policy.yaml declares nothing", dir)
+		}
 		return f, nil
-	} else if len(f.modules) == 0 {
-		return nil, fmt.Errorf("%s has no .rego file outside %s/, and its %s declares nothing", dir, LibraryDir, ManifestFile)
 	}
 	if err := unstructured.SetNestedStringMap(policy.Object, f.modules, "spec", "modules"); err != nil {
 		return nil, fmt.Errorf("%s: spec must be an object", policy.File())
@@ -99,7 +101,8 @@ func (f *Folder) visit(name string, entry fs.DirEntry, err error) error {
 	if err != nil || name == "." || name == ManifestFile {
 		return err
 	}
-	hidden, file := strings.HasPrefix(entry.Name(), "."), filepath.Join(f.dir, name)
+	hidden := strings.HasPrefix(entry.Name(), ".")
+	file := filepath.Join(f.dir, name)
 	switch {
 	case hidden && entry.IsDir():
 		return fs.SkipDir
@@ -112,10 +115,12 @@ func (f *Folder) visit(name string, entry fs.DirEntry, err error) error {
 		if !strings.HasPrefix(name, LibraryDir+"/") {
 			f.modules[name] = text
 		} else if builtin, _ := policies.Files.ReadFile(name); string(builtin) != text {
-			f.Notes = append(f.Notes, file+" is left out, and differs from upfront's own library, which is used instead")
+			f.Notes = append(f.Notes,
+				file+" is left out, and differs from upfront's own library, which is used instead")
 		}
 	case slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(name)):
-		f.Notes = append(f.Notes, file+" is left out: a Policy holds no data files, so put data in spec.parameters or in Rego")
+		f.Notes = append(f.Notes,
+			file+" is left out: a Policy holds no data files, so put data in spec.parameters or in Rego")
 	}
 	return nil
 }
@@ -126,7 +131,8 @@ func (f *Folder) readModule(file string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if f.size += size; f.size > maxRegoSize {
+	f.size += size
+	if f.size > maxRegoSize {
 		return "", fmt.Errorf("takes the folder past %d MiB of Rego, which no cluster would store", maxRegoSize>>20)
 	}
 	// Replacing what is not UTF-8 would change a rule's strings unseen.

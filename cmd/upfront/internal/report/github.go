@@ -27,14 +27,15 @@ func writeGitHub(out io.Writer, result *offline.Result, _ Options) error {
 				place += fmt.Sprintf("line=%d,col=%d,", at.Line, at.Column)
 			}
 		}
-		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", severity, place, githubProperty.Replace(title), githubData.Replace(escapeLine(text)))
+		text = githubData.Replace(escapeLine(text))
+		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", severity, place, githubProperty.Replace(title), text)
 	}
 	for _, problem := range result.Problems {
 		annotate(finding.Error, problem.Place, unusable, problem.Message)
 	}
 	for _, verdict := range result.Verdicts {
 		for _, f := range verdict.Findings {
-			annotate(f.Severity, f.At, f.Rule, sentence(verdict, f))
+			annotate(f.Severity, f.At, f.Rule, findingText(verdict, f))
 		}
 	}
 	_, err := fmt.Fprintln(out, summarize(result))

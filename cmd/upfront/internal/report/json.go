@@ -36,7 +36,7 @@ type jsonFinding struct {
 }
 
 func writeJSON(out io.Writer, result *offline.Result, _ Options) error {
-	report := jsonReport{Findings: []jsonFinding{}, Unusable: result.Problems, NotChecked: result.Unchecked, Summary: summarize(result)}
+	report := jsonReport{[]jsonFinding{}, result.Problems, result.Unchecked, summarize(result)}
 	for _, v := range result.Verdicts {
 		for _, f := range v.Findings {
 			report.Findings = append(report.Findings, jsonFinding{

@@ -42,7 +42,7 @@ type (
 
 // writeJUnit makes each resource a test case.
 func writeJUnit(out io.Writer, result *offline.Result, options Options) error {
-	suite := junitSuite{Name: "upfront check", Tests: len(result.Verdicts) + len(result.Problems), Errors: len(result.Problems)}
+	suite := junitSuite{Name: "upfront check", Errors: len(result.Problems)}
 	for _, problem := range result.Problems {
 		suite.Cases = append(suite.Cases, junitCase{
 			Name: finding.Printable(cmp.Or(problem.Place.String(), "inputs")), Class: unusable,
@@ -56,9 +56,11 @@ func writeJUnit(out io.Writer, result *offline.Result, options Options) error {
 			lines = append(lines, finding.Printable(fmt.Sprintf("%s: %s: %s", f.At, f.Severity, f.Finding)))
 		}
 		file := finding.Printable(verdict.File)
-		c := junitCase{Name: finding.Printable(verdict.Kind + " " + path.Join(verdict.Namespace, verdict.Name)), Class: file, File: file, Line: verdict.Line}
-		if text := strings.Join(lines, "\n"); verdict.Fails(options.Strict) {
-			c.Failure = &junitFault{subject(verdict) + " has " + counted(len(lines), "finding"), text}
+		name := finding.Printable(verdict.Kind + " " + path.Join(verdict.Namespace, verdict.Name))
+		c := junitCase{Name: name, Class: file, File: file, Line: verdict.Line}
+		text := strings.Join(lines, "\n")
+		if verdict.Fails(options.Strict) {
+			c.Failure = &junitFault{subject(verdict) + " has " + plural(len(lines), "finding"), text}
 			suite.Failures++
 		} else {
 			c.Output = text
@@ -68,6 +70,7 @@ func writeJUnit(out io.Writer, result *offline.Result, options Options) error {
 		}
 		suite.Cases = append(suite.Cases, c)
 	}
+	suite.Tests = len(suite.Cases)
 	data, err := xml.MarshalIndent(junitReport{Suite: suite}, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(out, "%s%s\n", xml.Header, data)

@@ -48,8 +48,11 @@ type summary struct {
 }
 
 func summarize(result *offline.Result) summary {
-	s := summary{Checked: len(result.Verdicts), Unusable: len(result.Problems), PassedOverKinds: result.PassedOver, inCatalog: result.InCatalog}
-	s.PassedOverReasons, s.UnlistedKinds = result.PassedOverReasons, slices.Compact(slices.Sorted(slices.Values(result.Unlisted)))
+	s := summary{
+		Checked: len(result.Verdicts), Unusable: len(result.Problems), inCatalog: result.InCatalog,
+		PassedOverKinds: result.PassedOver, PassedOverReasons: result.PassedOverReasons,
+		UnlistedKinds: slices.Compact(slices.Sorted(slices.Values(result.Unlisted))),
+	}
 	for _, verdict := range result.Verdicts {
 		if verdict.Fails(false) {
 			s.Refused++
@@ -73,21 +76,21 @@ func summarize(result *offline.Result) summary {
 
 // String leaves out what is zero, so that a search for "warning" finds only warnings.
 func (s summary) String() string {
-	parts := []string{fmt.Sprintf("Checked %s: %d admitted", counted(s.Checked, "resource"), s.Admitted)}
+	parts := []string{fmt.Sprintf("Checked %s: %d admitted", plural(s.Checked, "resource"), s.Admitted)}
 	if s.Incomplete > 0 {
 		parts = append(parts, fmt.Sprintf("%d judged only in part", s.Incomplete))
 	}
 	if s.Refused > 0 {
-		parts = append(parts, fmt.Sprintf("%d refused with %s", s.Refused, counted(s.Errors, "error")))
+		parts = append(parts, fmt.Sprintf("%d refused with %s", s.Refused, plural(s.Errors, "error")))
 	}
 	if s.Warnings > 0 {
-		parts = append(parts, counted(s.Warnings, "warning"))
+		parts = append(parts, plural(s.Warnings, "warning"))
 	}
 	text := strings.Join(parts, ", ") + "."
 	if len(s.PassedOverReasons) > 0 {
-		text += fmt.Sprintf(" Passed over %d (%s).", s.PassedOver, tally(s.PassedOverReasons))
+		text += fmt.Sprintf(" Passed over %d (%s).", s.PassedOver, listCounts(s.PassedOverReasons))
 	} else if s.PassedOver > 0 {
-		text += fmt.Sprintf(" Passed over %d with no policy (%s).", s.PassedOver, tally(s.PassedOverKinds))
+		text += fmt.Sprintf(" Passed over %d with no policy (%s).", s.PassedOver, listCounts(s.PassedOverKinds))
 	}
 	if len(s.UnlistedKinds) > 0 {
 		text += fmt.Sprintf(" Passed over what could not be listed: %s.", strings.Join(s.UnlistedKinds, ", "))
@@ -96,12 +99,12 @@ func (s summary) String() string {
 		text += fmt.Sprintf(" --catalog would check %d of them.", s.inCatalog)
 	}
 	if s.Unusable > 0 {
-		text += fmt.Sprintf(" %s could not be used.", counted(s.Unusable, "input"))
+		text += fmt.Sprintf(" %s could not be used.", plural(s.Unusable, "input"))
 	}
 	return escapeLine(text)
 }
 
-func tally(counts map[string]int) string {
+func listCounts(counts map[string]int) string {
 	var parts []string
 	for _, what := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, fmt.Sprintf("%d %s", counts[what], what))
@@ -109,7 +112,7 @@ func tally(counts map[string]int) string {
 	return strings.Join(parts, ", ")
 }
 
-func counted(count int, noun string) string {
+func plural(count int, noun string) string {
 	if count != 1 {
 		noun += "s"
 	}
@@ -120,8 +123,8 @@ func subject(verdict offline.Verdict) string {
 	return finding.Printable(fmt.Sprintf("%s %q", verdict.Kind, verdict.Name))
 }
 
-// sentence is a finding without its place in the file.
-func sentence(verdict offline.Verdict, f offline.Finding) string {
+// findingText is a finding without its place in the file.
+func findingText(verdict offline.Verdict, f offline.Finding) string {
 	return subject(verdict) + ": " + f.String()
 }
 
@@ -131,7 +134,7 @@ func escapeLine(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = "./" + line
 	}
-	return commandMarks.Replace(finding.Printable(line))
+	return ciCommandEscapes.Replace(finding.Printable(line))
 }
 
-var commandMarks = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)
+var ciCommandEscapes = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)

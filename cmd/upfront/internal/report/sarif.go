@@ -89,7 +89,7 @@ func writeSARIF(out io.Writer, result *offline.Result, _ Options) error {
 	}
 	for _, verdict := range result.Verdicts {
 		for _, f := range verdict.Findings {
-			add(f.Rule, f.Severity, f.At, sentence(verdict, f))
+			add(f.Rule, f.Severity, f.At, findingText(verdict, f))
 			if err := rules.add(verdict, f.Rule); err != nil {
 				return err
 			}
@@ -99,11 +99,13 @@ func writeSARIF(out io.Writer, result *offline.Result, _ Options) error {
 		// Errors sort before warnings.
 		slices.SortStableFunc(run.Results, func(a, b sarifResult) int { return cmp.Compare(a.Level, b.Level) })
 		run.Results = run.Results[:maxSARIFResults-1]
-		add(leftOutRule.ID, finding.Warning, manifest.Place{}, fmt.Sprintf("%d more results are left out", total-len(run.Results)))
+		text := fmt.Sprintf("%d more results are left out", total-len(run.Results))
+		add(leftOutRule.ID, finding.Warning, manifest.Place{}, text)
 		rules.byID[leftOutRule.ID] = leftOutRule
 	}
 	driver := &run.Tool.Driver
-	driver.Name, driver.Version, driver.Rules = "upfront", version.String(), []sarifRule{}
+	driver.Name, driver.Version = "upfront", version.String()
+	driver.Rules = []sarifRule{}
 	for _, id := range slices.Sorted(maps.Keys(rules.byID)) {
 		driver.Rules = append(driver.Rules, rules.byID[id])
 	}

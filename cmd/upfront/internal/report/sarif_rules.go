@@ -14,13 +14,14 @@ import (
 )
 
 var (
-	unusableRule = describe(finding.Rule{
-		ID: unusable, Title: "Every input can be read and judged", Reason: "An input without a verdict may hide a fault.",
-		Fix: "Correct what the message names.",
+	unusableRule = newSARIFRule(finding.Rule{
+		ID: unusable, Title: "Every input can be read and judged",
+		Reason: "An input without a verdict may hide a fault.", Fix: "Correct what the message names.",
 	})
-	leftOutRule = describe(finding.Rule{
-		ID: "too-many-results", Title: "The results fit in one upload", Reason: "Code scanning rejects a run with more than 25,000 results.",
-		Fix: "Check fewer files at a time, or use another output format.",
+	leftOutRule = newSARIFRule(finding.Rule{
+		ID: "too-many-results", Title: "The results fit in one upload",
+		Reason: "Code scanning rejects a run with more than 25,000 results.",
+		Fix:    "Check fewer files at a time, or use another output format.",
 	})
 )
 
@@ -46,7 +47,7 @@ func (r *sarifRules) add(verdict offline.Verdict, id string) error {
 	}
 	rule, _ := verdict.Rule(id)
 	help := "Run: upfront explain " + id
-	if policy, _, isUsers := strings.Cut(id, "/"); isUsers {
+	if policy, _, ofPolicy := strings.Cut(id, "/"); ofPolicy {
 		help = "See the rule's METADATA in the Policy " + policy
 	} else if rule.Title == "" {
 		groups, err := r.builtin()
@@ -60,14 +61,15 @@ func (r *sarifRules) add(verdict offline.Verdict, id string) error {
 			}
 		}
 	}
-	rule.ID, rule.Fix = id, strings.TrimSpace(rule.Fix+" "+help)
-	r.byID[id] = describe(rule)
+	rule.ID = id
+	rule.Fix = strings.TrimSpace(rule.Fix + " " + help)
+	r.byID[id] = newSARIFRule(rule)
 	return nil
 }
 
-// describe gives code scanning the texts that it requires, none empty and none over its limit of 1,024 characters.
-func describe(rule finding.Rule) sarifRule {
+// newSARIFRule gives code scanning the texts that it requires: none empty, and none over 1,024 characters.
+func newSARIFRule(rule finding.Rule) sarifRule {
 	text := func(s string) sarifText { return sarifText{conditions.Truncate(finding.Printable(s), 1000)} }
 	title := cmp.Or(rule.Title, rule.ID)
-	return sarifRule{ID: rule.ID, ShortDescription: text(title), FullDescription: text(cmp.Or(rule.Reason, title)), Help: text(rule.Fix)}
+	return sarifRule{rule.ID, text(title), text(cmp.Or(rule.Reason, title)), text(rule.Fix)}
 }

@@ -35,7 +35,8 @@ func forCodeScanning(g Gomega, result *offline.Result) (sarifRun, map[string]sar
 		g.Expect(r.Locations).To(HaveLen(1))
 		at := r.Locations[0].Physical
 		g.Expect(at.Artifact.URI).NotTo(BeElementOf("", "-", "."))
-		g.Expect(min(at.Region.StartLine, at.Region.StartColumn, at.Region.EndLine, at.Region.EndColumn)).To(BeNumerically(">", 0))
+		least := min(at.Region.StartLine, at.Region.StartColumn, at.Region.EndLine, at.Region.EndColumn)
+		g.Expect(least).To(BeNumerically(">", 0))
 	}
 	return run, rules
 }
@@ -93,7 +94,8 @@ func TestSARIFMessagesHaveNoPlaceholdersOrLinks(t *testing.T) {
 
 func TestSARIFLeavesOutWarningsPastTheLimit(t *testing.T) {
 	g := NewWithT(t)
-	findings := slices.Repeat([]offline.Finding{{Finding: finding.Finding{Rule: "p/w", Severity: finding.Warning}}}, 25_000)
+	warning := offline.Finding{Finding: finding.Finding{Rule: "p/w", Severity: finding.Warning}}
+	findings := slices.Repeat([]offline.Finding{warning}, 25_000)
 	findings = append(findings, offline.Finding{Finding: finding.Finding{Rule: "p/e", Severity: finding.Error}})
 	run, _ := forCodeScanning(g, &offline.Result{Verdicts: []offline.Verdict{{Findings: findings}}})
 	g.Expect(run.Results[0].RuleID).To(Equal("p/e"))

@@ -29,7 +29,7 @@ func writeFindings(out io.Writer, result *offline.Result, options Options) {
 	for _, verdict := range result.Verdicts {
 		for _, f := range verdict.Findings {
 			place, severity := paint(bold, escapeLine(f.At.String())), paint(severityStyles[f.Severity], string(f.Severity))
-			fmt.Fprintf(out, "%s: %s: %s\n", place, severity, escapeLine(sentence(verdict, f)))
+			fmt.Fprintf(out, "%s: %s: %s\n", place, severity, escapeLine(findingText(verdict, f)))
 		}
 	}
 }

@@ -26,8 +26,10 @@ import (
 	"upfront.dev/upfront/webhooks/secretpath"
 )
 
-// addAdmission returns what answers the webhooks, and adds to mgr the controllers of the kinds, of users' policies and of the audit.
-func addAdmission(ctx context.Context, mgr *discovery.Manager, paths *secretpath.Paths, options Options) (*pipeline.Admission, error) {
+// addAdmission returns what answers the webhooks, and adds the controllers of the kinds, of policies and of the audit.
+func addAdmission(
+	ctx context.Context, mgr *discovery.Manager, paths *secretpath.Paths, options Options,
+) (*pipeline.Admission, error) {
 	reads, err := newReaders(ctx, mgr)
 	if err != nil {
 		return nil, err
@@ -41,10 +43,10 @@ func addAdmission(ctx context.Context, mgr *discovery.Manager, paths *secretpath
 		return nil, err
 	}
 	settings := guards.Settings{
-		Kinds:     builtin.Guards(),
-		Namespace: options.Namespace, ExemptNamespaces: options.ExemptNamespaces, ClusterKinds: options.PolicyClusterKinds, Catalog: options.Catalog,
+		Kinds: builtin.Guards(), ClusterKinds: options.PolicyClusterKinds, Catalog: options.Catalog,
+		Namespace: options.Namespace, ExemptNamespaces: options.ExemptNamespaces, Print: mgr.GetLogger().V(1).Enabled(),
 	}
-	settings.Catalog.Labelled, settings.Print = true, mgr.GetLogger().V(1).Enabled()
+	settings.Catalog.Labelled = true
 	builtins, err := kinds{mgr, live, key, options}.add(ctx)
 	if err != nil {
 		return nil, err
@@ -84,11 +86,14 @@ func addAdmission(ctx context.Context, mgr *discovery.Manager, paths *secretpath
 		}
 	}
 	if settings.Catalog.IsOn(catalog.Workloads) {
-		policies.Users, err = inuse.New(mgr, inuse.Options{Objects: reads.live, Facts: reads.cache.Since, Informers: reads.informers, Key: key})
+		policies.Users, err = inuse.New(mgr, inuse.Options{
+			Objects: reads.live, Facts: reads.cache.Since, Informers: reads.informers, Key: key,
+		})
 		if err != nil {
 			return nil, err
 		}
-		if admission.InUse, err = settings.InUseGuard(policies.Users.Rules); err != nil {
+		admission.InUse, err = settings.InUseGuard(policies.Users.Rules)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -103,15 +108,17 @@ type readers struct {
 }
 
 func newReaders(ctx context.Context, mgr *discovery.Manager) (*readers, error) {
-	uncached, err := client.New(mgr.GetConfig(), client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: mgr.GetHTTPClient()})
+	config, httpClient := mgr.GetConfig(), mgr.GetHTTPClient()
+	options := client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(), HTTPClient: httpClient}
+	uncached, err := client.New(config, options)
 	if err != nil {
 		return nil, err
 	}
-	api, err := clientdiscovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	api, err := clientdiscovery.NewDiscoveryClientForConfigAndClient(config, httpClient)
 	if err != nil {
 		return nil, err
 	}
-	objects, err := metadata.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	objects, err := metadata.NewForConfigAndClient(config, httpClient)
 	if err != nil {
 		return nil, err
 	}
@@ -119,8 +126,10 @@ func newReaders(ctx context.Context, mgr *discovery.Manager) (*readers, error) {
 	if err := uncached.Create(ctx, &self); err != nil {
 		return nil, fmt.Errorf("asking the API server who upfront is: %w", err)
 	}
-	live, pool := facts.NewLive(uncached, api.RESTClient(), mgr.Kinds, self.Status.UserInfo.Username), informers.NewPool(objects)
-	if pool.Whole, err = dynamic.NewForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient()); err != nil {
+	live := facts.NewLive(uncached, api.RESTClient(), mgr.Kinds, self.Status.UserInfo.Username)
+	pool := informers.NewPool(objects)
+	pool.Whole, err = dynamic.NewForConfigAndClient(config, httpClient)
+	if err != nil {
 		return nil, err
 	}
 	versions, err := facts.NewVersions(ctx, mgr.GetCache(), mgr.Kinds, pool)

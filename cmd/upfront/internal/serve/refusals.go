@@ -20,7 +20,7 @@ import (
 const (
 	eventsPerSecond = 1
 	eventBurst      = 25
-	eventsApart     = time.Minute
+	eventInterval   = time.Minute
 	// maxNote is the API server's limit, with room for the mark of a cut.
 	maxNote = 1000
 )
@@ -28,7 +28,7 @@ const (
 // refusalEvents records an Event for a refusal, at most once a minute for an object, and within a rate for all.
 type refusalEvents struct {
 	recorder events.EventRecorder
-	all      *rate.Limiter
+	limiter  *rate.Limiter
 
 	mu     sync.Mutex
 	recent *cache.LRUExpireCache
@@ -36,7 +36,8 @@ type refusalEvents struct {
 
 func newRefusalEvents(recorder events.EventRecorder) *refusalEvents {
 	const remembered = 1024
-	return &refusalEvents{recorder: recorder, all: rate.NewLimiter(eventsPerSecond, eventBurst), recent: cache.NewLRUExpireCache(remembered)}
+	limiter := rate.NewLimiter(eventsPerSecond, eventBurst)
+	return &refusalEvents{recorder: recorder, limiter: limiter, recent: cache.NewLRUExpireCache(remembered)}
 }
 
 func (e *refusalEvents) record(object *unstructured.Unstructured, user string, errs finding.List) {
@@ -48,10 +49,10 @@ func (e *refusalEvents) record(object *unstructured.Unstructured, user string, e
 	key := [3]string{object.GetKind(), object.GetNamespace(), cmp.Or(object.GetGenerateName(), object.GetName())}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if _, told := e.recent.Get(key); told || !e.all.Allow() {
+	if _, recorded := e.recent.Get(key); recorded || !e.limiter.Allow() {
 		return
 	}
-	e.recent.Add(key, true, eventsApart)
+	e.recent.Add(key, true, eventInterval)
 	regarding := &corev1.ObjectReference{
 		APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), UID: object.GetUID(),
 		Name: cmp.Or(object.GetName(), object.GetGenerateName()+"generated"),
@@ -60,5 +61,6 @@ func (e *refusalEvents) record(object *unstructured.Unstructured, user string, e
 	if len(errs) > 1 {
 		note += fmt.Sprintf(", and %d more", len(errs)-1)
 	}
-	e.recorder.Eventf(regarding, nil, corev1.EventTypeWarning, "Refused", "Admit", "%s", conditions.Truncate(note, maxNote))
+	note = conditions.Truncate(note, maxNote)
+	e.recorder.Eventf(regarding, nil, corev1.EventTypeWarning, "Refused", "Admit", "%s", note)
 }

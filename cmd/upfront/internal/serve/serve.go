@@ -106,7 +106,7 @@ func run(ctx context.Context, options Options) error {
 	drain := &drain{delay: options.ShutdownDelay}
 	port.Handle("/", drain.wrap(paths.Protect(routes.WebhookMux())))
 	err = errors.Join(
-		keepCertificate(mgr, serving, options),
+		addCertificate(mgr, serving, options),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
 		mgr.AddReadyzCheck("certificate", serving.Ready),
 		mgr.AddReadyzCheck("caches", func(r *http.Request) error {

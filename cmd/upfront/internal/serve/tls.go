@@ -23,31 +23,35 @@ func newWebhookServer(options Options, serving *certs.Serving, mux *http.ServeMu
 	if splitErr != nil || portErr != nil {
 		return nil, fmt.Errorf("--webhook-address: %q is not host:port", options.WebhookAddress)
 	}
-	configure := []func(*tls.Config){func(config *tls.Config) {
-		config.GetCertificate, config.MinVersion = serving.GetCertificate, tls.VersionTLS12
-		// The API server speaks HTTP/1.1 to Services, and HTTP/2 would add its rapid-reset attack.
-		config.NextProtos = []string{"http/1.1"}
-	}}
 	if options.ClientCAFile != "" {
 		if _, err := certutil.NewPool(options.ClientCAFile); err != nil {
 			return nil, fmt.Errorf("--client-ca-file: %w", err)
 		}
-		configure = append(configure, func(config *tls.Config) { requireClients(config, options) })
 	}
+	configure := []func(*tls.Config){func(config *tls.Config) {
+		config.GetCertificate = serving.GetCertificate
+		configureTLS(config, options)
+	}}
 	return webhook.NewServer(webhook.Options{Host: host, Port: port, TLSOpts: configure, WebhookMux: mux}), nil
 }
 
-// requireClients reads the CA file for each connection, so that it may be
-// rotated. The API server keeps its connections, so there are few.
-func requireClients(config *tls.Config, options Options) {
+func configureTLS(config *tls.Config, options Options) {
+	config.MinVersion = tls.VersionTLS12
+	// The API server speaks HTTP/1.1 to Services, and HTTP/2 would add its rapid-reset attack.
+	config.NextProtos = []string{"http/1.1"}
+	if options.ClientCAFile == "" {
+		return
+	}
 	base := config.Clone()
 	base.ClientAuth = tls.RequireAndVerifyClientCert
 	base.VerifyConnection = func(state tls.ConnectionState) error {
-		if len(options.ClientNames) > 0 && !slices.Contains(options.ClientNames, state.PeerCertificates[0].Subject.CommonName) {
+		commonName := state.PeerCertificates[0].Subject.CommonName
+		if len(options.ClientNames) > 0 && !slices.Contains(options.ClientNames, commonName) {
 			return errors.New("the client certificate is not for a name in --client-name")
 		}
 		return nil
 	}
+	// The CA file is read for each connection, so that it may be rotated. The API server makes few.
 	config.GetConfigForClient = func(*tls.ClientHelloInfo) (*tls.Config, error) {
 		current := base.Clone()
 		var err error
@@ -56,7 +60,7 @@ func requireClients(config *tls.Config, options Options) {
 	}
 }
 
-func keepCertificate(mgr manager.Manager, serving *certs.Serving, options Options) error {
+func addCertificate(mgr manager.Manager, serving *certs.Serving, options Options) error {
 	if options.TLSSecret != "" {
 		return serving.FollowSecret(mgr, client.ObjectKey{Namespace: options.Namespace, Name: options.TLSSecret})
 	}

@@ -28,14 +28,16 @@ func (in *installation) setMode(d *draft) {
 	if in.hasVAP(d) {
 		points = append(points, pointVAP)
 	}
-	d.Spec.Mode, d.Spec.FailurePolicy = c.modeAt(points...), in.webhook.failurePolicy()
+	d.Spec.Mode = c.modeAt(points...)
+	d.Spec.FailurePolicy = in.webhook.failurePolicy()
 	d.Spec.Gatekeeper.Audit.Disabled = c.isScoped() && c.modeAt(pointAudit) == ""
 	if d.Spec.Mode != "" {
 		return
 	}
 	d.Spec.Mode = v1alpha1.ModeAudit
 	if !c.isScoped() {
-		d.warn(fmt.Sprintf("its enforcementAction %q does nothing at admission, so its Policy only audits", c.Spec.EnforcementAction))
+		action := c.Spec.EnforcementAction
+		d.warn(fmt.Sprintf("its enforcementAction %q does nothing at admission, so its Policy only audits", action))
 	} else if d.Spec.Gatekeeper.Audit.Disabled {
 		d.warn("none of its enforcement points acts in the cluster, so its Policy only audits")
 	}

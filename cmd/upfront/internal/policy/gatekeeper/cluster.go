@@ -18,7 +18,8 @@ import (
 // List returns Gatekeeper's objects in a cluster, and those that say where they are in force.
 func List(ctx context.Context, cluster *offline.Connection) (objects []*manifest.Object, _ error) {
 	patterns := []schema.GroupVersionKind{namespaceKind, webhooksKind, bindingKind}
-	for _, group := range append([]string{templatesGroup, constraintsGroup, configGroup, syncSetGroup}, slices.Sorted(maps.Keys(unsupported))...) {
+	supported := []string{templatesGroup, constraintsGroup, configGroup, syncSetGroup}
+	for _, group := range append(supported, slices.Sorted(maps.Keys(unsupported))...) {
 		patterns = append(patterns, schema.GroupVersionKind{Group: group, Version: discovery.Any, Kind: discovery.Any})
 	}
 	for _, pattern := range patterns {
@@ -32,7 +33,8 @@ func List(ctx context.Context, cluster *offline.Connection) (objects []*manifest
 				return nil, fmt.Errorf("listing the cluster's %s objects: %w", kind.Kind, err)
 			}
 			for _, item := range found.Items {
-				objects = append(objects, manifest.Derived(&unstructured.Unstructured{Object: item}, manifest.Place{File: "cluster"}))
+				object := &unstructured.Unstructured{Object: item}
+				objects = append(objects, manifest.Derived(object, manifest.Place{File: "cluster"}))
 			}
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
-	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/webhooks/guards"
 	rules "upfront.dev/upfront/webhooks/guards/gatekeeper"
@@ -45,7 +44,7 @@ type Conversion struct {
 func Convert(objects []*manifest.Object, options Options) (c Conversion) {
 	in := newInstallation(options)
 	in.clusterWide = offline.ClusterWideKinds(objects)
-	var warnings, differences, shared notes
+	var warnings, differences, shared groupedWarnings
 	var constraints []*manifest.Object
 	for _, object := range objects {
 		if object.GroupVersionKind().Group == constraintsGroup {
@@ -53,44 +52,40 @@ func Convert(objects []*manifest.Object, options Options) (c Conversion) {
 			continue
 		}
 		passedOver, err := in.read(object)
-		warnings.add(object, passedOver...)
+		warnings.add(passedOver, object)
 		if err != nil {
-			c.Refused = append(c.Refused, problem(object, err.Error()))
+			c.Refused = append(c.Refused, problem(err.Error(), object))
 		}
 	}
-	unused, lost := maps.Clone(in.templates), sets.New[string]()
+	unused := maps.Clone(in.templates)
+	unjudged := sets.New[string]()
 	for _, object := range constraints {
 		delete(unused, object.GetKind())
 		d, policy, err := in.convert(object)
 		if err != nil {
-			c.Refused = append(c.Refused, problem(object, err.Error()))
+			c.Refused = append(c.Refused, problem(err.Error(), object))
 			continue
 		}
 		c.Policies = append(c.Policies, policy)
-		warnings.add(object, d.warnings...)
-		differences.add(object, in.differences(d)...)
-		shared.add(nil, in.sharedDifferences(d)...)
-		lost.Insert(in.lostNamespaces(d)...)
+		warnings.add(d.warnings, object)
+		differences.add(in.differences(d), object)
+		shared.add(in.sharedDifferences(d))
+		unjudged.Insert(in.unjudgedNamespaces(d)...)
 	}
 	for _, kind := range slices.Sorted(maps.Keys(unused)) {
-		warnings.add(unused[kind].object, "it has no Constraint among the inputs, so it judges nothing")
+		warnings.add([]string{"it has no Constraint among the inputs, so it judges nothing"}, unused[kind].object)
 	}
+	c.Warnings = warnings.problems()
 	if ignored := in.webhook.ignored(in.namespaces); len(ignored) > 0 && len(c.Policies) > 0 {
-		warnings.add(nil, fmt.Sprintf("writes in %s stay exempt by name; the label %s exempts no further namespace",
-			strings.Join(ignored, ", "), ignoreLabel))
+		const format = "writes in %s stay exempt by name; the label %s exempts no further namespace"
+		c.Warnings = append(c.Warnings, problem(fmt.Sprintf(format, strings.Join(ignored, ", "), ignoreLabel)))
 	}
-	if len(lost) > 0 {
-		shared.add(nil, fmt.Sprintf("weaker: upfront judges nothing in %s, which Gatekeeper did not exempt",
-			strings.Join(sets.List(lost), ", ")))
+	c.Differences = append(differences.problems(), shared.problems()...)
+	if len(unjudged) > 0 {
+		const format = "weaker: upfront judges nothing in %s, which Gatekeeper did not exempt"
+		c.Differences = append(c.Differences, problem(fmt.Sprintf(format, strings.Join(sets.List(unjudged), ", "))))
 	}
-	c.Warnings, c.Differences = warnings.problems(), append(differences.problems(), shared.problems()...)
 	return c
-}
-
-func placeOf(object *manifest.Object) manifest.Place { return object.Locate(nil, language.Position{}) }
-
-func problem(object *manifest.Object, message string) manifest.Problem {
-	return manifest.Problem{Place: placeOf(object), Message: fmt.Sprintf("%s %q: %s", object.GetKind(), object.GetName(), message)}
 }
 
 // draft is a Policy in the making, and what it is made of.
@@ -99,21 +94,20 @@ type draft struct {
 
 	constraint *constraint
 	target     target
-	text       templateText
+	rego       regoUsage
 	warnings   []string
 }
 
 func (d *draft) warn(messages ...string) { d.warnings = append(d.warnings, messages...) }
 
 func (d *draft) judges(operation string) bool {
-	return slices.Contains(d.Spec.Match.Operations, operation) || (len(d.Spec.Match.Operations) == 0 && operation != opDelete)
+	listed := d.Spec.Match.Operations
+	return slices.Contains(listed, operation) || (len(listed) == 0 && operation != opDelete)
 }
 
 // matches reports whether one of the Policy's kinds, which may be a wildcard, passes test.
 func (d *draft) matches(test func(schema.GroupKind) bool) bool {
-	return slices.ContainsFunc(d.Spec.Match.Kinds, func(k v1alpha1.Kind) bool {
-		return test(schema.FromAPIVersionAndKind(k.APIVersion, k.Kind).GroupKind())
-	})
+	return slices.ContainsFunc(d.Spec.Match.Kinds, func(k v1alpha1.Kind) bool { return test(toGVK(k).GroupKind()) })
 }
 
 // convert returns a Constraint's Policy for a cluster.
@@ -128,7 +122,8 @@ func (in *installation) convert(object *manifest.Object) (*draft, *manifest.Obje
 	}
 	d.Spec.Match.Kinds = kept
 	d.warn(dropped...)
-	if d.Spec.Gatekeeper.Inventory, err = inventoryOf(&d.Spec, in.templates[object.GetKind()], in.synced); err != nil {
+	d.Spec.Gatekeeper.Inventory, err = inventoryKinds(&d.Spec, in.templates[object.GetKind()], in.synced)
+	if err != nil {
 		return nil, nil, err
 	}
 	in.setOperations(d)
@@ -173,7 +168,7 @@ func (in *installation) draftOf(object *manifest.Object) (*draft, error) {
 	}
 	pruned, err := setParameters(&d.Spec, t, parameters)
 	d.warn(pruned...)
-	d.text = readText(&d.Spec)
+	d.rego = analyzeRego(&d.Spec)
 	return d, cmp.Or(err, matchErr)
 }
 
@@ -192,7 +187,8 @@ func (t *template) rego() (target, regoSource, error) {
 		}
 	}
 	if len(only.Code) > 0 {
-		return only, regoSource{}, errors.New("its template has only CEL, which upfront does not run; use a ValidatingAdmissionPolicy")
+		return only, regoSource{},
+			errors.New("its template has only CEL, which upfront does not run; use a ValidatingAdmissionPolicy")
 	}
 	return only, regoSource{}, errors.New("its template has no Rego")
 }

@@ -17,86 +17,88 @@ import (
 	"upfront.dev/upfront/webhooks/guards"
 )
 
-// sayings are the messages that apply.
-type sayings []string
+// messageList gathers the messages that apply.
+type messageList []string
 
-func (s *sayings) say(applies bool, message string) {
+func (l *messageList) addIf(applies bool, message string) {
 	if applies {
-		*s = append(*s, message)
+		*l = append(*l, message)
 	}
 }
 
-// admits reports whether a webhook runs the Policy for an operation.
-func (d *draft) admits(operation string) bool {
+// runsInWebhook reports whether a webhook runs the Policy for an operation.
+func (d *draft) runsInWebhook(operation string) bool {
 	return d.Spec.Mode != v1alpha1.ModeAudit && d.judges(operation)
 }
 
 // differences returns what one Policy does otherwise on a cluster than its Constraint did.
 func (in *installation) differences(d *draft) []string {
-	return slices.Concat(in.inOperations(d), in.inEngine(d), in.inInput(d))
+	return slices.Concat(in.operationDifferences(d), in.engineDifferences(d), in.inputDifferences(d))
 }
 
-func (in *installation) inOperations(d *draft) (found sayings) {
-	words, deletes, updates := d.text.words, d.admits(opDelete), d.admits(opUpdate)
-	assumed := in.webhook.isAssumed()
-	found.say(deletes && assumed,
+func (in *installation) operationDifferences(d *draft) (found messageList) {
+	words := d.rego.words
+	deletes, updates := d.runsInWebhook(opDelete), d.runsInWebhook(opUpdate)
+	isDefault := in.webhook.isDefault()
+	found.addIf(deletes && isDefault,
 		"its Policy judges deletes, since its template asks for them; Gatekeeper did only if its webhook was sent them")
-	found.say(d.Spec.Mode != v1alpha1.ModeAudit && !deletes && d.guardsDeletes(),
+	found.addIf(d.Spec.Mode != v1alpha1.ModeAudit && !deletes && d.asksForDeletes(),
 		"its template asks for deletes, but Gatekeeper was sent none, so its Policy judges none")
 	namesNone := len(d.target.Operations) == 0 && !words.HasAny(opUpdate, opDelete)
-	found.say(updates && !deletes && assumed && namesNone && words.Has("oldObject"),
+	found.addIf(updates && !deletes && isDefault && namesNone && words.Has("oldObject"),
 		"its template reads oldObject, but its Policy judges no deletes; if Gatekeeper did, add DELETE to match.operations")
-	found.say(!d.judges(opCreate) && d.judges(opUpdate) && !d.Spec.Gatekeeper.Audit.Disabled,
+	found.addIf(!d.judges(opCreate) && d.judges(opUpdate) && !d.Spec.Gatekeeper.Audit.Disabled,
 		"weaker: its Policy is not audited, since it judges no creates")
 	if updates {
-		found.say(words.Has("status") && d.matches(in.webhook.sendsStatus),
+		found.addIf(words.Has("status") && d.matches(in.webhook.sendsStatus),
 			"weaker: upfront does not judge updates of the subresource status")
-		found.say(words.Has("replicas") && !d.constraint.namesKind("Scale") && d.matches(mayScale),
+		found.addIf(words.Has("replicas") && !d.constraint.namesKind("Scale") && d.matches(mayScale),
 			"stricter: its Policy also judges kubectl scale and autoscalers")
-		found.say(d.Spec.Match.NamespaceSelector != nil && d.constraint.namesKind(namespaceKind.Kind),
+		found.addIf(d.Spec.Match.NamespaceSelector != nil && d.constraint.namesKind(namespaceKind.Kind),
 			"weaker: an update that takes a Namespace out of its namespaceSelector is not judged")
 	}
 	return found
 }
 
-func (in *installation) inEngine(d *draft) (found sayings) {
-	found.say(d.target.cel() != nil, "Gatekeeper runs its template's CEL, and its Policy runs the Rego")
+func (in *installation) engineDifferences(d *draft) (found messageList) {
+	found.addIf(d.target.cel() != nil, "Gatekeeper runs its template's CEL, and its Policy runs the Rego")
 	vapRefuses := in.hasVAP(d) && d.constraint.modeAt(pointVAP) == v1alpha1.ModeEnforce
-	found.say(vapRefuses && d.Spec.FailurePolicy == v1alpha1.FailurePolicyIgnore,
-		"weaker: its ValidatingAdmissionPolicy refuses while Gatekeeper is down; for that, set its Policy's failurePolicy to Fail")
+	found.addIf(vapRefuses && d.Spec.FailurePolicy == v1alpha1.FailurePolicyIgnore,
+		"weaker: its ValidatingAdmissionPolicy refuses while Gatekeeper is down; "+
+			"for that, set its Policy's failurePolicy to Fail")
 	return found
 }
 
-func (in *installation) inInput(d *draft) (found sayings) {
+func (in *installation) inputDifferences(d *draft) (found messageList) {
 	// The core group has only one version.
 	hasVersions := d.matches(func(kind schema.GroupKind) bool { return kind.Group != "" })
-	found.say(d.Spec.Mode != v1alpha1.ModeAudit && d.text.readsVersion && hasVersions,
+	found.addIf(d.Spec.Mode != v1alpha1.ModeAudit && d.rego.readsVersion && hasVersions,
 		"its template reads the object's version, and upfront is sent the preferred one, whichever was written")
-	found.say(d.text.words.Has("managedFields"), "its template reads managedFields, which upfront leaves out")
+	found.addIf(d.rego.words.Has("managedFields"), "its template reads managedFields, which upfront leaves out")
 	unsynced := in.unsynced(d)
-	found.say(len(unsynced) > 0,
+	found.addIf(len(unsynced) > 0,
 		fmt.Sprintf("data.inventory now has %s, which Gatekeeper does not sync", strings.Join(unsynced, ", ")))
 	return found
 }
 
 // sharedDifferences returns those of a Policy that come of the installation, and so name no Constraint.
-func (in *installation) sharedDifferences(d *draft) (found sayings) {
+func (in *installation) sharedDifferences(d *draft) (found messageList) {
 	if d.Spec.Mode == v1alpha1.ModeAudit {
 		return nil
 	}
-	found.say(in.webhook.isAssumed(),
+	found.addIf(in.webhook.isDefault(),
 		"found no ValidatingWebhookConfiguration of Gatekeeper's, so the Policies follow its default one: "+
 			"they fail open, and exempt "+defaultNamespace+in.hint("the configuration"))
 	var conditions []string
 	for _, condition := range in.webhook.MatchConditions {
 		conditions = append(conditions, condition.Name)
 	}
-	found.say(len(conditions) > 0,
+	found.addIf(len(conditions) > 0,
 		"stricter: the matchConditions of Gatekeeper's webhook are not kept: "+strings.Join(conditions, ", "))
-	found.say(d.judges(opDelete),
+	found.addIf(d.judges(opDelete),
 		"weaker: no Policy holds up the garbage collector, or the removal of what a deleted namespace has")
 	mayLackLabelled := in.webhook.readsIgnoreLabel() && !in.FromCluster && len(in.webhook.ignored(in.namespaces)) == 0
-	found.say(mayLackLabelled && in.reachesNamespaces(d),
+	found.addIf(mayLackLabelled && in.reachesNamespaces(d),
 		"a namespace with the label "+ignoreLabel+" stays exempt only if import is given it"+in.hint("any such Namespace"))
 	return found
 }
@@ -108,9 +110,9 @@ func (in *installation) hint(what string) string {
 	return "; add " + what + " to the inputs, or pass --cluster"
 }
 
-// lostNamespaces returns those in which Gatekeeper judged writes by a Constraint, and upfront judges
+// unjudgedNamespaces returns those in which Gatekeeper judged writes by a Constraint, and upfront judges
 // nothing. Those that it names outright are left to the warning on its Policy.
-func (in *installation) lostNamespaces(d *draft) (lost []string) {
+func (in *installation) unjudgedNamespaces(d *draft) (names []string) {
 	match := guards.WriteMatch(&d.Spec)
 	if d.Spec.Mode == v1alpha1.ModeAudit {
 		match = d.Spec.Match
@@ -121,13 +123,14 @@ func (in *installation) lostNamespaces(d *draft) (lost []string) {
 		return nil
 	}
 	for _, name := range in.Exempt {
-		listed := len(match.Namespaces) == 0 || (glob.Any(match.Namespaces, name) && !slices.Contains(match.Namespaces, name))
+		byPattern := glob.Any(match.Namespaces, name) && !slices.Contains(match.Namespaces, name)
+		listed := len(match.Namespaces) == 0 || byPattern
 		known := labels.Merge(in.namespaces[name], labels.Set{corev1.LabelMetadataName: name})
 		if listed && !glob.Any(match.ExcludedNamespaces, name) && selector.Matches(known) {
-			lost = append(lost, name)
+			names = append(names, name)
 		}
 	}
-	return lost
+	return names
 }
 
 // reachesNamespaces reports whether a Policy may match a Namespace or what lies in one.
@@ -142,8 +145,7 @@ func (in *installation) unsynced(d *draft) (names []string) {
 	if len(in.synced) == 0 && !in.FromCluster {
 		return nil
 	}
-	for _, written := range d.Spec.Gatekeeper.Inventory {
-		kind := schema.FromAPIVersionAndKind(written.APIVersion, written.Kind)
+	for _, kind := range d.Spec.Gatekeeper.Inventory {
 		// A template may name a kind in all the groups that it has had.
 		if !slices.ContainsFunc(in.synced, func(synced schema.GroupVersionKind) bool { return synced.Kind == kind.Kind }) {
 			names = append(names, kind.Kind)

@@ -24,7 +24,8 @@ const (
 var unsupported = map[string]string{
 	"mutations.gatekeeper.sh":    "mutation is not supported; a Policy's defaults can set absent fields",
 	"externaldata.gatekeeper.sh": "external data is not supported, since no policy reaches the network",
-	"expansion.gatekeeper.sh":    "expansion is not supported; the catalog tells a workload's author when its pod would be refused",
+	"expansion.gatekeeper.sh": "expansion is not supported; " +
+		"the catalog tells a workload's author when its pod would be refused",
 }
 
 // IsOwnKind reports whether an object is one of Gatekeeper's.
@@ -70,8 +71,6 @@ type template struct {
 	// object is what it was decoded from.
 	object *manifest.Object
 }
-
-func (t *template) constraintKind() string { return t.Spec.CRD.Spec.Names.Kind }
 
 type target struct {
 	regoSource `json:",inline"`

@@ -2,7 +2,6 @@ package gatekeeper
 
 import (
 	"errors"
-	"maps"
 	"slices"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
@@ -52,11 +51,7 @@ func (in *installation) read(object *manifest.Object) (warnings []string, _ erro
 	kind := object.GroupVersionKind()
 	switch {
 	case kind.Group == templatesGroup:
-		t, err := decode[template](object)
-		if err == nil {
-			t.object, in.templates[t.constraintKind()] = object, t
-		}
-		return nil, err
+		return nil, in.addTemplate(object)
 	case kind.Group == configGroup && object.GetName() != "config":
 		return []string{`it is passed over, since Gatekeeper reads only the Config named "config"`}, nil
 	case kind.Group == configGroup || kind.Group == syncSetGroup:
@@ -77,6 +72,15 @@ func (in *installation) read(object *manifest.Object) (warnings []string, _ erro
 	return nil, nil
 }
 
+func (in *installation) addTemplate(object *manifest.Object) error {
+	t, err := decode[template](object)
+	if err == nil {
+		t.object = object
+		in.templates[t.Spec.CRD.Spec.Names.Kind] = t
+	}
+	return err
+}
+
 func (in *installation) configure(object *manifest.Object) error {
 	settings, err := decode[config](object)
 	for _, kind := range slices.Concat(settings.Spec.GVKs, settings.Spec.Sync.SyncOnly) {
@@ -94,15 +98,15 @@ func (in *installation) configure(object *manifest.Object) error {
 
 // exclude keeps each namespace out of what Gatekeeper kept it out of. The spec must have its inventory.
 func (in *installation) exclude(spec *v1alpha1.PolicySpec) {
-	narrowing := &spec.Gatekeeper.Webhook
-	in.webhook.selectIn(narrowing, in.namespaces)
-	writes := sets.New(in.excluded["webhook"]...).Insert(narrowing.ExcludedNamespaces...)
+	webhookSpec := &spec.Gatekeeper.Webhook
+	in.webhook.copySelectors(webhookSpec, in.namespaces)
+	writes := sets.New(in.excluded["webhook"]...).Insert(webhookSpec.ExcludedNamespaces...)
 	audit, own := sets.New(in.excluded["audit"]...), sets.New(spec.Match.ExcludedNamespaces...)
 	both := writes.Intersection(audit).Difference(own)
 	spec.Match.ExcludedNamespaces = append(spec.Match.ExcludedNamespaces, sets.List(both)...)
-	narrowing.ExcludedNamespaces = slices.Sorted(maps.Keys(writes.Difference(audit).Difference(own)))
-	spec.Gatekeeper.Audit.ExcludedNamespaces = slices.Sorted(maps.Keys(audit.Difference(writes).Difference(own)))
+	webhookSpec.ExcludedNamespaces = sets.List(writes.Difference(audit).Difference(own))
+	spec.Gatekeeper.Audit.ExcludedNamespaces = sets.List(audit.Difference(writes).Difference(own))
 	if len(spec.Gatekeeper.Inventory) > 0 {
-		spec.Gatekeeper.Sync.ExcludedNamespaces = slices.Sorted(maps.Keys(sets.New(in.excluded["sync"]...)))
+		spec.Gatekeeper.Sync.ExcludedNamespaces = sets.List(sets.New(in.excluded["sync"]...))
 	}
 }

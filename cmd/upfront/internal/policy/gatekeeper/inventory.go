@@ -20,9 +20,9 @@ import (
 
 const syncAnnotation = "metadata.gatekeeper.sh/requires-sync-data"
 
-// inventoryOf returns the kinds that a Policy's template reads. Where its Rego computes a kind, the template's
+// inventoryKinds returns the kinds that a Policy's template reads. Where its Rego computes a kind, the template's
 // annotation and Gatekeeper's own list of synced kinds say which there are.
-func inventoryOf(spec *v1alpha1.PolicySpec, t *template, synced []schema.GroupVersionKind) (inventory []v1alpha1.Kind, _ error) {
+func inventoryKinds(spec *v1alpha1.PolicySpec, t *template, synced []schema.GroupVersionKind) ([]v1alpha1.Kind, error) {
 	reads := inventoryReads(spec)
 	if len(reads) == 0 {
 		return nil, nil
@@ -31,25 +31,28 @@ func inventoryOf(spec *v1alpha1.PolicySpec, t *template, synced []schema.GroupVe
 	if err != nil {
 		return nil, err
 	}
+	var inventory []v1alpha1.Kind
 	// A cluster has each object in all versions, so one list is enough where the Rego names none.
 	versions := map[schema.GroupKind]string{}
 	for _, read := range reads {
 		if read.Version != discovery.Any && read.Kind != discovery.Any {
-			inventory = append(inventory, v1alpha1.Kind{APIVersion: read.GroupVersion().String(), Kind: read.Kind})
+			inventory = append(inventory, fromGVK(read))
 			continue
 		}
-		kinds := fitting(read, slices.Concat(required, synced))
+		kinds := matchingKinds(read, slices.Concat(required, synced))
 		if len(kinds) == 0 {
-			return nil, errors.New("its template computes which kinds it reads in data.inventory; add Gatekeeper's Config or SyncSet to the inputs")
+			return nil, errors.New("its template computes which kinds it reads in data.inventory; " +
+				"add Gatekeeper's Config or SyncSet to the inputs")
 		}
 		for _, kind := range kinds {
-			if known := versions[kind.GroupKind()]; known == "" || version.CompareKubeAwareVersionStrings(kind.Version, known) > 0 {
+			known := versions[kind.GroupKind()]
+			if known == "" || version.CompareKubeAwareVersionStrings(kind.Version, known) > 0 {
 				versions[kind.GroupKind()] = kind.Version
 			}
 		}
 	}
 	for kind, newest := range versions {
-		inventory = append(inventory, v1alpha1.Kind{APIVersion: kind.WithVersion(newest).GroupVersion().String(), Kind: kind.Kind})
+		inventory = append(inventory, fromGVK(kind.WithVersion(newest)))
 	}
 	slices.SortFunc(inventory, func(a, b v1alpha1.Kind) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
 	return slices.Compact(inventory), nil
@@ -57,7 +60,8 @@ func inventoryOf(spec *v1alpha1.PolicySpec, t *template, synced []schema.GroupVe
 
 // inventoryReads is empty for Rego that does not compile. Admission then says why.
 func inventoryReads(spec *v1alpha1.PolicySpec) []schema.GroupVersionKind {
-	if slices.ContainsFunc(slices.Collect(maps.Values(spec.Modules)), func(text string) bool { return strings.Contains(text, "inventory") }) {
+	namesInventory := func(text string) bool { return strings.Contains(text, "inventory") }
+	if slices.ContainsFunc(slices.Collect(maps.Values(spec.Modules)), namesInventory) {
 		if compiled, err := engine.CompileTemplate(rules.Source(spec, "")); err == nil {
 			return compiled.Inventory
 		}
@@ -65,11 +69,12 @@ func inventoryReads(spec *v1alpha1.PolicySpec) []schema.GroupVersionKind {
 	return nil
 }
 
-// fitting returns the kinds that a read may come to.
-func fitting(read schema.GroupVersionKind, declared []schema.GroupVersionKind) []schema.GroupVersionKind {
-	misfits := func(kind schema.GroupVersionKind) bool { return !discovery.Fits(read, kind) }
-	if declared = slices.DeleteFunc(declared, misfits); len(declared) == 0 && read.Kind != discovery.Any {
-		return slices.DeleteFunc(slices.Collect(maps.Keys(scheme.Scheme.AllKnownTypes())), misfits)
+// matchingKinds returns the kinds that a read may come to.
+func matchingKinds(read schema.GroupVersionKind, declared []schema.GroupVersionKind) []schema.GroupVersionKind {
+	differs := func(kind schema.GroupVersionKind) bool { return !discovery.Fits(read, kind) }
+	declared = slices.DeleteFunc(declared, differs)
+	if len(declared) == 0 && read.Kind != discovery.Any {
+		return slices.DeleteFunc(slices.Collect(maps.Keys(scheme.Scheme.AllKnownTypes())), differs)
 	}
 	return declared
 }
@@ -78,7 +83,8 @@ func fitting(read schema.GroupVersionKind, declared []schema.GroupVersionKind) [
 func (t *template) requiredKinds() (kinds []schema.GroupVersionKind, _ error) {
 	var requirements [][]struct{ Groups, Versions, Kinds []string }
 	if text := strings.Trim(t.Annotations[syncAnnotation], "\" \n"); text != "" {
-		if err := json.Unmarshal([]byte(text), &requirements); err != nil { //nolint:musttag // Its keys differ from these only in case.
+		// Its keys differ from these fields only in case.
+		if err := json.Unmarshal([]byte(text), &requirements); err != nil {
 			return nil, fmt.Errorf("its template's annotation %s: %w", syncAnnotation, err)
 		}
 	}

@@ -16,8 +16,9 @@ import (
 	"upfront.dev/upfront/internal/discovery"
 )
 
-const leftOut = "its wildcard leaves out Secrets, Leases, reviews, admission configuration, upfront's own kinds, " +
-	"subresources such as evictions, and Kubernetes' cluster-scoped kinds unless the chart's policies.clusterKinds has them"
+const wildcardWarning = "its wildcard leaves out Secrets, Leases, reviews, admission configuration, " +
+	"upfront's own kinds, subresources such as evictions, " +
+	"and Kubernetes' cluster-scoped kinds unless the chart's policies.clusterKinds has them"
 
 // convert leaves the operations open.
 func (m *match) convert() (converted v1alpha1.Match, warnings []string, _ error) {
@@ -25,7 +26,8 @@ func (m *match) convert() (converted v1alpha1.Match, warnings []string, _ error)
 		return converted, nil, errors.New("it matches only generated objects, and expansion is not supported")
 	}
 	converted = v1alpha1.Match{
-		Namespaces: m.Namespaces, ExcludedNamespaces: m.ExcludedNamespaces, NamespaceSelector: m.NamespaceSelector, ObjectSelector: m.LabelSelector,
+		Namespaces: m.Namespaces, ExcludedNamespaces: m.ExcludedNamespaces,
+		NamespaceSelector: m.NamespaceSelector, ObjectSelector: m.LabelSelector,
 	}
 	if m.Name != "" {
 		converted.Names = []string{m.Name}
@@ -41,15 +43,15 @@ func (m *match) convert() (converted v1alpha1.Match, warnings []string, _ error)
 			if written := anyVersionOf(kind); !slices.Contains(converted.Kinds, written) {
 				converted.Kinds = append(converted.Kinds, written)
 			}
-			if kind.Kind == discovery.Any && (kind.Group == discovery.Any || scheme.Scheme.IsGroupRegistered(kind.Group)) {
-				warnings = []string{leftOut}
+			if kind.Kind == discovery.Any && mayBeNative(kind.Group) {
+				warnings = []string{wildcardWarning}
 			}
 		}
 	}
 	return converted, warnings, nil
 }
 
-// groupKinds pairs each group with each kind, apart from the pairs that cannot be meant, such as Pods of the group apps.
+// groupKinds pairs each group with each kind, apart from pairs that cannot be meant, such as Pods of the group apps.
 func (k matchedKinds) groupKinds() (pairs []schema.GroupKind) {
 	groups := orAny(k.APIGroups)
 	for _, kind := range orAny(k.Kinds) {
@@ -85,6 +87,18 @@ var kubernetesGroups = sync.OnceValue(func() map[string]sets.Set[string] {
 	return groups
 })
 
+func mayBeNative(group string) bool {
+	return group == discovery.Any || scheme.Scheme.IsGroupRegistered(group)
+}
+
+func toGVK(k v1alpha1.Kind) schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(k.APIVersion, k.Kind)
+}
+
+func fromGVK(kind schema.GroupVersionKind) v1alpha1.Kind {
+	return v1alpha1.Kind{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}
+}
+
 func anyVersionOf(kind schema.GroupKind) v1alpha1.Kind {
 	if kind.Group == "" {
 		return v1alpha1.Kind{APIVersion: "v1", Kind: kind.Kind}
@@ -102,11 +116,11 @@ var (
 // matchable leaves out, and names, the kinds that no request would bring to a Policy.
 func matchable(kinds []v1alpha1.Kind) (kept []v1alpha1.Kind, dropped []string) {
 	for _, kind := range kinds {
-		group := schema.FromAPIVersionAndKind(kind.APIVersion, kind.Kind).Group
 		switch {
 		case !wellFormed.MatchString(kind.APIVersion + " " + kind.Kind):
-			dropped = append(dropped, fmt.Sprintf("%q of the group %q can be no kind, and is not matched", kind.Kind, strings.TrimSuffix(kind.APIVersion, "/*")))
-		case slices.Contains(neverStored, kind.Kind) && (group == discovery.Any || scheme.Scheme.IsGroupRegistered(group)):
+			group := strings.TrimSuffix(kind.APIVersion, "/*")
+			dropped = append(dropped, fmt.Sprintf("%q of the group %q can be no kind, and is not matched", kind.Kind, group))
+		case slices.Contains(neverStored, kind.Kind) && mayBeNative(toGVK(kind).Group):
 			dropped = append(dropped, fmt.Sprintf("upfront never matches %s, which belongs to a subresource", kind.Kind))
 		default:
 			kept = append(kept, kind)

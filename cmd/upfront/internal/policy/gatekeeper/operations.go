@@ -2,7 +2,6 @@ package gatekeeper
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -37,15 +36,16 @@ func (t target) operations() []string {
 func (in *installation) setOperations(d *draft) {
 	var operations, unsent []string
 	for _, operation := range d.target.operations() {
-		if in.webhook.isAssumed() {
-			if operation != opDelete || d.guardsDeletes() {
+		if in.webhook.isDefault() {
+			if operation != opDelete || d.asksForDeletes() {
 				operations = append(operations, operation)
 			}
 			continue
 		}
 		sent, missed := in.webhook.sends(operation, d.Spec.Match.Kinds)
 		if sent {
-			operations, unsent = append(operations, operation), append(unsent, missed...)
+			operations = append(operations, operation)
+			unsent = append(unsent, missed...)
 		}
 	}
 	slices.Sort(unsent)
@@ -64,23 +64,26 @@ func (in *installation) setOperations(d *draft) {
 		d.Spec.Match.Operations = operations
 	}
 	if len(unsent) > 0 && d.Spec.Mode != v1alpha1.ModeAudit {
-		d.warn(fmt.Sprintf("stricter: the rules of Gatekeeper's webhook leave out some requests on %s, and its Policy does not",
-			strings.Join(slices.Compact(unsent), ", ")))
+		d.warn("stricter: the rules of Gatekeeper's webhook leave out some requests on " +
+			strings.Join(slices.Compact(unsent), ", ") + ", and its Policy does not")
 	}
 }
 
-// guardsDeletes reports whether a Constraint is meant for deletes, which by default Gatekeeper is not sent.
-func (d *draft) guardsDeletes() bool {
-	return slices.Contains(d.target.Operations, opDelete) || d.text.guardsDeletes
+// asksForDeletes reports whether a Constraint is meant for deletes, which by default Gatekeeper is not sent.
+func (d *draft) asksForDeletes() bool {
+	return slices.Contains(d.target.Operations, opDelete) || d.rego.asksForDeletes
 }
 
 // sends reports whether the webhook gets an operation for any of kinds, and names those that it does not get in full.
 func (w *webhook) sends(operation string, kinds []v1alpha1.Kind) (sent bool, missed []string) {
+	isSubresource := func(name string) bool { return strings.Contains(name, "/") }
+	exact := ptr.Deref(w.MatchPolicy, "") == admissionregistrationv1.Exact
 	for _, written := range kinds {
-		kind, whole := schema.FromAPIVersionAndKind(written.APIVersion, written.Kind), false
+		kind := toGVK(written)
+		whole := false
 		resource := discovery.GuessResource(kind.GroupKind()).Resource
 		for _, rule := range w.Rules {
-			resources := slices.DeleteFunc(slices.Clone(rule.Resources), func(r string) bool { return strings.Contains(r, "/") })
+			resources := slices.DeleteFunc(slices.Clone(rule.Resources), isSubresource)
 			if slices.Contains(rule.Resources, "*/*") {
 				resources = []string{discovery.Any}
 			}
@@ -89,7 +92,7 @@ func (w *webhook) sends(operation string, kinds []v1alpha1.Kind) (sent bool, mis
 				continue
 			}
 			sent = sent || ((hasGroup || kind.Group == discovery.Any) && (hasResource || kind.Kind == discovery.Any))
-			hasVersions := covers(rule.APIVersions, kind.Version) || ptr.Deref(w.MatchPolicy, "") != admissionregistrationv1.Exact
+			hasVersions := covers(rule.APIVersions, kind.Version) || !exact
 			whole = whole || (hasGroup && hasResource && hasVersions && scopeOf(rule) == w.scope())
 		}
 		if !whole {
@@ -122,6 +125,7 @@ func (w *webhook) sendsStatus(kind schema.GroupKind) bool {
 		return covers([]string{subresource}, "status") && (covers([]string{parent}, resource) || resource == discovery.Any)
 	}
 	return slices.ContainsFunc(w.Rules, func(rule admissionregistrationv1.RuleWithOperations) bool {
-		return covers(rule.Operations, opUpdate) && covers(rule.APIGroups, kind.Group) && slices.ContainsFunc(rule.Resources, isStatus)
+		return covers(rule.Operations, opUpdate) && covers(rule.APIGroups, kind.Group) &&
+			slices.ContainsFunc(rule.Resources, isStatus)
 	})
 }

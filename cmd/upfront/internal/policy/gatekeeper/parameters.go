@@ -16,12 +16,12 @@ import (
 
 var errParameters = errors.New("its parameters do not fit its template's schema")
 
-// setParameters gives spec the parameters that the template would see in a cluster, and names those that the API server would drop.
+// setParameters gives spec the parameters that the template would see in a cluster, and names those that are pruned.
 func setParameters(spec *v1alpha1.PolicySpec, t *template, parameters map[string]any) (warnings []string, err error) {
 	if props := t.parametersSchema(); props != nil {
 		text, marshalErr := json.Marshal(props)
 		described, err := schema.ForDocument(text)
-		if err = errors.Join(marshalErr, err); err != nil {
+		if err := errors.Join(marshalErr, err); err != nil {
 			return nil, fmt.Errorf("its template's schema: %w", err)
 		}
 		if parameters == nil && props.Default != nil {
@@ -29,7 +29,8 @@ func setParameters(spec *v1alpha1.PolicySpec, t *template, parameters map[string
 				return nil, fmt.Errorf("its template's default: %w", err)
 			}
 		}
-		if warnings, err = conform(described, parameters); err != nil {
+		warnings, err = applySchema(described, parameters)
+		if err != nil {
 			return nil, err
 		}
 		// A Policy's defaults apply even with no parameters, and Gatekeeper's do not.
@@ -50,8 +51,8 @@ func leavesEmpty(described *schema.Schema) bool {
 	return len(empty) == 0 && len(described.CheckDocument(empty)) == 0
 }
 
-// conform prunes, defaults and checks parameters.
-func conform(described *schema.Schema, parameters map[string]any) (warnings []string, _ error) {
+// applySchema prunes, defaults and checks parameters.
+func applySchema(described *schema.Schema, parameters map[string]any) (warnings []string, _ error) {
 	if parameters == nil {
 		return nil, nil
 	}
@@ -74,26 +75,26 @@ func (t *template) parametersSchema() *apiextensionsv1.JSONSchemaProps {
 	validation := t.Spec.CRD.Spec.Validation
 	props := validation.OpenAPIV3Schema.DeepCopy()
 	if props != nil && ptr.Deref(validation.LegacySchema, t.GroupVersionKind().Version != "v1") {
-		loosen(props)
+		makeStructural(props)
 	}
 	return props
 }
 
-// loosen makes a legacy schema structural, by letting it keep whatever it does not describe.
-func loosen(props *apiextensionsv1.JSONSchemaProps) {
+// makeStructural makes a legacy schema structural, by letting it keep whatever it does not describe.
+func makeStructural(props *apiextensionsv1.JSONSchemaProps) {
 	if props.Type == "" || props.Type == "object" {
 		props.XPreserveUnknownFields = new(true)
 	} else if props.Type == "array" && (props.Items == nil || props.Items.Schema == nil) {
 		props.Items = &apiextensionsv1.JSONSchemaPropsOrArray{Schema: &apiextensionsv1.JSONSchemaProps{}}
 	}
 	for name, field := range props.Properties {
-		loosen(&field)
+		makeStructural(&field)
 		props.Properties[name] = field
 	}
 	if props.Items != nil && props.Items.Schema != nil {
-		loosen(props.Items.Schema)
+		makeStructural(props.Items.Schema)
 	}
 	if props.AdditionalProperties != nil && props.AdditionalProperties.Schema != nil {
-		loosen(props.AdditionalProperties.Schema)
+		makeStructural(props.AdditionalProperties.Schema)
 	}
 }

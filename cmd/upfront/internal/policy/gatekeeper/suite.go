@@ -49,7 +49,8 @@ func (a assertion) check(messages []string) error {
 	}
 	var want string
 	var met bool
-	switch exact, isNumber := a.Violations.(int64); {
+	exact, isNumber := a.Violations.(int64)
+	switch {
 	case isNumber && exact >= 0:
 		want, met = fmt.Sprint(exact), count == exact
 	case a.Violations == nil || a.Violations == "yes" || a.Violations == true:

@@ -39,7 +39,7 @@ func Verify(ctx context.Context, paths []string) (outcomes []Outcome, problems [
 		}
 		s, err := decode[suite](object)
 		if err != nil {
-			problems = append(problems, problem(object, err.Error()))
+			problems = append(problems, problem(err.Error(), object))
 			continue
 		}
 		for _, test := range s.Tests {
@@ -49,7 +49,8 @@ func Verify(ctx context.Context, paths []string) (outcomes []Outcome, problems [
 	}
 	byTest := make([][]Outcome, len(runs))
 	parallel.Each(len(runs), func(i int) { byTest[i] = runs[i].run(ctx) })
-	if outcomes = slices.Concat(byTest...); len(outcomes)+len(problems) == 0 {
+	outcomes = slices.Concat(byTest...)
+	if len(outcomes)+len(problems) == 0 {
 		problems = []manifest.Problem{{Message: "the inputs hold no Suite with a case"}}
 	}
 	return outcomes, problems
@@ -108,15 +109,13 @@ func (t testRun) draft() (*draft, error) {
 	}
 	templateObject, templateErr := t.readOne("template", t.Template)
 	constraintObject, err := t.readOne("constraint", t.Constraint)
-	if err = cmp.Or(templateErr, err); err != nil {
+	if err := cmp.Or(templateErr, err); err != nil {
 		return nil, err
 	}
-	decoded, err := decode[template](templateObject)
-	if err != nil {
+	in := newInstallation(Options{})
+	if err := in.addTemplate(templateObject); err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Template, err)
 	}
-	in := newInstallation(Options{})
-	in.templates[decoded.constraintKind()] = decoded
 	d, err := in.draftOf(constraintObject)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", t.Constraint, err)
@@ -151,9 +150,11 @@ func (t testRun) runCase(ctx context.Context, d *draft, c suiteCase) (warning st
 	}
 	policy := d.DeepCopy()
 	policy.Spec.Gatekeeper.Inventory = stored.kinds()
-	messages, err := violations(ctx, policy, request, stored)
-	if call := request.Call; call != nil && call.Operation != "" && len(messages) > 0 && !d.judges(string(call.Operation)) {
-		warning = fmt.Sprintf("imported from these files alone, the Policy does not judge %s, and admits this request", call.Operation)
+	messages, err := stored.violations(ctx, policy, request)
+	call := request.Call
+	if call != nil && call.Operation != "" && len(messages) > 0 && !d.judges(string(call.Operation)) {
+		const format = "imported from these files alone, the Policy does not judge %s, and admits this request"
+		warning = fmt.Sprintf(format, call.Operation)
 	}
 	for i := 0; i < len(c.Assertions) && err == nil; i++ {
 		err = c.Assertions[i].check(messages)

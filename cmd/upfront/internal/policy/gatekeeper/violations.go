@@ -22,22 +22,25 @@ import (
 )
 
 // violations returns the messages for one object of a suite.
-func violations(ctx context.Context, policy *v1alpha1.Policy, request pipeline.Request, stored inventory) (messages []string, _ error) {
-	guardOf, faults := guards.Unrestricted(policy)
+func (in inventory) violations(ctx context.Context, p *v1alpha1.Policy, request pipeline.Request) ([]string, error) {
+	var messages []string
+	guardOf, faults := guards.Unrestricted(p)
 	if len(faults) > 0 {
 		return nil, errors.New(faults[0].String())
 	}
 	if guard := guardOf(request.Object.GroupVersionKind()); guard != nil {
-		guard.Rules, request.Guards = recording{Rules: guard.Rules, messages: &messages}, []*pipeline.Guard{guard}
+		guard.Rules = recording{Rules: guard.Rules, messages: &messages}
+		request.Guards = []*pipeline.Guard{guard}
 	}
-	findings, err := (&pipeline.Pipeline{Facts: stored}).Judge(ctx, request)
-	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return strings.Contains(f.Message, "the labels of Namespace") }) {
+	findings, err := (&pipeline.Pipeline{Facts: in}).Judge(ctx, request)
+	lacksNamespace := func(f finding.Finding) bool { return strings.Contains(f.Message, "the labels of Namespace") }
+	if slices.ContainsFunc(findings, lacksNamespace) {
 		return nil, errors.New("the Constraint has a namespaceSelector, and the object's Namespace is not in the inventory")
 	}
 	return messages, err
 }
 
-// recording notes every violation. A verdict has each message once, but gator counts those that differ only in their details.
+// recording notes every violation. A verdict has each message once, but gator counts repeats with other details.
 type recording struct {
 	pipeline.Rules
 	pipeline.Evaluation
@@ -68,7 +71,8 @@ func requestOf(object *manifest.Object) (request pipeline.Request, _ error) {
 		return request, cmp.Or(err, errors.New("the AdmissionReview has no request"))
 	}
 	call := review.Request
-	request = pipeline.Request{Call: call, User: call.UserInfo, Deletes: call.Operation == admissionv1.Delete, Mutated: true}
+	deletes := call.Operation == admissionv1.Delete
+	request = pipeline.Request{Call: call, User: call.UserInfo, Deletes: deletes, Mutated: true}
 	objectOf := func(raw runtime.RawExtension) (decoded *unstructured.Unstructured) {
 		if raw.Raw != nil {
 			decoded = &unstructured.Unstructured{}
@@ -76,7 +80,8 @@ func requestOf(object *manifest.Object) (request pipeline.Request, _ error) {
 		}
 		return decoded
 	}
-	if request.Object, request.OldObject = objectOf(call.Object), objectOf(call.OldObject); request.Deletes {
+	request.Object, request.OldObject = objectOf(call.Object), objectOf(call.OldObject)
+	if deletes {
 		request.Object, request.OldObject = request.OldObject, nil
 	}
 	if request.Object == nil {
@@ -94,7 +99,7 @@ type inventory struct {
 
 func (in inventory) kinds() (kinds []v1alpha1.Kind) {
 	for _, object := range in.objects {
-		if kind := (v1alpha1.Kind{APIVersion: object.GetAPIVersion(), Kind: object.GetKind()}); !slices.Contains(kinds, kind) {
+		if kind := fromGVK(object.GroupVersionKind()); !slices.Contains(kinds, kind) {
 			kinds = append(kinds, kind)
 		}
 	}

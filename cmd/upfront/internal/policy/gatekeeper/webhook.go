@@ -30,7 +30,7 @@ type webhook struct {
 
 // defaultWebhook is that of Gatekeeper's manifests and chart, as far as it bears on a Policy.
 func defaultWebhook() (w webhook) {
-	all := []string{"*"}
+	all, resources := []string{"*"}, []string{"*", "services/status"}
 	w.FailurePolicy = new(admissionregistrationv1.Ignore)
 	w.NamespaceSelector = &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
 		{Key: ignoreLabel, Operator: metav1.LabelSelectorOpDoesNotExist},
@@ -38,12 +38,12 @@ func defaultWebhook() (w webhook) {
 	}}
 	w.Rules = []admissionregistrationv1.RuleWithOperations{{
 		Operations: []admissionregistrationv1.OperationType{admissionregistrationv1.Create, admissionregistrationv1.Update},
-		Rule:       admissionregistrationv1.Rule{APIGroups: all, APIVersions: all, Resources: []string{"*", "services/status"}},
+		Rule:       admissionregistrationv1.Rule{APIGroups: all, APIVersions: all, Resources: resources},
 	}}
 	return w
 }
 
-func (w *webhook) isAssumed() bool { return w.object == nil }
+func (w *webhook) isDefault() bool { return w.object == nil }
 
 // read takes Gatekeeper's webhook from a configuration, if that has it.
 func (w *webhook) read(object *manifest.Object) (warnings []string, _ error) {
@@ -53,10 +53,11 @@ func (w *webhook) read(object *manifest.Object) (warnings []string, _ error) {
 		case !strings.HasSuffix(candidate.Name, webhookName):
 		case err != nil:
 			return nil, err
-		case w.isAssumed():
+		case w.isDefault():
 			w.ValidatingWebhook, w.object = candidate, object
 		default:
-			warnings = append(warnings, "its webhook "+candidate.Name+" is passed over, since the Policies follow the first in "+w.object.GetName())
+			warnings = append(warnings,
+				"its webhook "+candidate.Name+" is passed over, since the Policies follow the first in "+w.object.GetName())
 		}
 	}
 	return warnings, nil
@@ -86,25 +87,26 @@ func (w *webhook) ignored(namespaces map[string]labels.Set) (names []string) {
 	return names
 }
 
-// selectIn gives a Policy the webhook's selectors. The ignore label becomes a list of names: Gatekeeper lets only
+// copySelectors gives a Policy the webhook's selectors. The ignore label becomes a list of names: Gatekeeper lets only
 // chosen namespaces have it, and once Gatekeeper has gone, whoever may label a namespace could escape by it.
-func (w *webhook) selectIn(narrowing *v1alpha1.GatekeeperWebhook, namespaces map[string]labels.Set) {
-	narrowing.ExcludedNamespaces, narrowing.ObjectSelector = w.ignored(namespaces), unlessEmpty(w.ObjectSelector)
+func (w *webhook) copySelectors(webhookSpec *v1alpha1.GatekeeperWebhook, namespaces map[string]labels.Set) {
+	webhookSpec.ExcludedNamespaces = w.ignored(namespaces)
+	webhookSpec.ObjectSelector = nilIfEmpty(w.ObjectSelector)
 	if w.NamespaceSelector == nil {
 		return
 	}
 	rest := &metav1.LabelSelector{MatchLabels: w.NamespaceSelector.MatchLabels}
 	for _, r := range w.NamespaceSelector.MatchExpressions {
 		if r.Key == corev1.LabelMetadataName && r.Operator == metav1.LabelSelectorOpNotIn {
-			narrowing.ExcludedNamespaces = append(narrowing.ExcludedNamespaces, r.Values...)
+			webhookSpec.ExcludedNamespaces = append(webhookSpec.ExcludedNamespaces, r.Values...)
 		} else if !isIgnoreLabel(r) {
 			rest.MatchExpressions = append(rest.MatchExpressions, r)
 		}
 	}
-	narrowing.NamespaceSelector = unlessEmpty(rest)
+	webhookSpec.NamespaceSelector = nilIfEmpty(rest)
 }
 
-func unlessEmpty(selector *metav1.LabelSelector) *metav1.LabelSelector {
+func nilIfEmpty(selector *metav1.LabelSelector) *metav1.LabelSelector {
 	if selector == nil || len(selector.MatchLabels)+len(selector.MatchExpressions) == 0 {
 		return nil
 	}

@@ -59,8 +59,8 @@ func (s shipped) empty() *metav1.PartialObjectMetadata {
 	return crd
 }
 
-// examine returns the stored CRDs by name, and the name of one that is another's, if any is.
-func (g Group) examine(ctx context.Context, live client.Reader) (map[string]metav1.Object, string, error) {
+// readStored returns the stored CRDs by name, and the name of one that is another's, if any is.
+func (g Group) readStored(ctx context.Context, live client.Reader) (map[string]metav1.Object, string, error) {
 	stored := map[string]metav1.Object{}
 	for _, s := range g.shipped() {
 		crd := s.empty()
@@ -85,10 +85,10 @@ func (g Group) examine(ctx context.Context, live client.Reader) (map[string]meta
 // Ensure brings the group's CRDs up to date, and waits until they are served. If one is another's,
 // it writes none, and returns that one's name.
 func (g Group) Ensure(ctx context.Context, live client.Client) (foreign string, err error) {
-	// Each write rests on what was examined, so a conflict starts from there again.
+	// Each write rests on what was read, so a conflict starts from there again.
 	err = retry.RetryOnConflict(wait.Backoff{Steps: 10, Duration: 100 * time.Millisecond, Jitter: 1}, func() error {
 		var stored map[string]metav1.Object
-		stored, foreign, err = g.examine(ctx, live)
+		stored, foreign, err = g.readStored(ctx, live)
 		if err != nil || foreign != "" || !g.Install {
 			return err
 		}
@@ -116,7 +116,8 @@ func (s shipped) apply(ctx context.Context, live client.Client, stored metav1.Ob
 		return err
 	}
 	digest := fmt.Sprintf("%x", sha256.Sum256(text))
-	if appliedByServer(stored) && (isNewer(stored, release) || stored.GetAnnotations()[child.DigestAnnotation] == digest) {
+	isCurrent := stored.GetAnnotations()[child.DigestAnnotation] == digest
+	if appliedByReplica(stored) && (isCurrent || isNewer(stored, release)) {
 		return nil
 	}
 	// Unlike the typed CRD, this claims no field that the file leaves out.

@@ -61,8 +61,9 @@ func (s *store) load(ctx context.Context) (key keyring.Key, err error) {
 	var renewed time.Time
 	logger := log.FromContext(ctx).WithValues("secret", s.secret)
 	err = wait.PollUntilContextCancel(ctx, pollInterval, true, func(ctx context.Context) (bool, error) {
-		var err error
-		if key, err = s.read(ctx); !apierrors.IsNotFound(err) {
+		stored, err := s.read(ctx)
+		if !apierrors.IsNotFound(err) {
+			key = stored
 			return true, err
 		}
 		var lease coordinationv1.Lease
@@ -71,7 +72,8 @@ func (s *store) load(ctx context.Context) (key keyring.Key, err error) {
 		}
 		if lease.ResourceVersion != version {
 			if version == "" {
-				logger.Info("Waiting for a running replica to restore the key; if none can, restore it from a backup or stop them all")
+				logger.Info("Waiting for a running replica to restore the key; " +
+					"if none can, restore it from a backup or stop them all")
 			}
 			version, renewed = lease.ResourceVersion, time.Now()
 		}
@@ -79,7 +81,8 @@ func (s *store) load(ctx context.Context) (key keyring.Key, err error) {
 			return false, nil
 		}
 		key = keyring.Generate()
-		if err = s.create(ctx, key); err == nil {
+		err = s.create(ctx, key)
+		if err == nil {
 			logger.Info("Created a new key; any stored resource will be judged again")
 		}
 		// Of replicas that race, the others read the winner's key.
@@ -108,7 +111,8 @@ func (s *store) restore(ctx context.Context, key keyring.Key) error {
 		return nil
 	}
 	metrics.KeyReplaced.Set(1)
-	logger.Error(nil, "The key was replaced, and this replica keeps the old one; delete the Secret to get that back, or restart all replicas to use the new one")
+	logger.Error(nil, "The key was replaced, and this replica keeps the old one; "+
+		"delete the Secret to get that back, or restart all replicas to use the new one")
 	return nil
 }
 

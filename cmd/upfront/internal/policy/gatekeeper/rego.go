@@ -14,21 +14,22 @@ import (
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 )
 
-// templateText is what a template's Rego gives away of the requests that it is for.
-type templateText struct {
+// regoUsage is what a template's Rego gives away of the requests that it is for.
+type regoUsage struct {
 	// words are its strings and the fields that it names.
 	words sets.Set[string]
-	// guardsDeletes says that it, or a parameter, asks for the operation DELETE. To rule that out is not to ask.
-	guardsDeletes bool
+	// asksForDeletes says that it, or a parameter, asks for the operation DELETE. To rule that out is not to ask.
+	asksForDeletes bool
 	// readsVersion says that it reads the version in which an object is written.
 	readsVersion bool
 }
 
-var aVersion = regexp.MustCompile(`\bv\d`)
+var versionPattern = regexp.MustCompile(`\bv\d`)
 
-// readText passes over Rego that does not parse. Admission then says why.
-func readText(spec *v1alpha1.PolicySpec) templateText {
-	text, options := templateText{words: sets.New[string]()}, ast.ParserOptions{RegoVersion: ast.RegoV0}
+// analyzeRego passes over Rego that does not parse. Admission then says why.
+func analyzeRego(spec *v1alpha1.PolicySpec) regoUsage {
+	usage := regoUsage{words: sets.New[string]()}
+	options := ast.ParserOptions{RegoVersion: ast.RegoV0}
 	if spec.Gatekeeper.RegoVersion == "v1" {
 		options.RegoVersion = ast.RegoV1
 	}
@@ -41,7 +42,7 @@ func readText(spec *v1alpha1.PolicySpec) templateText {
 		}
 		ast.WalkTerms(module, func(term *ast.Term) bool {
 			if word, isString := term.Value.(ast.String); isString {
-				text.words.Insert(string(word))
+				usage.words.Insert(string(word))
 				named[term] = string(word)
 			}
 			return false
@@ -49,7 +50,7 @@ func readText(spec *v1alpha1.PolicySpec) templateText {
 		ast.WalkRefs(module, func(ref ast.Ref) bool {
 			path := ref.String()
 			if strings.HasSuffix(path, "review.object.apiVersion") || strings.HasSuffix(path, "review.kind.version") {
-				text.readsVersion = true
+				usage.readsVersion = true
 			}
 			for _, step := range ref[:len(ref)-1] {
 				delete(named, step)
@@ -67,9 +68,10 @@ func readText(spec *v1alpha1.PolicySpec) templateText {
 	}
 	words := slices.Collect(maps.Values(named))
 	parameters := string(cmp.Or(spec.Parameters, &runtime.RawExtension{}).Raw)
-	asksForDeletes := slices.Contains(words, opDelete) || strings.Contains(parameters, `"DELETE"`)
-	text.guardsDeletes = asksForDeletes && slices.Contains(words, "operation")
+	namesDelete := slices.Contains(words, opDelete) || strings.Contains(parameters, `"DELETE"`)
+	usage.asksForDeletes = namesDelete && slices.Contains(words, "operation")
 	// One that names no version is after the group.
-	text.readsVersion = text.readsVersion && aVersion.MatchString(strings.Join(append(text.words.UnsortedList(), parameters), " "))
-	return text
+	namesVersion := slices.ContainsFunc(append(usage.words.UnsortedList(), parameters), versionPattern.MatchString)
+	usage.readsVersion = usage.readsVersion && namesVersion
+	return usage
 }
