@@ -1,7 +1,7 @@
 # METADATA
 # title: Declarations
 # description: |
-#   The references and documents of a Policy, which docs/declarations.md describes. They come in input.parameters
+#   The references and documents of a Policy, which docs/guides/declarations.md describes. They come in input.parameters
 #   as they were written. Each also has its "selection", which is its path and its conditions
 #   as lists of steps, and a reference has its "targets", which are its kinds.
 package declared

@@ -15,6 +15,7 @@ func TestTheGuidesWorkAsWritten(t *testing.T) {
 	suite.Scope(t).Terminal().Follow("guides/declarations.md", "## A Policy of declarations")
 	suite.Scope(t).Terminal().Follow("guides/catalog.md", "## Modes")
 	suite.Scope(t).Terminal().Follow("guides/getting-started.md", "")
+	suite.Scope(t).Terminal().Follow("guides/how-it-works.md", "## The pipeline")
 }
 
 func declaring(name, declarations string) string {

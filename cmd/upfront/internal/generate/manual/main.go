@@ -13,6 +13,7 @@ import (
 	"text/template"
 
 	"upfront.dev/upfront/cmd/upfront/internal/explain"
+	"upfront.dev/upfront/cmd/upfront/internal/root"
 	"upfront.dev/upfront/policies"
 	"upfront.dev/upfront/test/cases"
 	"upfront.dev/upfront/webhooks/guards/catalog"
@@ -35,6 +36,7 @@ var (
 		"join":         strings.Join,
 		"kinds":        explain.KindNames,
 		"prose":        prose,
+		"replace":      strings.ReplaceAll,
 		"shorten":      shorten,
 		"summary":      summary,
 	}).ParseFS(templateFiles, "*.tmpl"))
@@ -70,6 +72,8 @@ func writePages(ctx context.Context) error {
 	write("rules/README", text, err)
 	text, err = render("catalog-entries.md.tmpl", entries)
 	write("catalog-entries", text, err)
+	text, err = render("commands.md.tmpl", root.Command("upfront"))
+	write("commands", text, err)
 	text, err = libraryPage(ctx, policies.Files, libraryExamples)
 	write("library", text, err)
 	return errors.Join(errs...)
