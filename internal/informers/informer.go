@@ -40,8 +40,8 @@ type informer struct {
 	objects cache.SharedIndexInformer
 	stop    context.CancelFunc
 	failure atomic.Pointer[error]
-	// users is guarded by the pool's lock.
-	users int
+	// holders is guarded by the pool's lock.
+	holders int
 }
 
 // listWatcher is the client of one resource, whose lists are Ls.
@@ -116,7 +116,8 @@ func (i *informer) List(namespace string) []*Object {
 }
 
 func newObject(from metav1.Object, content []byte, contentHash uint64) *Object {
-	meta := metav1.ObjectMeta{Namespace: from.GetNamespace(), Name: from.GetName(), ResourceVersion: from.GetResourceVersion()}
+	meta := metav1.ObjectMeta{Namespace: from.GetNamespace(), Name: from.GetName()}
+	meta.ResourceVersion = from.GetResourceVersion()
 	return &Object{meta, owners.MakerOf(from), content, contentHash}
 }
 

@@ -38,7 +38,7 @@ func NewPool(client metadata.Interface) *Pool {
 	return &Pool{client: client, running: map[key]*informer{}}
 }
 
-// Handle is one user's hold on an informer.
+// Handle is one hold on an informer.
 type Handle struct {
 	*informer
 
@@ -53,14 +53,16 @@ type Handle struct {
 // that exists, and then of each that comes, goes or changes in more than its status.
 func (p *Pool) Acquire(resource discovery.Resource, changed func(cache.ObjectName)) *Handle {
 	return p.acquire(key{resource: resource}, changed, func() *informer {
-		return start(resource, p.client, p.client.Resource(resource.GroupVersionResource), &metav1.PartialObjectMetadata{}, reduceMetadata)
+		client := p.client.Resource(resource.GroupVersionResource)
+		return start(resource, p.client, client, &metav1.PartialObjectMetadata{}, reduceMetadata)
 	})
 }
 
 // AcquireProjection is Acquire for an informer that keeps a part of each object. Those who give the same name share it.
 func (p *Pool) AcquireProjection(resource discovery.Resource, name string, project Projection) *Handle {
 	return p.acquire(key{resource, name}, nil, func() *informer {
-		return start(resource, p.Whole, p.Whole.Resource(resource.GroupVersionResource), &unstructured.Unstructured{}, reduceTo(project))
+		client := p.Whole.Resource(resource.GroupVersionResource)
+		return start(resource, p.Whole, client, &unstructured.Unstructured{}, reduceTo(project))
 	})
 }
 
@@ -72,7 +74,7 @@ func (p *Pool) acquire(id key, changed func(cache.ObjectName), create func() *in
 		shared = create()
 		p.running[id] = shared
 	}
-	shared.users++
+	shared.holders++
 
 	handle := &Handle{informer: shared, Resource: id.resource, HasSynced: shared.objects.HasSynced}
 	var registration cache.ResourceEventHandlerRegistration
@@ -92,7 +94,8 @@ func (p *Pool) release(id key, registration cache.ResourceEventHandlerRegistrati
 	if registration != nil {
 		_ = shared.objects.RemoveEventHandler(registration) // It fails only for another informer's.
 	}
-	if shared.users--; shared.users == 0 {
+	shared.holders--
+	if shared.holders == 0 {
 		shared.stop()
 		delete(p.running, id)
 	}

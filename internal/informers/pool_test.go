@@ -16,7 +16,7 @@ import (
 
 const patience = "1m"
 
-func TestUsersShareAnInformerUntilTheLastLetsGo(t *testing.T) {
+func TestHoldersShareAnInformerUntilTheLastLetsGo(t *testing.T) {
 	g := NewWithT(t)
 	pool, client := informerstest.NewPool(t, informerstest.Widget("shop", "a", "1"))
 	events := watch.NewRaceFreeFake()

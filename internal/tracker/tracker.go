@@ -26,7 +26,8 @@ func (t *Tracker[Reader, Object]) Track(reader Reader, object Object) {
 
 func (t *Tracker[Reader, Object]) track(reader unique.Handle[Reader], object unique.Handle[Object]) {
 	if t.readers == nil {
-		t.readers, t.reads = map[unique.Handle[Object]]sets.Set[unique.Handle[Reader]]{}, map[unique.Handle[Reader]][]unique.Handle[Object]{}
+		t.readers = map[unique.Handle[Object]]sets.Set[unique.Handle[Reader]]{}
+		t.reads = map[unique.Handle[Reader]][]unique.Handle[Object]{}
 	}
 	if t.readers[object] == nil {
 		t.readers[object] = sets.New[unique.Handle[Reader]]()
@@ -65,6 +66,16 @@ func (t *Tracker[Reader, Object]) ReadersOf(objects ...Object) []Reader {
 		for reader := range t.readers[unique.Make(object)] {
 			readers = append(readers, reader.Value())
 		}
+	}
+	return readers
+}
+
+// Readers returns those who have looked at anything.
+func (t *Tracker[Reader, Object]) Readers() (readers []Reader) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for reader := range t.reads {
+		readers = append(readers, reader.Value())
 	}
 	return readers
 }

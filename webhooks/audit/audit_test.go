@@ -13,6 +13,7 @@ import (
 	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/metadata/fake"
 	clienttesting "k8s.io/client-go/testing"
 
@@ -35,7 +36,8 @@ type widgets struct {
 func (w *widgets) Objects(_ context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
 	w.reads.Add(1)
 	metadata := map[string]any{"namespace": need.Namespace, "name": need.Name, "resourceVersion": "1"}
-	return &contract.Objects{Items: []map[string]any{{"apiVersion": need.APIVersion, "kind": need.Kind, "metadata": metadata}}}, nil
+	object := map[string]any{"apiVersion": need.APIVersion, "kind": need.Kind, "metadata": metadata}
+	return &contract.Objects{Items: []map[string]any{object}}, nil
 }
 
 type fixture struct {
@@ -48,46 +50,49 @@ type fixture struct {
 
 func newFixture(tb testing.TB, count int) fixture {
 	tb.Helper()
-	var stored []runtime.Object
+	var objects []runtime.Object
 	for i := range count {
-		stored = append(stored, informerstest.Widget("shop", fmt.Sprintf("w%05d", i), "1"))
+		objects = append(objects, informerstest.Widget("shop", fmt.Sprintf("w%05d", i), "1"))
 	}
-	pool, client := informerstest.NewPool(tb, stored...)
+	pool, client := informerstest.NewPool(tb, objects...)
 	source := &widgets{}
-	recent := func(schema.GroupKind, time.Time) facts.Source { return source }
-	a := newAuditor(Options{Interval: time.Hour, Objects: source, Facts: recent, Informers: pool})
-	tb.Cleanup(a.stopWatches)
+	a := newAuditor(Options{Interval: time.Hour, Live: source, Facts: facts.NewCache(source, nil), Informers: pool})
+	tb.Cleanup(a.stop)
 	return fixture{a, tb, client, source}
 }
 
 // finder returns a policy that finds count faults in every object.
 func finder(tb testing.TB, name string, count int) *pipeline.Guard {
 	tb.Helper()
-	rule := fmt.Sprintf(`deny.a contains {"path": ["a", i], "message": "m"} if { some i in numbers.range(0, %d); i > 0 }`, count)
-	policy, err := engine.Compile(engine.Source{Modules: map[string]string{"p.rego": "package p\n" + rule}, Data: map[string]any{}})
+	module := fmt.Sprintf(`package p
+deny.a contains {"path": ["a", i], "message": "m"} if { some i in numbers.range(0, %d); i > 0 }`, count)
+	policy, err := engine.Compile(engine.Source{Modules: map[string]string{"p.rego": module}, Data: map[string]any{}})
 	NewWithT(tb).Expect(err).NotTo(HaveOccurred())
 	return pipeline.NewPolicyGuard(name, pipeline.Match{Kind: informerstest.Kind}, pipeline.Rego(policy), pipeline.Audit)
 }
 
 func (f fixture) update(guards ...*pipeline.Guard) {
-	f.Update(pipeline.Scope{Targets: map[schema.GroupVersionKind]pipeline.Target{informerstest.Kind: {Resource: informerstest.Resource, Guards: guards}}})
+	target := pipeline.Target{Resource: informerstest.Resource, Guards: guards}
+	f.Update(pipeline.Scope{Targets: map[schema.GroupVersionKind]pipeline.Target{informerstest.Kind: target}})
 }
 
 func (f fixture) awaitSync() {
-	NewWithT(f.t).Eventually(f.watches[informerstest.Kind].informer.HasSynced, patience).Should(BeTrue())
-	f.pollWatches(time.Now())
+	listing := func() bool { return f.index.State().Kinds[informerstest.Kind].Listing }
+	NewWithT(f.t).Eventually(listing, patience).Should(BeFalse())
+	f.poll()
 }
 
 func (f fixture) work(tasks int) {
 	for range tasks {
-		t, _ := f.queue.Get()
-		_, _ = f.reconcile(f.t.Context(), t)
-		f.queue.Done(t)
+		task, _ := f.index.Queue.Get()
+		_, _ = f.index.Reconcile(f.t.Context(), task)
+		f.index.Queue.Done(task)
 	}
+	f.poll()
 }
 
-func (f fixture) report(stored openreports.Report) openreports.Report {
-	l, ok := f.listing("shop", &stored)
+func (f fixture) report(old openreports.Report) openreports.Report {
+	l, ok := f.listing("shop", &old)
 	NewWithT(f.t).Expect(ok).To(BeTrue())
 	return openreports.Report{Summary: openreports.ReportSummary{Fail: l.total}, Results: l.results}
 }
@@ -98,17 +103,17 @@ func TestOnlyAChangedPolicyJudgesAgainAndARemovedOneLeavesNothing(t *testing.T) 
 	f.awaitSync()
 	f.work(3)
 	f.update(a, b)
-	g.Expect(f.queue.Len()).To(Equal(3))
+	g.Expect(f.index.Queue.Len()).To(Equal(3))
 	f.work(3)
 	g.Expect(f.widgets.reads.Load()).To(BeEquivalentTo(3))
-	stored := f.report(openreports.Report{})
-	g.Expect(stored.Summary.Fail).To(Equal(9))
+	old := f.report(openreports.Report{})
+	g.Expect(old.Summary.Fail).To(Equal(9))
 
 	f.update(b)
-	g.Expect(f.report(stored).Results).To(And(HaveLen(6), HaveEach(HaveField("Policy", "b"))))
+	g.Expect(f.report(old).Results).To(And(HaveLen(6), HaveEach(HaveField("Policy", "b"))))
 	f.Update(pipeline.Scope{})
-	g.Expect(f.report(stored)).To(BeZero())
-	g.Expect(f.results.exported).To(BeEmpty())
+	g.Expect(f.report(old)).To(BeZero())
+	g.Expect(f.results.byLabels).To(BeEmpty())
 }
 
 func TestAPolicyWithManyViolationsHidesNoOtherAndARestartChangesNoReport(t *testing.T) {
@@ -122,19 +127,19 @@ func TestAPolicyWithManyViolationsHidesNoOtherAndARestartChangesNoReport(t *test
 	}
 	before := start()
 	before.work(2 * objects)
-	stored := before.report(openreports.Report{})
-	g.Expect(stored.Summary.Fail).To(Equal(201 * objects))
+	old := before.report(openreports.Report{})
+	g.Expect(old.Summary.Fail).To(Equal(201 * objects))
 	var ofOne []openreports.ReportResult
-	g.Expect(stored.Results).To(And(HaveLen(maxResults), ContainElement(HaveField("Policy", "one"), &ofOne)))
+	g.Expect(old.Results).To(And(HaveLen(maxResults), ContainElement(HaveField("Policy", "one"), &ofOne)))
 	g.Expect(ofOne).To(HaveLen(objects))
 
 	after := start()
 	for range 2 * objects {
-		g.Expect(after.report(stored)).To(Equal(stored))
+		g.Expect(after.report(old)).To(Equal(old))
 		after.work(1)
 	}
-	g.Expect(after.report(stored)).To(Equal(stored))
-	g.Expect(after.reporter.provisional).To(BeEmpty())
+	g.Expect(after.report(old)).To(Equal(old))
+	g.Expect(after.provisional).To(BeEmpty())
 }
 
 func TestAKindThatCannotBeListedKeepsItsResultsAndFailsOnlyItsPolicies(t *testing.T) {
@@ -142,7 +147,7 @@ func TestAKindThatCannotBeListedKeepsItsResultsAndFailsOnlyItsPolicies(t *testin
 	before.update(guard)
 	before.awaitSync()
 	before.work(1)
-	stored := before.report(openreports.Report{})
+	old := before.report(openreports.Report{})
 
 	f := newFixture(t, 1)
 	f.client.PrependReactor("list", "*", func(clienttesting.Action) (bool, runtime.Object, error) {
@@ -150,11 +155,11 @@ func TestAKindThatCannotBeListedKeepsItsResultsAndFailsOnlyItsPolicies(t *testin
 	})
 	f.update(guard)
 	g.Eventually(func() string {
-		f.pollWatches(time.Now())
-		return f.Failure("a")
+		f.poll()
+		return f.Status("a").Failure
 	}, patience).Should(And(HavePrefix("listing widgets.example.com"), HaveSuffix("conversion failed")))
-	g.Expect(f.Failure("other")).To(BeEmpty())
-	g.Expect(f.report(stored)).To(Equal(stored))
+	g.Expect(f.Status("other").Failure).To(BeEmpty())
+	g.Expect(f.report(old)).To(Equal(old))
 }
 
 // This one is for the race detector.
@@ -163,7 +168,8 @@ func TestPoliciesMayChangeWhileReportsAreMade(t *testing.T) {
 	f.update(guard)
 	var all sync.WaitGroup
 	for _, step := range []func(){
-		func() { f.Update(pipeline.Scope{}) }, func() { f.update(guard) }, func() { f.pollWatches(time.Now()) }, func() { f.report(openreports.Report{}) },
+		func() { f.Update(pipeline.Scope{}) }, func() { f.update(guard) }, f.poll,
+		func() { f.report(openreports.Report{}) },
 	} {
 		all.Go(func() {
 			for range 200 {
@@ -174,22 +180,36 @@ func TestPoliciesMayChangeWhileReportsAreMade(t *testing.T) {
 	all.Wait()
 	f.update(guard)
 	f.awaitSync()
-	f.work(f.queue.Len())
+	f.work(f.index.Queue.Len())
 	NewWithT(t).Expect(f.report(openreports.Report{}).Results).To(HaveLen(10))
 }
 
-func TestASlowPolicyGetsFewerTurns(t *testing.T) {
-	q, order := newFairQueue(), ""
-	for _, policy := range "SSSaaaabbbb" {
-		q.Push(task{policy: string(policy)})
-	}
-	for q.Len() > 0 {
-		next := q.Pop()
-		if order += next.policy; next.policy == "S" {
-			q.charge("S", 2*turn)
-		}
-	}
-	NewWithT(t).Expect(order).To(Equal("SabababSabS"))
+func TestAReportThatWaitsForAVerdictIsWrittenAgainWhenThatFindsNothing(t *testing.T) {
+	g, before, f := NewWithT(t), newFixture(t, 1), newFixture(t, 1)
+	before.update(finder(t, "a", 1))
+	before.awaitSync()
+	before.work(1)
+	old := before.report(openreports.Report{})
+
+	f.update(finder(t, "a", 0))
+	f.awaitSync()
+	g.Expect(f.report(old)).To(Equal(old))
+	g.Expect(f.Status("a")).To(Equal(Status{Counting: true}))
+	f.work(1)
+	g.Eventually(f.reports.Len, patience).Should(Equal(1))
+	g.Expect(f.report(old)).To(BeZero())
+	g.Expect(f.Status("a")).To(Equal(Status{Violations: new(0)}))
+}
+
+func TestADeletedObjectLosesItsResultsWithoutARead(t *testing.T) {
+	g, f, events := NewWithT(t), newFixture(t, 2), watch.NewRaceFreeFake()
+	f.client.PrependWatchReactor("*", clienttesting.DefaultWatchReactor(events, nil))
+	f.update(finder(t, "a", 1))
+	f.awaitSync()
+	f.work(2)
+	events.Delete(informerstest.Widget("shop", "w00000", "2"))
+	g.Eventually(f.report, patience).WithArguments(openreports.Report{}).Should(HaveField("Results", HaveLen(1)))
+	g.Expect(f.widgets.reads.Load()).To(BeEquivalentTo(2))
 }
 
 // The time for each violation must not grow with their number.
@@ -213,21 +233,23 @@ func TestAnUnseenKindKeepsItsResultsAndIsNotCountedAsPassing(t *testing.T) {
 	f.update(faulty, sound)
 	f.awaitSync()
 	f.work(2)
-	stored := f.report(openreports.Report{})
+	old := f.report(openreports.Report{})
 	violations := func() *int {
-		count, settled := f.Violations("sound")
-		g.Expect(settled).To(BeTrue())
-		return count
+		status := f.Status("sound")
+		g.Expect(status.Counting).To(BeFalse())
+		return status.Violations
 	}
 	g.Expect(violations()).To(HaveValue(BeZero()))
 
 	scope := f.scope
-	scope.Unseen = map[schema.GroupVersionKind][]*pipeline.Guard{informerstest.Kind.GroupVersion().WithKind("Gadget"): {sound}}
+	scope.Unseen = map[schema.GroupVersionKind][]*pipeline.Guard{
+		informerstest.Kind.GroupVersion().WithKind("Gadget"): {sound},
+	}
 	f.Update(scope)
 	g.Expect(violations()).To(BeNil())
 
 	f.Update(pipeline.Scope{Unseen: map[schema.GroupVersionKind][]*pipeline.Guard{informerstest.Kind: {faulty}}})
-	g.Expect(f.report(stored)).To(And(Equal(stored), HaveField("Summary.Fail", 1)))
+	g.Expect(f.report(old)).To(And(Equal(old), HaveField("Summary.Fail", 1)))
 	f.Update(pipeline.Scope{})
-	g.Expect(f.report(stored)).To(BeZero())
+	g.Expect(f.report(old)).To(BeZero())
 }

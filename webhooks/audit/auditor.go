@@ -5,34 +5,32 @@ package audit
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/tools/cache"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
-	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/child"
 	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/informers"
 	"upfront.dev/upfront/internal/keyring"
-	"upfront.dev/upfront/internal/tracker"
-	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/internal/owners"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/stored"
 )
 
-// tick is how often the auditor looks at its informers and at the time.
+// tick is how often the auditor looks at its index and at the time.
 const tick = 500 * time.Millisecond
 
 // Options are what an Auditor works with.
@@ -41,175 +39,161 @@ type Options struct {
 	Interval time.Duration
 	Key      keyring.Key
 	// Client is uncached, and writes the reports.
-	Client client.Client
-	// Objects reads the audited objects, and Facts returns a source of facts no older than a time.
-	Objects   facts.Source
-	Facts     func(judged schema.GroupKind, notBefore time.Time) facts.Source
+	Client    client.Client
+	Live      facts.Source
+	Facts     *facts.Cache
 	Informers *informers.Pool
-	// Kinds finds the resources of needed objects. Without it only Secrets are followed.
-	Kinds *discovery.Cache
+	Kinds     *discovery.Cache
 }
 
-// task is one policy's verdict on one stored object. A built-in policy has the name of its kind.
-type task struct {
-	policy string
-	kind   schema.GroupVersionKind
-	key    client.ObjectKey
-}
-
-// Auditor runs on the leader. It caches no object: it watches metadata, and reads each one to judge it.
+// Auditor runs on the leader. A built-in policy has the name of its kind.
 type Auditor struct {
 	Options
 
-	// OnChange is called when an answer of Failure or of Violations may have changed.
+	// OnChange is called when a policy's Status has changed.
 	OnChange func()
 
-	fair     *fairQueue
-	queue    workqueue.TypedRateLimitingInterface[task]
-	reporter *reporter
-	needs    tracker.Tracker[task, dependency]
-	// recent spares reading an object once for each policy.
-	recent *lru.Cache
+	index    *stored.Index
+	recorder events.EventRecorder
+	// reports holds namespaces, and "" for the cluster's report.
+	reports workqueue.TypedRateLimitingInterface[string]
+	// announced holds the results that each namespace's events have told of.
+	announced map[string]sets.Set[string]
 
-	mu sync.Mutex
-	// watches is nil until the first Update.
-	watches map[schema.GroupVersionKind]*watch
+	// mu is taken before the index's lock.
+	mu      sync.Mutex
 	scope   pipeline.Scope
-	needed  map[schema.GroupKind]*neededKind
-	// due holds when each task that waits was last asked for, by namespace.
-	due map[string]map[task]time.Time
-	// dueByPolicy counts the same by policy.
-	dueByPolicy map[string]int
-	results     results
+	results results
+	// statuses is by policy, and nil while the auditor has no scope.
+	statuses map[string]Status
+	// provisional has the namespaces whose report waits for verdicts, each with a test of whether some have come.
+	provisional map[string]func() bool
 }
 
 func newAuditor(options Options) *Auditor {
-	const recentObjects = 16
+	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[string](reportDelay, time.Minute)
+	named := workqueue.TypedRateLimitingQueueConfig[string]{Name: "audit-reports"}
 	a := &Auditor{
-		Options: options, OnChange: func() {}, fair: newFairQueue(), recent: lru.New(recentObjects),
-		due: map[string]map[task]time.Time{}, dueByPolicy: map[string]int{}, needed: map[schema.GroupKind]*neededKind{},
+		Options: options, OnChange: func() {}, reports: workqueue.NewTypedRateLimitingQueueWithConfig(backoff, named),
+		results:   results{map[string]map[stored.Task]*violations{}, counter[string]{}, counter[[2]string]{}},
+		announced: map[string]sets.Set[string]{}, provisional: map[string]func() bool{},
 	}
-	a.queue = a.fair.workqueue()
-	a.reporter = newReporter(a)
+	a.index = stored.NewIndex(stored.Options{
+		Name: "audit", Live: a.Live, Informers: a.Informers, Kinds: a.Kinds, PerPolicy: true,
+		Skips: func(guard *pipeline.Guard, maker owners.Maker) bool { return guard.Match.Skips(maker) },
+		Run:   a.judge, MaxRetryDelay: a.Interval, OnGone: func(task stored.Task) { a.record(task, nil) },
+	})
 	return a
 }
 
-// New adds an auditor to mgr. One worker keeps it from crowding admission.
+// New adds an auditor to mgr.
 func New(mgr manager.Manager, options Options) (*Auditor, error) {
 	a := newAuditor(options)
-	a.reporter.recorder = mgr.GetEventRecorder(child.FieldManager)
-	judging, err := controller.NewTyped("audit", mgr, controller.TypedOptions[task]{
-		Reconciler: reconcile.TypedFunc[task](a.reconcile), NewQueue: existing(a.queue),
+	a.recorder = mgr.GetEventRecorder(child.FieldManager)
+	_, err := controller.NewTyped("audit-reports", mgr, controller.TypedOptions[string]{
+		Reconciler: reconcile.TypedFunc[string](a.writeReport), ReconciliationTimeout: stored.Timeout,
+		NewQueue: func(string, workqueue.TypedRateLimiter[string]) workqueue.TypedRateLimitingInterface[string] {
+			return a.reports
+		},
 	})
-	if err != nil {
-		return nil, err
-	}
-	reporting, err := controller.NewTyped("audit-reports", mgr, controller.TypedOptions[string]{
-		Reconciler: reconcile.TypedFunc[string](a.reporter.reconcile), NewQueue: existing(a.reporter.queue), ReconciliationTimeout: judgeTimeout,
-	})
-	if err != nil {
-		return nil, err
-	}
-
-	secret := &metav1.PartialObjectMetadata{}
-	secret.SetGroupVersionKind(contract.SecretKind)
-	secrets := source.TypedKind(mgr.GetCache(), secret, handler.TypedEnqueueRequestsFromMapFunc(
-		func(_ context.Context, secret *metav1.PartialObjectMetadata) []task {
-			return a.needs.ReadersOf(dependency{contract.SecretKind.GroupKind(), cache.MetaObjectToName(secret)})
-		}))
-	return a, errors.Join(judging.Watch(secrets), reporting.Watch(source.TypedFunc[string](
-		func(ctx context.Context, _ workqueue.TypedRateLimitingInterface[string]) error {
-			go a.keepTime(ctx)
-			return nil
-		})))
+	return a, errors.Join(err, a.index.AddTo(mgr, true), mgr.Add(manager.RunnableFunc(a.run)))
 }
 
-// existing gives a controller a queue that could be filled before it started.
-func existing[T comparable](
-	queue workqueue.TypedRateLimitingInterface[T],
-) func(string, workqueue.TypedRateLimiter[T]) workqueue.TypedRateLimitingInterface[T] {
-	return func(string, workqueue.TypedRateLimiter[T]) workqueue.TypedRateLimitingInterface[T] { return queue }
+// Update sets what is audited. A policy judges its objects again if it, the exceptions or the writers have changed.
+func (a *Auditor) Update(scope pipeline.Scope) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.index.Update(scope) {
+		// Nothing will replace the results of a policy that has gone, or that has left their namespace.
+		for _, tasks := range a.results.byNamespace {
+			for task, found := range tasks {
+				a.setResult(task, found)
+			}
+		}
+	}
+	if !reflect.DeepEqual(a.scope.Exceptions, scope.Exceptions) || !reflect.DeepEqual(a.scope.Writers, scope.Writers) {
+		a.index.EnqueueAll()
+	}
+	a.scope = scope
+	a.refreshStatuses()
 }
 
-// keepTime starts the rounds, and tells of what has changed without an event.
-func (a *Auditor) keepTime(ctx context.Context) {
-	defer a.stopWatches()
+func (a *Auditor) judge(ctx context.Context, job *stored.Job) error {
+	if isOwnOutput(job.Unstructured) {
+		a.record(job.Task, nil)
+		return nil
+	}
+	guard := job.Guards[0]
+	source := facts.ForStored(a.Facts.Since(job.Task.Kind.GroupKind(), job.Since), job.PassedAccessChecks(a.Key, guard))
+	findings, err := job.Judge(ctx, guard.Strict(), job.Recorded(source))
+	if err == nil {
+		a.record(job.Task, newViolations(job.GetUID(), findings.Only(finding.Error)))
+	}
+	return err
+}
+
+func (a *Auditor) record(task stored.Task, found *violations) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.setResult(task, found)
+}
+
+// setResult keeps none for a task that has ended, perhaps while it was at work. It needs the lock.
+func (a *Auditor) setResult(task stored.Task, found *violations) {
+	if found != nil && !a.index.Has(task) {
+		found = nil
+	}
+	if a.results.set(task, found) {
+		a.enqueueReport(task.Namespace)
+	}
+}
+
+// run starts the rounds, and tells of what has changed without an event.
+func (a *Auditor) run(ctx context.Context) error {
+	defer a.stop()
 	lastRound, listed := time.Now(), false
 	for ticks := time.Tick(tick); ; {
 		select {
 		case <-ctx.Done():
-			return
+			return nil
 		case now := <-ticks:
-			if a.startRoundIfDue(lastRound, now) {
+			if a.roundIsDue(lastRound, now) {
+				a.index.EnqueueAll()
 				lastRound, listed = now, false
 			}
-			if a.pollWatches(now) {
-				a.OnChange()
-			}
-			listed = listed || a.reporter.enqueueAll(ctx)
+			a.poll()
+			listed = listed || a.enqueueAllReports(ctx)
 		}
 	}
 }
 
-// startRoundIfDue judges everything again after the interval, and when an exception has expired.
-func (a *Auditor) startRoundIfDue(last, now time.Time) bool {
+// roundIsDue is true after the interval, and when an exception has expired.
+func (a *Auditor) roundIsDue(last, now time.Time) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	expired := func(e v1alpha1.PolicyException) bool { return e.Spec.Expires.After(last) && !e.Spec.Expires.After(now) }
-	if now.Sub(last) < a.Interval && !slices.ContainsFunc(a.scope.Exceptions, expired) {
-		return false
-	}
-	for _, w := range a.watches {
-		a.enqueueAll(w, w.guards)
-	}
-	return true
+	return now.Sub(last) >= a.Interval || slices.ContainsFunc(a.scope.Exceptions, func(e v1alpha1.PolicyException) bool {
+		return e.Spec.Expires.After(last) && !e.Spec.Expires.After(now)
+	})
 }
 
-// Failure says why a Policy could not judge some stored object, or is "".
-func (a *Auditor) Failure(policy string) (first string) {
+func (a *Auditor) poll() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	consider := func(failure string) {
-		if failure != "" && (first == "" || failure < first) {
-			first = failure
+	for namespace, outdated := range a.provisional {
+		if outdated() {
+			delete(a.provisional, namespace)
+			a.enqueueReport(namespace)
 		}
 	}
-	for _, w := range a.watches {
-		if w.guards[policy] != nil {
-			consider(w.failure)
-		}
+	if a.statuses != nil && a.refreshStatuses() {
+		a.OnChange()
 	}
-	for _, failure := range a.results.failures[policy] {
-		consider(failure.message)
-	}
-	return first
 }
 
-// Violations returns the number of a policy's, or nil if it is not audited. That is not settled while objects await its verdict.
-// It is never zero while some of the objects cannot be judged, since that would say that they all pass.
-func (a *Auditor) Violations(policy string) (count *int, settled bool) {
+func (a *Auditor) stop() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	partial := len(a.results.failures[policy]) > 0
-	for kind := range a.scope.Unseen {
-		partial = partial || a.isUnseen(kind, policy)
-	}
-	for _, w := range a.watches {
-		if w.guards[policy] == nil {
-			continue
-		}
-		if !w.synced {
-			return nil, false
-		}
-		count, partial = new(a.results.byPolicy[policy]), partial || w.failure != ""
-	}
-	if partial && a.results.byPolicy[policy] == 0 {
-		count = nil
-	}
-	return count, a.watches != nil && a.dueByPolicy[policy] == 0
-}
-
-// isUnseen reports whether a policy judges a kind that cannot be watched. It needs the lock.
-func (a *Auditor) isUnseen(kind schema.GroupVersionKind, policy string) bool {
-	return slices.ContainsFunc(a.scope.Unseen[kind], func(g *pipeline.Guard) bool { return g.Name == policy })
+	// No report is written from here on, or it would drop what is still true.
+	a.statuses = nil
+	a.index.Update(pipeline.Scope{})
 }

@@ -8,8 +8,9 @@ import (
 
 	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/client-go/tools/cache"
+
+	"upfront.dev/upfront/webhooks/stored"
 )
 
 // The two keep a report under half of what etcd takes.
@@ -24,82 +25,81 @@ type listing struct {
 	total   int
 }
 
-// listing returns a namespace's violations. Those that the stored report has, and that have not been judged
+// listing returns a namespace's violations. Those that the old report has, and that have not been judged
 // yet, as after a restart, are taken over from it. It is not ok before the auditor knows its policies.
-func (a *Auditor) listing(namespace string, stored *openreports.Report) (l listing, ok bool) {
+func (a *Auditor) listing(namespace string, old *openreports.Report) (l listing, ok bool) {
 	a.mu.Lock()
-	if a.watches == nil {
+	if a.statuses == nil {
 		a.mu.Unlock()
 		return l, false
 	}
-	found := map[task]*violations{}
-	if results := a.results.namespaces[namespace]; results != nil {
-		found, l.total = maps.Clone(results.tasks), results.total
+	found := a.carriedOver(namespace, old.Results)
+	carried := slices.Collect(maps.Keys(found))
+	maps.Copy(found, a.results.byNamespace[namespace])
+	for _, v := range found {
+		l.total += v.total
 	}
-	carried := a.carriedOver(namespace, stored.Results)
-	for t, v := range carried {
-		found[t], l.total = v, l.total+len(v.listed)
+	// What the old report counts without listing it may be among what is still to be judged.
+	recounting := old.Summary.Fail > max(l.total, len(old.Results)) && a.unfinished(namespace)
+	if recounting {
+		l.total = old.Summary.Fail
 	}
-	// What the stored report counts without listing it may be among what is still to be judged.
-	recounting := stored.Summary.Fail > max(l.total, len(stored.Results)) && a.unfinished(namespace)
-	if a.reporter.provisional.Delete(namespace); recounting || len(carried) > 0 {
-		a.reporter.provisional.Insert(namespace)
+	delete(a.provisional, namespace)
+	if recounting || len(carried) > 0 {
+		a.provisional[namespace] = func() bool {
+			return slices.ContainsFunc(carried, a.hasVerdict) || (recounting && !a.unfinished(namespace))
+		}
 	}
 	a.mu.Unlock()
 
-	if recounting {
-		l.total = stored.Summary.Fail
-	}
 	l.results = choose(found)
 	return l, true
 }
 
-// carriedOver, awaitsVerdict and unfinished need the lock.
-func (a *Auditor) carriedOver(namespace string, stored []openreports.ReportResult) map[task]*violations {
-	carried := map[task]*violations{}
-	for _, result := range stored {
+// carriedOver and hasVerdict need the lock.
+func (a *Auditor) carriedOver(namespace string, old []openreports.ReportResult) map[stored.Task]*violations {
+	carried := map[stored.Task]*violations{}
+	for _, result := range old {
 		if len(result.Subjects) != 1 {
 			continue
 		}
 		object := result.Subjects[0]
-		t := task{result.Policy, schema.FromAPIVersionAndKind(object.APIVersion, object.Kind), client.ObjectKey{Namespace: namespace, Name: object.Name}}
-		if !a.awaitsVerdict(t) {
-			continue
+		name := cache.NewObjectName(namespace, object.Name)
+		task := stored.Task{Policy: result.Policy, Kind: object.GroupVersionKind(), ObjectName: name}
+		if !a.hasVerdict(task) {
+			carried[task] = cmp.Or(carried[task], &violations{uid: object.UID})
+			carried[task].listed = append(carried[task].listed, violation{result.Rule, result.Description})
+			carried[task].total++
 		}
-		if carried[t] == nil {
-			carried[t] = &violations{uid: object.UID}
-		}
-		carried[t].listed = append(carried[t].listed, violation{result.Rule, result.Description})
 	}
 	return carried
 }
 
-func (a *Auditor) awaitsVerdict(t task) bool {
-	w := a.watches[t.kind]
-	if w == nil {
-		return a.isUnseen(t.kind, t.policy)
-	}
-	_, isDue := a.due[t.key.Namespace][t]
-	_, failed := a.results.failures[t.policy][t]
-	return w.guards[t.policy] != nil && a.results.get(t) == nil && (isDue || failed || !w.synced)
+func (a *Auditor) hasVerdict(task stored.Task) bool {
+	return a.results.byNamespace[task.Namespace][task] != nil || !a.index.Awaits(task)
 }
 
 func (a *Auditor) unfinished(namespace string) bool {
-	for _, w := range a.watches {
-		if !w.synced && w.failure == "" {
+	for _, kind := range a.index.State().Kinds {
+		if kind.Listing && kind.Err == nil {
 			return true
 		}
 	}
-	return len(a.due[namespace]) > 0
+	for task := range a.index.Pending {
+		if task.Namespace == namespace {
+			return true
+		}
+	}
+	return false
 }
 
 // choose lists the first violations of each policy in turn, so that one with many hides no other.
-func choose(found map[task]*violations) []openreports.ReportResult {
+func choose(found map[stored.Task]*violations) []openreports.ReportResult {
 	byPolicy := map[string][]openreports.ReportResult{}
 	for _, t := range slices.SortedFunc(maps.Keys(found), compareTasks) {
 		for _, v := range found[t].listed {
-			if len(byPolicy[t.policy]) < maxResults {
-				byPolicy[t.policy] = append(byPolicy[t.policy], resultOf(t, found[t], v))
+			if len(byPolicy[t.Policy]) < maxResults {
+				byPolicy[t.Policy] = append(byPolicy[t.Policy], resultOf(t, found[t], v))
 			}
 		}
 	}
@@ -115,19 +115,19 @@ func choose(found map[task]*violations) []openreports.ReportResult {
 	return chosen
 }
 
-func compareTasks(a, b task) int {
-	if a.kind != b.kind {
-		return cmp.Or(cmp.Compare(a.kind.Kind, b.kind.Kind), cmp.Compare(a.kind.String(), b.kind.String()))
+func compareTasks(a, b stored.Task) int {
+	if a.Kind != b.Kind {
+		return cmp.Or(cmp.Compare(a.Kind.Kind, b.Kind.Kind), cmp.Compare(a.Kind.String(), b.Kind.String()))
 	}
-	return cmp.Compare(a.key.Name, b.key.Name)
+	return cmp.Compare(a.Name, b.Name)
 }
 
-func resultOf(t task, all *violations, v violation) openreports.ReportResult {
+func resultOf(t stored.Task, all *violations, v violation) openreports.ReportResult {
+	subject := corev1.ObjectReference{Namespace: t.Namespace, Name: t.Name, UID: all.uid}
+	subject.SetGroupVersionKind(t.Kind)
 	return openreports.ReportResult{
-		Source: reportName, Policy: t.policy, Rule: strings.TrimPrefix(v.rule, t.policy+"/"), Result: "fail", Description: v.description,
-		Subjects: []corev1.ObjectReference{{
-			APIVersion: t.kind.GroupVersion().String(), Kind: t.kind.Kind, Namespace: t.key.Namespace, Name: t.key.Name, UID: all.uid,
-		}},
+		Source: reportName, Policy: t.Policy, Rule: strings.TrimPrefix(v.rule, t.Policy+"/"),
+		Result: "fail", Description: v.description, Subjects: []corev1.ObjectReference{subject},
 	}
 }
 

@@ -12,13 +12,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/tools/events"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/webhooks/stored"
 )
 
 const (
@@ -31,98 +30,71 @@ const (
 	reportDelayPerResult = 200 * time.Microsecond
 )
 
-// reporter writes what the auditor has found. Its queue holds namespaces, and "" for the cluster's report.
-type reporter struct {
-	auditor  *Auditor
-	recorder events.EventRecorder
-	queue    workqueue.TypedRateLimitingInterface[string]
-	// provisional holds the namespaces whose report waits for a verdict. The auditor's lock guards it.
-	provisional sets.Set[string]
-	// announced holds the results that each namespace's events have told of.
-	announced map[string]sets.Set[string]
+// enqueueReport needs the lock.
+func (a *Auditor) enqueueReport(namespace string) {
+	a.reports.AddAfter(namespace, reportDelay+time.Duration(len(a.results.byNamespace[namespace]))*reportDelayPerResult)
 }
 
-func newReporter(a *Auditor) *reporter {
-	return &reporter{
-		auditor: a, provisional: sets.New[string](), announced: map[string]sets.Set[string]{},
-		queue: workqueue.NewTypedRateLimitingQueueWithConfig(workqueue.NewTypedItemExponentialFailureRateLimiter[string](reportDelay, time.Minute),
-			workqueue.TypedRateLimitingQueueConfig[string]{Name: "audit-reports"}),
-	}
-}
-
-// enqueue and enqueueProvisional need the auditor's lock.
-func (r *reporter) enqueue(namespace string) {
-	delay := reportDelay
-	if results := r.auditor.results.namespaces[namespace]; results != nil {
-		delay += time.Duration(len(results.tasks)) * reportDelayPerResult
-	}
-	r.queue.AddAfter(namespace, delay)
-}
-
-func (r *reporter) enqueueProvisional() {
-	for namespace := range r.provisional {
-		r.enqueue(namespace)
-	}
-}
-
-// enqueueAll looks at every namespace that has a report or needs one, in case either was changed behind our back.
-func (r *reporter) enqueueAll(ctx context.Context) (ok bool) {
-	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
+// enqueueAllReports looks at every namespace that has a report or needs one, in case it was changed behind our back.
+func (a *Auditor) enqueueAllReports(ctx context.Context) (ok bool) {
+	ctx, cancel := context.WithTimeout(ctx, stored.Timeout)
 	defer cancel()
 	reports := &metav1.PartialObjectMetadataList{}
 	reports.SetGroupVersionKind(openreports.SchemeGroupVersion.WithKind("ReportList"))
-	if err := r.auditor.Client.List(ctx, reports, client.MatchingFields{"metadata.name": reportName}); err != nil && !unserved(err) {
+	err := a.Client.List(ctx, reports, client.MatchingFields{"metadata.name": reportName})
+	if err != nil && !unserved(err) {
 		log.FromContext(ctx).Error(err, "Listing reports")
 		return false
 	}
-	r.auditor.mu.Lock()
-	defer r.auditor.mu.Unlock()
-	r.enqueue("")
-	for namespace := range r.auditor.results.namespaces {
-		r.enqueue(namespace)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.enqueueReport("")
+	for namespace := range a.results.byNamespace {
+		a.enqueueReport(namespace)
 	}
 	for _, report := range reports.Items {
-		r.enqueue(report.Namespace)
+		a.enqueueReport(report.Namespace)
 	}
 	return true
 }
 
 func unserved(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) }
 
-// reconcile stores a namespace's report if it differs, and records an event for each new violation.
-func (r *reporter) reconcile(ctx context.Context, namespace string) (reconcile.Result, error) {
-	live := r.auditor.Client
-	stored := &openreports.Report{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: reportName}}
-	object := client.Object(stored)
+// writeReport stores a namespace's report if it differs, and records an event for each new violation.
+func (a *Auditor) writeReport(ctx context.Context, namespace string) (reconcile.Result, error) {
+	report := &openreports.Report{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: reportName}}
+	object := client.Object(report)
 	if namespace == "" {
-		object = (*openreports.ClusterReport)(stored)
+		object = (*openreports.ClusterReport)(report)
 	}
-	if err := live.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil && !unserved(err) {
+	if err := a.Client.Get(ctx, client.ObjectKeyFromObject(object), object); err != nil && !unserved(err) {
 		return reconcile.Result{}, err
 	}
-	wanted, ok := r.auditor.listing(namespace, stored)
+	wanted, ok := a.listing(namespace, report)
 	if !ok {
 		return reconcile.Result{RequeueAfter: reportDelay}, nil
 	}
-	r.announce(namespace, wanted.results, stored.Results)
+	a.announce(namespace, wanted.results, report.Results)
 
 	summary := openreports.ReportSummary{Fail: wanted.total}
-	if summary == stored.Summary && reflect.DeepEqual(wanted.results, stored.Results) {
+	if summary == report.Summary && reflect.DeepEqual(wanted.results, report.Results) {
 		return reconcile.Result{}, nil
 	}
-	if stored.UID != "" && stored.Source != reportName {
-		log.FromContext(ctx).Info("Leaving a report alone that has upfront's name and another source", "namespace", namespace)
+	if report.UID != "" && report.Source != reportName {
+		logger := log.FromContext(ctx)
+		logger.Info("Leaving a report alone that has upfront's name and another source", "namespace", namespace)
 		return reconcile.Result{}, nil
 	}
-	stored.Source, stored.Summary, stored.Results = reportName, summary, wanted.results
+	report.Source, report.Summary, report.Results = reportName, summary, wanted.results
 	var err error
 	switch {
 	case wanted.total == 0:
-		err = live.Delete(ctx, object, client.Preconditions{UID: &stored.UID, ResourceVersion: &stored.ResourceVersion})
-	case stored.UID == "":
-		err = live.Create(ctx, object)
+		unchanged := client.Preconditions{UID: &report.UID, ResourceVersion: &report.ResourceVersion}
+		err = a.Client.Delete(ctx, object, unchanged)
+	case report.UID == "":
+		err = a.Client.Create(ctx, object)
 	default:
-		err = live.Update(ctx, object)
+		err = a.Client.Update(ctx, object)
 	}
 	if unserved(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
 		// Without the OpenReports CRDs there are only the events and the metric.
@@ -132,39 +104,38 @@ func (r *reporter) reconcile(ctx context.Context, namespace string) (reconcile.R
 }
 
 // announce dates the results, and records an event for each that is new.
-func (r *reporter) announce(namespace string, results, stored []openreports.ReportResult) {
+func (a *Auditor) announce(namespace string, results, old []openreports.ReportResult) {
 	since := map[string]metav1.Timestamp{}
-	for _, result := range stored {
+	for _, result := range old {
 		since[identity(result)] = result.Timestamp
 	}
 	announced := sets.New[string]()
 	for i, result := range results {
 		id := identity(result)
+		announced.Insert(id)
 		first, known := since[id]
-		if results[i].Timestamp = first; !known {
-			results[i].Timestamp.Seconds = time.Now().Unix()
+		if !known {
+			first.Seconds = time.Now().Unix()
 		}
-		if announced.Insert(id); !known && !r.announced[namespace].Has(id) {
-			r.recorder.Eventf(&result.Subjects[0], nil, corev1.EventTypeWarning, eventReason, "Audit "+result.Rule, "%s", result.Description)
+		results[i].Timestamp = first
+		if !known && !a.announced[namespace].Has(id) {
+			action := "Audit " + result.Rule
+			a.recorder.Eventf(&result.Subjects[0], nil, corev1.EventTypeWarning, eventReason, action, "%s", result.Description)
 		}
 	}
-	if r.announced[namespace] = announced; len(announced) == 0 {
-		delete(r.announced, namespace)
+	a.announced[namespace] = announced
+	if len(announced) == 0 {
+		delete(a.announced, namespace)
 	}
 }
 
 // isOwnOutput is true for the events and reports that the audit writes. Judging them would feed it for ever.
 func isOwnOutput(object *unstructured.Unstructured) bool {
-	field := func(name string) string {
-		text, _ := object.Object[name].(string)
-		return text
+	fields := object.Object
+	if object.GroupVersionKind().Group == openreports.SchemeGroupVersion.Group {
+		return object.GetName() == reportName && fields["source"] == reportName
 	}
-	switch kind := object.GroupVersionKind(); {
-	case kind.Group == openreports.SchemeGroupVersion.Group:
-		return object.GetName() == reportName && field("source") == reportName
-	case kind.Kind == "Event":
-		// The two versions of Event have their own names for the reporter.
-		return field("reason") == eventReason && field("reportingComponent")+field("reportingController") == child.FieldManager
-	}
-	return false
+	// The two versions of Event have their own names for the reporter.
+	return object.GetKind() == "Event" && fields["reason"] == eventReason &&
+		(fields["reportingComponent"] == child.FieldManager || fields["reportingController"] == child.FieldManager)
 }

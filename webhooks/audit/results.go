@@ -1,24 +1,23 @@
 package audit
 
 import (
-	"maps"
 	"reflect"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/webhooks/stored"
 )
 
 // violations are what one policy has found in one object.
 type violations struct {
 	uid types.UID
-	// listed has as many as a report could show, and counts has all, by rule.
+	// listed has as many as a report could show, and byRule counts all.
 	listed []violation
-	counts map[string]int
+	byRule counter[string]
+	total  int
 }
 
 type violation struct{ rule, description string }
@@ -27,9 +26,10 @@ func newViolations(uid types.UID, faults finding.List) *violations {
 	if len(faults) == 0 {
 		return nil
 	}
-	v := &violations{uid: uid, counts: map[string]int{}}
+	v := &violations{uid: uid, byRule: counter[string]{}, total: len(faults)}
 	for _, f := range faults {
-		if v.counts[f.Rule]++; len(v.listed) < maxResults {
+		v.byRule[f.Rule]++
+		if len(v.listed) < maxResults {
 			text := f.String()
 			v.listed = append(v.listed, violation{f.Rule, strings.ToValidUTF8(text[:min(len(text), maxMessage)], "")})
 		}
@@ -37,120 +37,59 @@ func newViolations(uid types.UID, faults finding.List) *violations {
 	return v
 }
 
-type failure struct {
-	message  string
-	attempts int
+// counter has no zeros.
+type counter[K comparable] map[K]int
+
+func (c counter[K]) add(key K, n int) {
+	c[key] += n
+	if c[key] == 0 {
+		delete(c, key)
+	}
 }
 
-// results holds only the tasks that have found something, or have failed. Its sums are
-// kept up to date, so that a result costs the same however many there are.
+// results holds only the tasks that have found something. Its sums are kept
+// up to date, so that a result costs the same however many there are.
 type results struct {
-	namespaces map[string]*namespaceResults
-	// failures are by policy.
-	failures        map[string]map[task]failure
-	failuresChanged bool
-	// byPolicy counts the violations, and recounted has the policies whose number may not have been told yet.
-	byPolicy  map[string]int
-	recounted sets.Set[string]
-	// exported mirrors the metric, by its labels.
-	exported map[[2]string]int
+	byNamespace map[string]map[stored.Task]*violations
+	byPolicy    counter[string]
+	// byLabels mirrors the metric.
+	byLabels counter[[2]string]
 }
 
-type namespaceResults struct {
-	tasks map[task]*violations
-	total int
-}
-
-func (r *results) get(t task) *violations {
-	if namespace := r.namespaces[t.key.Namespace]; namespace != nil {
-		return namespace.tasks[t]
-	}
-	return nil
-}
-
-// set records a task's outcome, and reports whether its violations have changed.
-func (r *results) set(t task, found *violations, failed string) (changed bool) {
-	if r.namespaces == nil {
-		r.namespaces, r.failures, r.exported = map[string]*namespaceResults{}, map[string]map[task]failure{}, map[[2]string]int{}
-	}
-	r.setFailure(t, failed)
-	before := r.get(t)
-	if reflect.DeepEqual(before, found) {
+// set records a task's violations, and reports whether they have changed.
+func (r *results) set(task stored.Task, found *violations) (changed bool) {
+	tasks := r.byNamespace[task.Namespace]
+	if reflect.DeepEqual(tasks[task], found) {
 		return false
 	}
-	namespace := r.namespaces[t.key.Namespace]
-	if namespace == nil {
-		namespace = &namespaceResults{tasks: map[task]*violations{}}
-		r.namespaces[t.key.Namespace] = namespace
-	}
-	difference := r.count(t, found, +1) + r.count(t, before, -1)
-	namespace.total += difference
-	r.recount(t.policy, difference)
-	if namespace.tasks[t] = found; found == nil {
-		delete(namespace.tasks, t)
-	}
-	if len(namespace.tasks) == 0 {
-		delete(r.namespaces, t.key.Namespace)
+	r.count(task, found, +1)
+	r.count(task, tasks[task], -1)
+	switch {
+	case tasks == nil:
+		r.byNamespace[task.Namespace] = map[stored.Task]*violations{task: found}
+	case found != nil:
+		tasks[task] = found
+	case len(tasks) > 1:
+		delete(tasks, task)
+	default:
+		delete(r.byNamespace, task.Namespace)
 	}
 	return true
 }
 
-func (r *results) recount(policy string, difference int) {
-	if r.byPolicy == nil {
-		r.byPolicy, r.recounted = map[string]int{}, sets.New[string]()
-	}
-	if r.byPolicy[policy] += difference; r.byPolicy[policy] == 0 {
-		delete(r.byPolicy, policy)
-	}
-	r.recounted.Insert(policy)
-}
-
-func (r *results) setFailure(t task, message string) {
-	before := r.failures[t.policy][t]
-	r.failuresChanged = r.failuresChanged || before.message != message
-	if message == "" {
-		if delete(r.failures[t.policy], t); len(r.failures[t.policy]) == 0 {
-			delete(r.failures, t.policy)
-		}
+// count adds violations to the sums and the metric, or takes them away.
+func (r *results) count(task stored.Task, v *violations, sign int) {
+	if v == nil {
 		return
 	}
-	if r.failures[t.policy] == nil {
-		r.failures[t.policy] = map[task]failure{}
-	}
-	r.failures[t.policy][t] = failure{message, before.attempts + 1}
-}
-
-// count adds violations to the metric, or takes them from it, and returns the difference.
-func (r *results) count(t task, v *violations, sign int) (difference int) {
-	if v == nil {
-		return 0
-	}
-	for rule, count := range v.counts {
-		labels := [2]string{t.kind.Kind, rule}
-		if r.exported[labels] += sign * count; r.exported[labels] == 0 {
-			delete(r.exported, labels)
+	r.byPolicy.add(task.Policy, sign*v.total)
+	for rule, count := range v.byRule {
+		labels := [2]string{task.Kind.Kind, rule}
+		r.byLabels.add(labels, sign*count)
+		if r.byLabels[labels] == 0 {
 			metrics.AuditFailures.DeleteLabelValues(labels[:]...)
 		} else {
-			metrics.AuditFailures.WithLabelValues(labels[:]...).Set(float64(r.exported[labels]))
+			metrics.AuditFailures.WithLabelValues(labels[:]...).Set(float64(r.byLabels[labels]))
 		}
-		difference += sign * count
 	}
-	return difference
-}
-
-// tasks returns those of a kind that have violations or a failure.
-func (r *results) tasks(kind schema.GroupVersionKind) (tasks []task) {
-	add := func(t task) bool {
-		if t.kind == kind {
-			tasks = append(tasks, t)
-		}
-		return true
-	}
-	for _, namespace := range r.namespaces {
-		maps.Keys(namespace.tasks)(add)
-	}
-	for _, failures := range r.failures {
-		maps.Keys(failures)(add)
-	}
-	return tasks
 }

@@ -8,17 +8,16 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"upfront.dev/upfront/webhooks/facts"
-	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/stored"
 )
 
 const (
 	// A request waits this long for a watch that has just started, as that of a new CRD.
 	syncPatience = 500 * time.Millisecond
 	syncPoll     = 20 * time.Millisecond
-	// syncTimeout is how long a first list may take before the watch counts as failing.
-	syncTimeout = 15 * time.Second
 )
 
 // gap is objects that may use a Secret or a ConfigMap, and that could not be seen. It names no single object.
@@ -50,48 +49,41 @@ func (x *Index) awaitWatches(ctx context.Context, namespace string) (gaps []gap)
 
 // gaps returns the kinds that are judged in a namespace, and whose objects the index may not know.
 func (x *Index) gaps(namespace string) (gaps []gap) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	if x.watches == nil {
+	state := x.objects.State()
+	if !state.HasScope {
 		return []gap{{"any objects", starting}}
 	}
-	concern := func(guards []*pipeline.Guard) bool {
-		return slices.ContainsFunc(guards, func(g *pipeline.Guard) bool { return !g.Match.Excludes(namespace) })
-	}
-	for kind, guards := range x.scope.Unseen {
-		if concern(keyReaders(guards)) {
+	for kind, watch := range state.Kinds {
+		resource := watch.Resource.GroupResource().String()
+		clusterScoped := watch.Resource.Served() && !watch.Resource.Namespaced
+		switch {
+		case !clusterScoped && !stored.Covers(keyReaders(watch.Guards), namespace):
+		case !watch.Resource.Served():
 			gaps = append(gaps, gap{kind.GroupKind().String() + " objects", undiscovered})
-		}
-	}
-	for _, w := range x.watches {
-		if why := w.trouble(); why != "" && (!w.informer.Resource.Namespaced || concern(w.guards)) {
-			gaps = append(gaps, gap{w.informer.Resource.GroupResource().String(), why})
+		case apierrors.IsNotFound(watch.Err):
+			// Its CRD has gone with all its objects, and the next Update will say so.
+		case apierrors.IsForbidden(watch.Err):
+			gaps = append(gaps, gap{resource, forbidden})
+		case watch.Err != nil:
+			gaps = append(gaps, gap{resource, unwatched})
+		case watch.Listing:
+			gaps = append(gaps, gap{resource, starting})
 		}
 	}
 	return gaps
 }
 
-// trouble says why the watch may lack some objects, or is "".
-func (w *watch) trouble() cause {
-	err := w.informer.Err()
-	switch {
-	case apierrors.IsForbidden(err):
-		return forbidden
-	case apierrors.IsNotFound(err):
-		// Its CRD has gone with all its objects, and the next Update will say so.
-		return ""
-	case err == nil && w.informer.HasSynced():
-		return ""
-	case err == nil && time.Since(w.started) < syncTimeout:
-		return starting
+// consumerGaps tells of a consumer that could not be read or judged, if err is not nil.
+func consumerGaps(ctx context.Context, consumer stored.Task, err error) []gap {
+	if err == nil {
+		return nil
 	}
-	return unwatched
-}
-
-// gapOfUser is for a user that could not be read or judged.
-func gapOfUser(user reference, err error) gap {
-	if denied, isDenied := errors.AsType[*facts.GrantError](err); isDenied && denied.Resource.Group == user.kind.Group {
-		return gap{denied.Resource.String(), forbidden}
+	// The error may name what the requester must not know of.
+	logger := log.FromContext(ctx)
+	logger.Info("Cannot judge a user", "kind", consumer.Kind.Kind, "user", consumer.String(), "cause", err.Error())
+	denied, isDenied := errors.AsType[*facts.GrantError](err)
+	if isDenied && denied.Resource.Group == consumer.Kind.Group {
+		return []gap{{denied.Resource.String(), forbidden}}
 	}
-	return gap{user.kind.GroupKind().String() + " objects", unjudged}
+	return []gap{{consumer.Kind.GroupKind().String() + " objects", unjudged}}
 }

@@ -10,7 +10,7 @@ import (
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
-// Rules returns the rules of policy, which is policies/upfront/inuse, with what each request would break as their parameters.
+// Rules returns those of policy, which is policies/upfront/inuse, with each request's impact as their parameters.
 func (x *Index) Rules(policy *engine.Policy) pipeline.Rules {
 	return rules{pipeline.Rego(policy), x, policy}
 }
@@ -26,7 +26,7 @@ func (r rules) Start(review engine.Review) (pipeline.Evaluation, error) {
 	return &evaluation{rules: r, review: review}, nil
 }
 
-// evaluation has no Evaluation until it is first asked for its needs, which brings the context to find the users in.
+// evaluation has no Evaluation until it is first asked for its needs, which brings the context to judge consumers in.
 type evaluation struct {
 	pipeline.Evaluation
 
@@ -45,16 +45,18 @@ func (e *evaluation) Needs(ctx context.Context) (contract.Needs, error) {
 
 func (e *evaluation) start(ctx context.Context) (err error) {
 	var found impact
-	if object := (&unstructured.Unstructured{Object: e.review.Object}); e.review.Deletes {
-		found, err = e.rules.index.impactOf(ctx, newChange(object, nil))
+	object := &unstructured.Unstructured{Object: e.review.Object}
+	if e.review.Deletes {
+		found, err = e.rules.index.impactOf(ctx, object, nil)
 	} else if e.review.OldObject != nil {
-		found, err = e.rules.index.impactOf(ctx, newChange(&unstructured.Unstructured{Object: e.review.OldObject}, object))
+		found, err = e.rules.index.impactOf(ctx, &unstructured.Unstructured{Object: e.review.OldObject}, object)
 	}
 	if err != nil {
 		return err
 	}
 	bound, err := engine.Bind(e.rules.policy, map[string]any{
-		"breakages": append([]breakage{}, found.Breakages...), "unchecked": found.Unchecked, "gaps": append([]gap{}, found.Gaps...),
+		"breakages": append([]breakage{}, found.Breakages...), "gaps": append([]gap{}, found.Gaps...),
+		"unchecked": found.Unchecked,
 	})
 	if err == nil {
 		e.Evaluation, err = pipeline.Rego(bound).Start(e.review)

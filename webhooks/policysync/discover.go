@@ -3,11 +3,10 @@ package policysync
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/parallel"
@@ -24,7 +23,7 @@ func (s served) resource(kind schema.GroupVersionKind) (discovery.Resource, erro
 	return s[kind].Resource, s[kind].err
 }
 
-// lookup has the last known resource even with an error: a kind whose API is down must not pass for absent, or its rule would go.
+// lookup has the last known resource even with an error, or a kind whose API is down would lose its webhook rule.
 type lookup struct {
 	discovery.Resource
 
@@ -34,39 +33,42 @@ type lookup struct {
 }
 
 func (s *Syncer) discover(ctx context.Context, set *guards.Set) (served, error) {
-	kinds := served{}
-	for _, kind := range set.Kinds() {
-		kinds[kind] = lookup{}
-	}
+	wanted := sets.New(set.Kinds()...)
 	for _, policy := range set.Policies() {
-		if policy.InForce() {
-			for _, read := range policy.Reads {
-				kinds[read.GroupVersionKind()] = lookup{}
+		for _, read := range policy.Reads {
+			if policy.InForce() {
+				wanted.Insert(read.GroupVersionKind())
 			}
 		}
 	}
-	asked := slices.Collect(maps.Keys(kinds))
-	answers, err := parallel.Map(ctx, asked, func(ctx context.Context, kind schema.GroupVersionKind) (answer lookup, _ error) {
-		ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
-		defer cancel()
-		if answer.Resource, answer.err = s.Kinds.Lookup(ctx, kind); answer.err != nil {
-			answer.err = fmt.Errorf("discovering %v: %w", kind.GroupVersion(), answer.err)
-		}
-		if answer.Scalable && set.HasUsersGuards(kind) {
-			if path, err := pipeline.ReplicasPath(ctx, s.Facts.View(guards.PolicyKind.GroupKind()), kind); err == nil {
-				answer.replicasField = path[len(path)-1]
-			}
-		}
-		return answer, nil
+	asked := wanted.UnsortedList()
+	answers, err := parallel.Map(ctx, asked, func(ctx context.Context, kind schema.GroupVersionKind) (lookup, error) {
+		return s.lookUp(ctx, kind, set.HasUsersGuards(kind)), nil
 	})
+	kinds := served{}
 	for i, answer := range answers {
 		kinds[asked[i]] = answer
 		if answer.err != nil && !answer.Served() {
 			// No event tells that the API is back.
-			s.wakeAfter(recheckMissing)
+			s.repeatWithin(recheckMissing)
 		}
 	}
 	return kinds, err
+}
+
+func (s *Syncer) lookUp(ctx context.Context, kind schema.GroupVersionKind, hasPolicies bool) (answer lookup) {
+	ctx, cancel := context.WithTimeout(ctx, discoveryTimeout)
+	defer cancel()
+	answer.Resource, answer.err = s.Kinds.Lookup(ctx, kind)
+	if answer.err != nil {
+		answer.err = fmt.Errorf("discovering %v: %w", kind.GroupVersion(), answer.err)
+	}
+	if answer.Scalable && hasPolicies {
+		if path, err := pipeline.ReplicasPath(ctx, s.Facts.View(guards.PolicyKind.GroupKind()), kind); err == nil {
+			answer.replicasField = path[len(path)-1]
+		}
+	}
+	return answer
 }
 
 // expand returns the kinds that a pattern stands for, or that it last did.

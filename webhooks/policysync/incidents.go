@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"sync"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -20,11 +20,11 @@ import (
 	"upfront.dev/upfront/webhooks/guards"
 )
 
-// A policy may pass its memory budget, or be refused a read, on any replica. That one sets a condition, and the leader reads it.
+// A policy may pass its memory budget, or be refused a read, on any replica. That one sets a condition for the leader.
 const (
 	conditionOverBudget  = "OverBudget"
 	conditionReadRefused = "ReadRefused"
-	// overrunLife is how long the first stays, since the cause may have been a single object. The second stays until the grant comes.
+	// overrunLife ends the first, whose cause may have been a single object. The second stays until the grant comes.
 	overrunLife = time.Hour
 )
 
@@ -33,62 +33,46 @@ type incident struct {
 	condition string
 }
 
-// incidents holds those that this replica has seen and not yet reported.
-type incidents struct {
-	mu   sync.Mutex
-	seen map[incident]conditions.Observation
-}
-
+// noteIncident keeps an incident for the next pass, which comes within a second.
 func (s *Syncer) noteIncident(policy *v1alpha1.Policy, err error) {
+	condition := conditionOverBudget
 	why := conditions.Observation{Generation: policy.Generation, Reason: reasonOverBudget, Message: err.Error()}
 	if refused, isRefusal := errors.AsType[*facts.GrantError](err); isRefusal {
+		condition = conditionReadRefused
 		why.Reason, why.Message = reasonMissingGrant, fmt.Sprintf("%s %v", refused.Verb, refused.Resource)
 		if refused.Namespace != "" {
 			why.Message += " in " + refused.Namespace
 		}
-		s.incidents.add(incident{policy.UID, conditionReadRefused}, why)
-	} else if errors.Is(err, engine.ErrMemoryBudget) {
-		s.incidents.add(incident{policy.UID, conditionOverBudget}, why)
-	} else {
+	} else if !errors.Is(err, engine.ErrMemoryBudget) {
 		return
 	}
-	s.wakeAfter(time.Second)
-}
-
-func (i *incidents) add(what incident, why conditions.Observation) {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	if i.seen == nil {
-		i.seen = map[incident]conditions.Observation{}
+	s.incidents.Store(incident{policy.UID, condition}, why)
+	if s.incidentPass.CompareAndSwap(false, true) {
+		time.AfterFunc(time.Second, s.wake)
 	}
-	i.seen[what] = why
-}
-
-func (i *incidents) take() map[incident]conditions.Observation {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	taken := i.seen
-	i.seen = nil
-	return taken
 }
 
 func (s *Syncer) reportIncidents(ctx context.Context, set *guards.Set) error {
+	s.incidentPass.Store(false)
 	var errs []error
-	seen := s.incidents.take()
-	for _, policy := range set.Policies() {
-		for _, condition := range []string{conditionOverBudget, conditionReadRefused} {
-			before := policy.Object
-			why, found := seen[incident{before.UID, condition}]
-			if !found || why.Generation != before.Generation || currentIncident(before, condition, time.Now()) != nil {
-				continue
-			}
-			after := before.DeepCopy()
-			meta.RemoveStatusCondition(&after.Status.Conditions, condition)
-			conditions.Set(&after.Status.Conditions, condition, true, why)
-			written, err := s.patchStatus(ctx, before, after)
-			if errs = append(errs, err); !written {
-				s.incidents.add(incident{before.UID, condition}, why)
-			}
+	for key := range s.incidents.Range {
+		value, _ := s.incidents.LoadAndDelete(key)
+		what, why := key.(incident), value.(conditions.Observation)
+		i := slices.IndexFunc(set.Policies(), func(p *guards.Policy) bool { return p.Object.UID == what.policy })
+		if i < 0 {
+			continue
+		}
+		before := set.Policies()[i].Object
+		if why.Generation != before.Generation || currentIncident(before, what.condition, time.Now()) != nil {
+			continue
+		}
+		after := before.DeepCopy()
+		meta.RemoveStatusCondition(&after.Status.Conditions, what.condition)
+		conditions.Set(&after.Status.Conditions, what.condition, true, why)
+		written, err := s.patchStatus(ctx, before, after)
+		errs = append(errs, err)
+		if !written {
+			s.incidents.LoadOrStore(what, why)
 		}
 	}
 	return errors.Join(errs...)
@@ -106,7 +90,7 @@ func currentIncident(policy *v1alpha1.Policy, name string, now time.Time) *metav
 
 var refusedRead = regexp.MustCompile(`^(get|list) (\S+)(?: in (\S+))?$`)
 
-// stillRefused returns the read that a policy was refused, in words, or "" if there was none or it has been granted since.
+// stillRefused returns the read that a policy was refused, in words, or "" if there was none or it is granted now.
 func (s *Syncer) stillRefused(ctx context.Context, policy *v1alpha1.Policy) (string, error) {
 	condition := currentIncident(policy, conditionReadRefused, time.Now())
 	if condition == nil {
@@ -116,9 +100,10 @@ func (s *Syncer) stillRefused(ctx context.Context, policy *v1alpha1.Policy) (str
 	if read == nil {
 		return "", nil
 	}
-	missing, err := s.grants.missing(ctx, schema.ParseGroupResource(read[2]).WithVersion(""), read[3], read[1])
-	if len(missing) == 0 {
+	verb, resource, namespace := read[1], read[2], read[3]
+	denied, err := s.deniedVerbs(ctx, schema.ParseGroupResource(resource), namespace, verb)
+	if len(denied) == 0 {
 		return "", err
 	}
-	return fmt.Sprintf("%s %s for its facts", read[1], read[2]), nil
+	return fmt.Sprintf("%s %s for its facts", verb, resource), nil
 }

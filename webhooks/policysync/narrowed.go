@@ -14,33 +14,28 @@ import (
 // may add those to keep webhooks off its own objects, as AKS does, and would add them again after every repair.
 func withoutNarrowed(manifest *unstructured.Unstructured, desired, live client.Object) *unstructured.Unstructured {
 	manifest = manifest.DeepCopy()
-	ours, theirs := selectors(desired), selectors(live)
-	webhooks, _ := manifest.Object["webhooks"].([]any)
-	for _, item := range webhooks {
-		webhook, _ := item.(map[string]any)
-		name, _ := webhook["name"].(string)
-		for field, selector := range ours[name] {
-			if selector != nil && theirs[name][field] != nil && termOf(theirs[name][field]).includes(termOf(selector)) {
-				delete(webhook, field)
-			}
+	items, _ := manifest.Object["webhooks"].([]any)
+	stored := webhookconfig.Webhooks(live)
+	for i, ours := range webhookconfig.Webhooks(desired) {
+		j := slices.IndexFunc(stored, func(w webhookconfig.Webhook) bool { return w.Name == ours.Name })
+		if j >= 0 && includes(stored[j].NamespaceSelector, ours.NamespaceSelector) {
+			delete(items[i].(map[string]any), "namespaceSelector")
+		}
+		if j >= 0 && includes(stored[j].ObjectSelector, ours.ObjectSelector) {
+			delete(items[i].(map[string]any), "objectSelector")
 		}
 	}
 	return manifest
 }
 
-func (t term) includes(other term) bool {
-	return !slices.ContainsFunc(other, func(wanted metav1.LabelSelectorRequirement) bool {
-		return !slices.ContainsFunc(t, func(r metav1.LabelSelectorRequirement) bool {
+// includes reports whether a selector has all the requirements of another.
+func includes(selector, other *metav1.LabelSelector) bool {
+	if selector == nil || other == nil {
+		return false
+	}
+	return !slices.ContainsFunc(termOf(other), func(wanted metav1.LabelSelectorRequirement) bool {
+		return !slices.ContainsFunc(termOf(selector), func(r metav1.LabelSelectorRequirement) bool {
 			return r.Key == wanted.Key && r.Operator == wanted.Operator && slices.Equal(r.Values, wanted.Values)
 		})
 	})
-}
-
-// selectors returns those of a webhook configuration, by webhook and field.
-func selectors(configuration client.Object) map[string]map[string]*metav1.LabelSelector {
-	all := map[string]map[string]*metav1.LabelSelector{}
-	for _, w := range webhookconfig.Webhooks(configuration) {
-		all[w.Name] = map[string]*metav1.LabelSelector{"namespaceSelector": w.NamespaceSelector, "objectSelector": w.ObjectSelector}
-	}
-	return all
 }

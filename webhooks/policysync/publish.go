@@ -14,6 +14,7 @@ import (
 
 	"upfront.dev/upfront/internal/child"
 	"upfront.dev/upfront/internal/contention"
+	"upfront.dev/upfront/internal/webhookconfig"
 	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/pipeline"
 	"upfront.dev/upfront/webhooks/secretpath"
@@ -34,7 +35,8 @@ func (s *Syncer) publish(ctx context.Context, set *guards.Set, kinds served, sig
 	meta := s.publishedMeta(chart.validating)
 	mutating := &admissionregistrationv1.MutatingWebhookConfiguration{ObjectMeta: meta}
 	validating := &admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: meta}
-	for _, e := range slices.Concat(entries(set, kinds, s.Loader.Settings), catalogEntries(set, kinds, s.Loader.Settings)) {
+	settings := s.Loader.Settings
+	for _, e := range slices.Concat(entries(set, kinds, settings), catalogEntries(set, kinds, settings)) {
 		webhook := e.webhook(chart.validating.Webhooks[0])
 		if e.Path == pipeline.WebhookPolicyDefaults {
 			mutating.Webhooks = append(mutating.Webhooks, asMutating(webhook))
@@ -55,10 +57,8 @@ func (s *Syncer) publish(ctx context.Context, set *guards.Set, kinds served, sig
 	}
 	signer.Sign(validating)
 	signer.Sign(mutating)
-	err = errors.Join(
-		s.apply(ctx, validating, &admissionregistrationv1.ValidatingWebhookConfiguration{}, len(validating.Webhooks) > 0),
-		s.apply(ctx, mutating, &admissionregistrationv1.MutatingWebhookConfiguration{}, len(mutating.Webhooks) > 0),
-	)
+	live := webhookconfig.Pair(meta.Name)
+	err = errors.Join(s.apply(ctx, validating, live[0]), s.apply(ctx, mutating, live[1]))
 	if err != nil || signer.Plain {
 		return err
 	}
@@ -84,21 +84,20 @@ func (s *Syncer) publishedMeta(chart *admissionregistrationv1.ValidatingWebhookC
 	return meta
 }
 
-// apply reads the current configuration into live, and writes only if it differs.
-func (s *Syncer) apply(ctx context.Context, desired, live client.Object, wanted bool) error {
+// apply reads the stored configuration into live, and writes only if it differs. One without webhooks is deleted.
+func (s *Syncer) apply(ctx context.Context, desired, live client.Object) error {
 	kind, err := s.client.GroupVersionKindFor(desired)
 	if err != nil {
 		return err
 	}
-	if !wanted {
-		delete(s.published, kind.Kind)
-	}
-	switch err := s.client.Get(ctx, client.ObjectKeyFromObject(desired), live); {
-	case client.IgnoreNotFound(err) != nil:
+	if err := s.client.Get(ctx, client.ObjectKeyFromObject(desired), live); client.IgnoreNotFound(err) != nil {
 		return err
-	case !wanted && (apierrors.IsNotFound(err) || !ownedAlike(live, desired)):
-		return nil
-	case !wanted:
+	}
+	if len(webhookconfig.Webhooks(desired)) == 0 {
+		delete(s.published, kind.Kind)
+		if !ownedAlike(live, desired) {
+			return nil
+		}
 		return client.IgnoreNotFound(s.client.Delete(ctx, live, client.Preconditions{UID: new(live.GetUID())}))
 	}
 	manifest, err := child.Owner{}.Manifest(s.client.Scheme(), child.Child{Object: desired})
@@ -127,10 +126,12 @@ func (s *Syncer) write(ctx context.Context, manifest *unstructured.Unstructured)
 		s.published[kind] = &publication{digest: digest}
 	}
 	last := s.published[kind]
-	err := last.repairs.Write(digest, func() (changed bool, err error) {
-		err = s.client.Apply(ctx, client.ApplyConfigurationFromUnstructured(manifest), client.FieldOwner(child.FieldManager), client.ForceOwnership)
+	err := last.repairs.Write(digest, func() (bool, error) {
+		configuration := client.ApplyConfigurationFromUnstructured(manifest)
+		err := s.client.Apply(ctx, configuration, client.FieldOwner(child.FieldManager), client.ForceOwnership)
 		// A stale cache brings a write that changes nothing.
-		changed, last.resourceVersion = manifest.GetResourceVersion() != last.resourceVersion, manifest.GetResourceVersion()
+		changed := manifest.GetResourceVersion() != last.resourceVersion
+		last.resourceVersion = manifest.GetResourceVersion()
 		return changed, err
 	})
 	if err != nil {

@@ -36,14 +36,6 @@ type demand struct {
 	closed, open []v1alpha1.Match
 }
 
-func (d *demand) add(match v1alpha1.Match, closed bool) {
-	if closed {
-		d.closed = append(d.closed, match)
-	} else {
-		d.open = append(d.open, match)
-	}
-}
-
 // entry is one webhook. Slots share it if they agree in all but their resources and operations.
 type entry struct {
 	Path                pipeline.Webhook
@@ -57,7 +49,8 @@ type entry struct {
 }
 
 var namePrefixes = map[pipeline.Webhook]string{
-	pipeline.WebhookPolicyDefaults: "defaults", pipeline.WebhookPolicyEnforce: "enforce", pipeline.WebhookPolicyWarn: "warn",
+	pipeline.WebhookPolicyDefaults: "defaults",
+	pipeline.WebhookPolicyEnforce:  "enforce", pipeline.WebhookPolicyWarn: "warn",
 }
 
 // entries returns the webhooks that policies need, by name. A kind that no policy matches is in none.
@@ -91,29 +84,39 @@ func demands(set *guards.Set, kinds served) map[slot]*demand {
 		writes := guards.WriteMatch(&policy.Object.Spec)
 		ignores := policy.Object.Spec.FailurePolicy == v1alpha1.FailurePolicyIgnore
 		for _, guard := range policy.Guards {
-			found, match := kinds[guard.Match.Kind], writes
-			if !inScope(match, found) {
+			kind := kinds[guard.Match.Kind]
+			if !kind.Served() || !inScope(writes, kind) {
 				continue
 			}
-			if guard.OfPods {
-				match.ObjectSelector = nil
+			for _, at := range slots(set, policy, guard, kind) {
+				match := writes
+				// A Scale has no labels. An outage stops autoscalers only for a policy that may read the number.
+				isScale := strings.HasSuffix(at.resource.Resource, "/scale")
+				if isScale || guard.OfPods {
+					match.ObjectSelector = nil
+				}
+				all[at] = cmp.Or(all[at], &demand{})
+				if at.path.FailsOpen() || ignores || (isScale && !policy.Mentions(kind.replicasField)) {
+					all[at].open = append(all[at].open, match)
+				} else {
+					all[at].closed = append(all[at].closed, match)
+				}
 			}
-			for _, operation := range []admissionv1.Operation{admissionv1.Create, admissionv1.Update, admissionv1.Delete} {
-				if !found.Served() || !guard.Match.Judges(operation) {
-					continue
-				}
-				for _, path := range set.Webhooks(policy, guard, operation) {
-					for _, subresource := range subresources(found, guard, path, operation) {
-						at, match := slot{path, found.GroupVersion().WithResource(found.Resource.Resource + subresource), found.Namespaced, operation}, match
-						closed := !path.FailsOpen() && !ignores
-						if subresource == "/scale" {
-							// A Scale has no labels. An outage stops autoscalers only for a policy that may read the number.
-							match.ObjectSelector, closed = nil, closed && policy.Mentions(found.replicasField)
-						}
-						all[at] = cmp.Or(all[at], &demand{})
-						all[at].add(match, closed)
-					}
-				}
+		}
+	}
+	return all
+}
+
+// slots returns those in which one of a policy's guards must be called.
+func slots(set *guards.Set, policy *guards.Policy, guard *pipeline.Guard, kind lookup) (all []slot) {
+	for _, operation := range []admissionv1.Operation{admissionv1.Create, admissionv1.Update, admissionv1.Delete} {
+		if !guard.Match.Judges(operation) {
+			continue
+		}
+		for _, path := range set.Webhooks(policy, guard, operation) {
+			for _, subresource := range subresources(kind, guard, path, operation) {
+				resource := kind.GroupVersion().WithResource(kind.Resource.Resource + subresource)
+				all = append(all, slot{path, resource, kind.Namespaced, operation})
 			}
 		}
 	}
@@ -142,7 +145,8 @@ func (d *demand) entries(at slot, settings guards.Settings) (all []*entry) {
 	model := entry{Path: at.path, Version: at.resource.Version, Deletes: at.operation == admissionv1.Delete}
 	matches := slices.Concat(d.closed, d.open)
 	first := matches[0].ObjectSelector
-	if !slices.ContainsFunc(matches, func(m v1alpha1.Match) bool { return !equality.Semantic.DeepEqual(m.ObjectSelector, first) }) {
+	differs := func(m v1alpha1.Match) bool { return !equality.Semantic.DeepEqual(m.ObjectSelector, first) }
+	if !slices.ContainsFunc(matches, differs) {
 		model.Objects = first
 	}
 	add := func(cover []term, closed bool, condition string) {
@@ -182,7 +186,8 @@ func (at slot) terms(matches []v1alpha1.Match) []term {
 // patternCondition says in CEL what a selector cannot. It is "" if no policy has a pattern, or if it would be too long.
 func patternCondition(matches []v1alpha1.Match) string {
 	const maxLength = 4096
-	clauses, hasPattern := sets.New[string](), false
+	clauses := sets.New[string]()
+	hasPattern := false
 	for _, match := range matches {
 		var tests []string
 		if len(match.Namespaces) > 0 {
@@ -194,7 +199,8 @@ func patternCondition(matches []v1alpha1.Match) string {
 		if len(tests) == 0 {
 			return ""
 		}
-		hasPattern = hasPattern || slices.ContainsFunc(slices.Concat(match.Namespaces, match.ExcludedNamespaces), glob.IsPattern)
+		names := slices.Concat(match.Namespaces, match.ExcludedNamespaces)
+		hasPattern = hasPattern || slices.ContainsFunc(names, glob.IsPattern)
 		clauses.Insert(strings.Join(tests, " && "))
 	}
 	if condition := strings.Join(sets.List(clauses), " || "); hasPattern && len(condition) <= maxLength {

@@ -11,7 +11,7 @@ import (
 )
 
 // The API server calls every webhook whose selector matches, and each call runs all the policies that match. So a
-// resource's webhooks must not overlap. Together they cover what its policies select, and as little more as these allow.
+// resource's webhooks must not overlap. They cover what its policies select, and as little more as these allow.
 const (
 	maxTerms  = 16
 	maxValues = 20_000
@@ -22,7 +22,8 @@ type term []metav1.LabelSelectorRequirement
 
 func termOf(selector *metav1.LabelSelector) (t term) {
 	for _, key := range slices.Sorted(maps.Keys(selector.MatchLabels)) {
-		t = append(t, metav1.LabelSelectorRequirement{Key: key, Operator: metav1.LabelSelectorOpIn, Values: []string{selector.MatchLabels[key]}})
+		values := []string{selector.MatchLabels[key]}
+		t = append(t, metav1.LabelSelectorRequirement{Key: key, Operator: metav1.LabelSelectorOpIn, Values: values})
 	}
 	return append(t, selector.MatchExpressions...)
 }
@@ -101,7 +102,8 @@ func merged(terms []term) []term {
 
 var opposites = map[metav1.LabelSelectorOperator]metav1.LabelSelectorOperator{
 	metav1.LabelSelectorOpIn: metav1.LabelSelectorOpNotIn, metav1.LabelSelectorOpNotIn: metav1.LabelSelectorOpIn,
-	metav1.LabelSelectorOpExists: metav1.LabelSelectorOpDoesNotExist, metav1.LabelSelectorOpDoesNotExist: metav1.LabelSelectorOpExists,
+	metav1.LabelSelectorOpExists:       metav1.LabelSelectorOpDoesNotExist,
+	metav1.LabelSelectorOpDoesNotExist: metav1.LabelSelectorOpExists,
 }
 
 // disjoint narrows each term to what the earlier ones leave. It returns nil past the limits.
@@ -110,7 +112,8 @@ func disjoint(terms []term) (cover []term) {
 	for _, t := range terms {
 		var next []term
 		for _, part := range left {
-			cover, values = append(cover, slices.Concat(part, t)), values+part.values()+t.values()
+			cover = append(cover, slices.Concat(part, t))
+			values += part.values() + t.values()
 			if len(cover) > maxTerms || values > maxValues {
 				return nil
 			}

@@ -26,16 +26,25 @@ func selecting(t *rapid.T, terms []term, namespace labels.Set) (count int) {
 }
 
 func TestOneWebhookIsCalledWhereAnyPolicyMatches(t *testing.T) {
-	keys, values := rapid.SampledFrom([]string{corev1.LabelMetadataName, "team", "tier"}), rapid.SampledFrom([]string{"a", "b", "c"})
+	keys, values := rapid.SampledFrom(
+		[]string{corev1.LabelMetadataName, "team", "tier"},
+	), rapid.SampledFrom(
+		[]string{"a", "b", "c"},
+	)
 	requirement := rapid.Custom(func(t *rapid.T) metav1.LabelSelectorRequirement {
 		r := metav1.LabelSelectorRequirement{Key: keys.Draw(t, "key")}
-		r.Operator = rapid.SampledFrom([]metav1.LabelSelectorOperator{"In", "NotIn", "Exists", "DoesNotExist"}).Draw(t, "operator")
+		r.Operator = rapid.SampledFrom([]metav1.LabelSelectorOperator{"In", "NotIn", "Exists", "DoesNotExist"}).
+			Draw(t, "operator")
 		if r.Operator == "In" || r.Operator == "NotIn" {
 			r.Values = rapid.SliceOfN(values, 1, 2).Draw(t, "values")
 		}
 		return r
 	})
-	terms := rapid.SliceOfN(rapid.Map(rapid.SliceOfN(requirement, 0, 3), func(r []metav1.LabelSelectorRequirement) term { return r }), 0, 8)
+	terms := rapid.SliceOfN(
+		rapid.Map(rapid.SliceOfN(requirement, 0, 3), func(r []metav1.LabelSelectorRequirement) term { return r }),
+		0,
+		8,
+	)
 	rapid.Check(t, func(t *rapid.T) {
 		closed, open := terms.Draw(t, "closed"), terms.Draw(t, "open")
 		closedCover, openCover := disjointCover(closed, open)
@@ -58,7 +67,10 @@ func TestOneWebhookIsCalledWhereAnyPolicyMatches(t *testing.T) {
 func TestThousandsOfNamespacesShareOneWebhook(t *testing.T) {
 	var terms []term
 	for i := range 5000 {
-		terms = append(terms, term{{Key: corev1.LabelMetadataName, Operator: "In", Values: []string{"shared", fmt.Sprint("team-", i)}}})
+		terms = append(
+			terms,
+			term{{Key: corev1.LabelMetadataName, Operator: "In", Values: []string{"shared", fmt.Sprint("team-", i)}}},
+		)
 	}
 	cover, _ := disjointCover(terms, nil)
 	NewWithT(t).Expect(cover).To(ConsistOf(ConsistOf(HaveField("Values", HaveLen(5001)))))

@@ -19,8 +19,8 @@ import (
 	"upfront.dev/upfront/internal/conditions"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/webhooks/audit"
 	"upfront.dev/upfront/webhooks/guards"
-	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 const (
@@ -47,37 +47,38 @@ const (
 	reasonAuditOff      = "AuditOff"
 )
 
-// report writes the statuses that have changed. It is incomplete while a policy waits for a kind or a grant.
-func (s *Syncer) report(ctx context.Context, set *guards.Set, kinds served, publishErr error) (complete bool, err error) {
-	complete = true
+// report writes the statuses that have changed.
+func (s *Syncer) report(ctx context.Context, set *guards.Set, kinds served, publishErr error) error {
 	var errs []error
 	byReason := map[string]int{reasonInForce: 0}
 	defer func() { metrics.SetPolicies(byReason) }()
 	for _, policy := range set.Policies() {
-		state, err := s.stateOf(ctx, policy, kinds)
+		current, err := s.stateOf(ctx, policy, kinds)
 		if err != nil {
-			return false, err
+			return err
 		}
-		if publishErr != nil && policy.InForce() {
-			state.inForce, state.reason, state.message = false, reasonPublishFailed, publishErr.Error()
+		var audited audit.Status
+		if s.Auditor != nil {
+			audited = s.Auditor.Status(policy.Object.Name)
 		}
-		complete = complete && state.reason != reasonKindNotServed && state.reason != reasonMissingGrant
-		byReason[state.reason]++
-		after := withState(policy.Object, state, time.Now())
-		s.countViolations(policy, after)
+		switch {
+		case publishErr != nil && policy.InForce():
+			current = state{reason: reasonPublishFailed, message: publishErr.Error()}
+		case current.reason == reasonKindNotServed || current.reason == reasonMissingGrant:
+			s.repeatWithin(recheckMissing)
+		case current.reason == reasonInForce && audited.Failure != "":
+			current = state{true, reasonAuditFailed, audited.Failure}
+		}
+		byReason[current.reason]++
+		after := withState(policy.Object, current, time.Now())
+		// The stored number stays while the audit has none, as after a restart.
+		if !audited.Counting {
+			after.Status.Violations = audited.Violations
+		}
 		_, err = s.patchStatus(ctx, policy.Object, after)
 		errs = append(errs, err)
 	}
-	return complete, errors.Join(errs...)
-}
-
-// countViolations leaves the stored number while the audit is at work, as after a restart.
-func (s *Syncer) countViolations(policy *guards.Policy, after *v1alpha1.Policy) {
-	if s.Auditor == nil {
-		after.Status.Violations = nil
-	} else if count, settled := s.Auditor.Violations(policy.Object.Name); settled {
-		after.Status.Violations = count
-	}
+	return errors.Join(errs...)
 }
 
 func (s *Syncer) stateOf(ctx context.Context, policy *guards.Policy, kinds served) (state, error) {
@@ -90,59 +91,58 @@ func (s *Syncer) stateOf(ctx context.Context, policy *guards.Policy, kinds serve
 		return state{reason: reasonInvalid, message: strings.Join(lines, " ")}, nil
 	case policy.Undecided != nil:
 		message := fmt.Sprint("it stays out of force until it can be judged: ", policy.Undecided)
-		return state{reason: reasonNotChecked, message: message}, nil //nolint:nilerr // The status is where this error is told.
+		return state{reason: reasonNotChecked, message: message}, nil //nolint:nilerr // The status tells of it.
 	case s.Auditor == nil && policy.Object.Spec.Mode == v1alpha1.ModeAudit:
-		return state{reason: reasonAuditOff, message: "the audit is off; set the chart's audit.enabled, or choose another mode"}, nil
+		const message = "the audit is off; set the chart's audit.enabled, or choose another mode"
+		return state{reason: reasonAuditOff, message: message}, nil
 	}
 
-	if unserved := unservedKinds(policy, kinds); len(unserved) > 0 {
-		served := slices.ContainsFunc(policy.Guards, func(g *pipeline.Guard) bool { return !g.AdmissionOnly && kinds[g.Match.Kind].Served() })
-		return state{served, reasonKindNotServed, "the cluster does not serve " + strings.Join(unserved, ", ")}, nil
+	if unserved, anyServed := unservedKinds(policy, kinds); len(unserved) > 0 {
+		return state{anyServed, reasonKindNotServed, "the cluster does not serve " + strings.Join(unserved, ", ")}, nil
 	}
 	missing, err := s.missingGrants(ctx, policy, kinds)
 	if len(missing) > 0 {
-		return state{true, reasonMissingGrant, fmt.Sprintf("upfront may not %s; grant that in a ClusterRole labelled %s=true",
-			strings.Join(missing, ", nor "), guards.AggregateLabel)}, err
+		message := fmt.Sprintf("upfront may not %s; grant that in a ClusterRole labelled %s=true",
+			strings.Join(missing, ", nor "), guards.AggregateLabel)
+		return state{true, reasonMissingGrant, message}, err
 	}
 	if overrun := currentIncident(policy.Object, conditionOverBudget, time.Now()); overrun != nil {
 		return state{true, reasonOverBudget, "it could not judge a request: " + overrun.Message}, err
 	}
-	if s.Auditor != nil {
-		if failure := s.Auditor.Failure(policy.Object.Name); failure != "" {
-			return state{true, reasonAuditFailed, failure}, err
-		}
-	}
 	return state{true, reasonInForce, "in force"}, err
 }
 
-func unservedKinds(policy *guards.Policy, kinds served) (unserved []string) {
+func unservedKinds(policy *guards.Policy, kinds served) (unserved []string, anyServed bool) {
 	for _, pattern := range policy.Unmatched {
 		unserved = append(unserved, fmt.Sprintf("any %v %s that a Policy may match", pattern.GroupVersion(), pattern.Kind))
 	}
 	for _, guard := range policy.Guards {
 		kind := guard.Match.Kind
-		if guard.AdmissionOnly {
-			continue
-		} else if found := kinds[kind]; found.err != nil && !found.Served() {
-			unserved = append(unserved, fmt.Sprintf("%v %s (%v)", kind.GroupVersion(), kind.Kind, found.err))
-		} else if !found.Served() {
+		switch {
+		case guard.AdmissionOnly:
+		case kinds[kind].Served():
+			anyServed = true
+		case kinds[kind].err != nil:
+			unserved = append(unserved, fmt.Sprintf("%v %s (%v)", kind.GroupVersion(), kind.Kind, kinds[kind].err))
+		default:
 			unserved = append(unserved, fmt.Sprintf("%v %s", kind.GroupVersion(), kind.Kind))
 		}
 	}
-	return unserved
+	return unserved, anyServed
 }
 
 func (s *Syncer) missingGrants(ctx context.Context, policy *guards.Policy, kinds served) ([]string, error) {
 	var missing []string
 	var errs []error
 	check := func(kind schema.GroupVersionKind, namespace, purpose string, verbs ...string) {
-		resource := kinds[kind].Resource
-		if !resource.Served() {
+		resource := kinds[kind].GroupResource()
+		if !kinds[kind].Served() {
 			return
 		}
-		denied, err := s.grants.missing(ctx, resource.GroupVersionResource, namespace, verbs...)
-		if errs = append(errs, err); len(denied) > 0 {
-			missing = append(missing, fmt.Sprintf("%s %s for %s", strings.Join(denied, "/"), resource.GroupResource(), purpose))
+		denied, err := s.deniedVerbs(ctx, resource, namespace, verbs...)
+		errs = append(errs, err)
+		if len(denied) > 0 {
+			missing = append(missing, fmt.Sprintf("%s %s for %s", strings.Join(denied, "/"), resource, purpose))
 		}
 	}
 	for _, read := range policy.Reads {
@@ -153,29 +153,32 @@ func (s *Syncer) missingGrants(ctx context.Context, policy *guards.Policy, kinds
 		check(read.GroupVersionKind(), read.Namespace, "its facts", verb)
 	}
 	for _, guard := range policy.Guards {
-		switch kind := guard.Match.Kind; {
+		kind := guard.Match.Kind
+		audited := s.Auditor != nil && guard.Match.Judges(admissionv1.Create)
+		switch {
 		case guard.AdmissionOnly:
-		case s.Auditor != nil && guard.Match.Judges(admissionv1.Create) && kinds[kind].Scalable:
+		case audited && kinds[kind].Scalable:
 			check(kind, "", "its audit and for judging its scale", auditVerbs...)
-		case s.Auditor != nil && guard.Match.Judges(admissionv1.Create):
+		case audited:
 			check(kind, "", "its audit", auditVerbs...)
 		case kinds[kind].Scalable:
 			check(kind, "", "judging its scale", "get")
 		}
 	}
 	refused, err := s.stillRefused(ctx, policy.Object)
-	if errs = append(errs, err); refused != "" {
+	if refused != "" {
 		missing = append(missing, refused)
 	}
 	slices.Sort(missing)
-	return slices.Compact(missing), errors.Join(errs...)
+	return slices.Compact(missing), errors.Join(append(errs, err)...)
 }
 
 // withState returns a copy of policy whose status says state.
 func withState(policy *v1alpha1.Policy, state state, now time.Time) *v1alpha1.Policy {
 	after := policy.DeepCopy()
 	after.Status.ObservedGeneration = after.Generation
-	why := conditions.Observation{Generation: after.Generation, Reason: state.reason, Message: conditions.Truncate(finding.Printable(state.message), maxMessage)}
+	message := conditions.Truncate(finding.Printable(state.message), maxMessage)
+	why := conditions.Observation{Generation: after.Generation, Reason: state.reason, Message: message}
 	summary := conditions.Reconciling
 	switch state.reason {
 	case reasonInForce:
@@ -202,7 +205,7 @@ func (s *Syncer) patchStatus(ctx context.Context, before, after *v1alpha1.Policy
 	err = s.client.Status().Patch(ctx, after, client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{}))
 	if apierrors.IsConflict(err) {
 		// The cache is behind. Look again, in case no event is on its way.
-		s.wakeAfter(cacheLag)
+		s.repeatWithin(cacheLag)
 		return false, nil
 	}
 	return err == nil, client.IgnoreNotFound(err)

@@ -22,7 +22,9 @@ const denies = `deny.a contains {"path": ["a"], "message": "m"}`
 
 var (
 	pod   = schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
-	kinds = served{pod: {Resource: discovery.Resource{GroupVersionResource: pod.GroupVersion().WithResource("pods"), Namespaced: true}}}
+	kinds = served{
+		pod: {Resource: discovery.Resource{GroupVersionResource: pod.GroupVersion().WithResource("pods"), Namespaced: true}},
+	}
 )
 
 type spec struct{ mode, kind, namespaces, rules string }
@@ -32,12 +34,17 @@ func setOf(t *testing.T, specs ...spec) *guards.Set {
 	var objects []*unstructured.Unstructured
 	for i, s := range specs {
 		object := &unstructured.Unstructured{}
-		NewWithT(t).Expect(yaml.Unmarshal(fmt.Appendf(nil, `{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: p%d, uid: u, generation: 1},
+		NewWithT(t).Expect(yaml.Unmarshal(fmt.Appendf(nil, `{apiVersion: upfront.dev/v1alpha1, kind: Policy,
+  metadata: {name: p%d, uid: u, generation: 1},
   spec: {mode: %s, match: {kinds: [{apiVersion: v1, kind: %s}], namespaces: [%s]}, modules: {p.rego: %q}}}`,
 			i, s.mode, s.kind, s.namespaces, "package p\n"+s.rules), object)).To(Succeed())
 		objects = append(objects, object)
 	}
-	set, undecodable := (&guards.Loader{Settings: guards.Settings{Namespace: "upfront-system"}}).Load(t.Context(), objects, nil)
+	set, undecodable := (&guards.Loader{Settings: guards.Settings{Namespace: "upfront-system"}}).Load(
+		t.Context(),
+		objects,
+		nil,
+	)
 	NewWithT(t).Expect(undecodable).To(BeEmpty())
 	return set
 }
@@ -74,19 +81,26 @@ func TestAStatusSaysWhatKeepsAPolicyFromWork(t *testing.T) {
 		got = append(got, fmt.Sprint(state.reason, holding))
 	}
 	g.Expect(got).To(Equal([]string{
-		"InForce[InForce Ready]", "Invalid[Stalled]", "KindNotServed[Reconciling]", "AuditOff[Reconciling]", "NotChecked[Reconciling]",
+		"InForce[InForce Ready]",
+		"Invalid[Stalled]",
+		"KindNotServed[Reconciling]",
+		"AuditOff[Reconciling]",
+		"NotChecked[Reconciling]",
 	}))
 }
 
 func TestAnOverrunHoldsUntilTheSpecChangesOrTimePasses(t *testing.T) {
-	g, syncer, policy := NewWithT(t), &Syncer{}, setOf(t, spec{"enforce", "Pod", "", denies}).Policies()[0]
+	g, syncer, policy := NewWithT(t), &Syncer{wake: func() {}}, setOf(t, spec{"enforce", "Pod", "", denies}).Policies()[0]
 	syncer.noteIncident(policy.Object, errors.New("another error"))
-	g.Expect(syncer.incidents.take()).To(BeEmpty())
+	_, noted := syncer.incidents.Load(incident{"u", conditionOverBudget})
+	g.Expect(noted).To(BeFalse())
 	syncer.noteIncident(policy.Object, engine.ErrMemoryBudget)
-	conditions.Set(&policy.Object.Status.Conditions, conditionOverBudget, true, syncer.incidents.take()[incident{"u", conditionOverBudget}])
+	why, _ := syncer.incidents.Load(incident{"u", conditionOverBudget})
+	conditions.Set(&policy.Object.Status.Conditions, conditionOverBudget, true, why.(conditions.Observation))
 
 	overBudget, err := syncer.stateOf(t.Context(), policy, kinds)
-	g.Expect(overBudget, err).To(Equal(state{true, reasonOverBudget, "it could not judge a request: " + engine.ErrMemoryBudget.Error()}))
+	g.Expect(overBudget, err).
+		To(Equal(state{true, reasonOverBudget, "it could not judge a request: " + engine.ErrMemoryBudget.Error()}))
 	keeps := ContainElement(HaveField("Type", conditionOverBudget))
 	g.Expect(withState(policy.Object, overBudget, time.Now()).Status.Conditions).To(keeps)
 	g.Expect(withState(policy.Object, overBudget, time.Now().Add(2*overrunLife)).Status.Conditions).NotTo(keeps)

@@ -7,24 +7,23 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/util/workqueue"
+	utilcache "k8s.io/apimachinery/pkg/util/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/internal/contention"
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/singleton"
+	"upfront.dev/upfront/internal/webhookconfig"
 	"upfront.dev/upfront/webhooks/audit"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
@@ -36,8 +35,6 @@ import (
 // recheckMissing is how often a missing grant or kind is looked for, since RBAC and aggregated APIs are not watched.
 const recheckMissing = 5 * time.Second
 
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
 // Syncer is the one controller of all policies and exceptions.
 type Syncer struct {
 	Loader guards.Loader
@@ -47,65 +44,59 @@ type Syncer struct {
 	Paths  *secretpath.Paths
 	// Auditor is nil if the audit is off.
 	Auditor *audit.Auditor
-	// Users is nil if the guard on Secrets and ConfigMaps in use is off.
-	Users *inuse.Index
+	// InUse is nil if the guard on Secrets and ConfigMaps in use is off.
+	InUse *inuse.Index
 
-	client    client.Client
-	cache     client.Reader
-	elected   <-chan struct{}
-	queue     atomic.Pointer[queue]
-	current   atomic.Pointer[guards.Set]
-	grants    grants
-	incidents incidents
+	client  client.Client
+	cache   client.Reader
+	elected <-chan struct{}
+	wake    func()
+	current atomic.Pointer[guards.Set]
+	grants  *utilcache.Expiring
+	// incidents has an Observation for each that is not reported yet. incidentPass says that a pass is coming.
+	incidents    sync.Map
+	incidentPass atomic.Bool
 	// published is by the kind of configuration.
 	published map[string]*publication
 	switches  contention.Limiter
+	// nextPass is how soon the pass that is running wants another.
+	nextPass time.Duration
 }
 
 // Setup adds the controller to mgr.
 func (s *Syncer) Setup(mgr manager.Manager) error {
+	ctrl, err := singleton.New(mgr, "policies", s.sync)
+	if err != nil {
+		return err
+	}
 	s.client, s.cache, s.elected = mgr.GetClient(), mgr.GetCache(), mgr.Elected()
+	s.wake = ctrl.Wake
+	s.grants = utilcache.NewExpiring()
 	s.published = map[string]*publication{}
-	s.grants, s.Loader.OnError, s.Loader.Expand, s.Loader.Live = grants{client: s.client}, s.noteIncident, s.expand, true
+	s.Loader.OnError, s.Loader.Expand, s.Loader.Live = s.noteIncident, s.expand, true
 	s.Kinds.Subscribe(func(string) { s.wake() })
 	s.Paths.OnChange = s.wake
 	if s.Auditor != nil {
 		s.Auditor.OnChange = s.wake
 	}
-
-	ctrl, err := controller.New("policies", mgr, controller.Options{
-		Reconciler: s, NeedLeaderElection: new(false),
-		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, recheckMissing),
-	})
-	if err != nil {
-		return err
-	}
-	errs := []error{ctrl.Watch(source.Func(s.start)), mgr.AddReadyzCheck("policies", func(*http.Request) error {
+	loaded := func(*http.Request) error {
 		_, err := s.Router()
 		return err
-	})}
-	always := handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Object) []reconcile.Request { return []reconcile.Request{{}} })
-	// The first two are cached raw, so that one that does not decode cannot keep the others out of force.
-	for _, object := range []client.Object{
-		raw(guards.PolicyKind), raw(guards.ExceptionKind),
-		&admissionregistrationv1.MutatingWebhookConfiguration{}, &admissionregistrationv1.ValidatingWebhookConfiguration{},
-	} {
-		errs = append(errs, ctrl.Watch(source.Kind(mgr.GetCache(), object, always)))
+	}
+	errs := []error{mgr.AddReadyzCheck("policies", loaded), mgr.Add(manager.RunnableFunc(s.wakeWhenElected))}
+	// Policies and exceptions are cached raw, so that one that does not decode cannot keep the others out of force.
+	for _, object := range append(webhookconfig.Pair(""), raw(guards.PolicyKind), raw(guards.ExceptionKind)) {
+		errs = append(errs, ctrl.WatchAll(mgr.GetCache(), object))
 	}
 	return errors.Join(errs...)
 }
 
-// start asks for a first pass, and for another when this replica is elected.
-func (s *Syncer) start(ctx context.Context, q queue) error {
-	s.queue.Store(&q)
-	s.wake()
-	go func() {
-		select {
-		case <-s.elected:
-			s.wake()
-		case <-ctx.Done():
-		}
-	}()
+func (s *Syncer) wakeWhenElected(ctx context.Context) error {
+	select {
+	case <-s.elected:
+		s.wake()
+	case <-ctx.Done():
+	}
 	return nil
 }
 
@@ -115,13 +106,7 @@ func raw(kind schema.GroupVersionKind) *unstructured.Unstructured {
 	return object
 }
 
-func (s *Syncer) wake() { s.wakeAfter(0) }
-
-func (s *Syncer) wakeAfter(delay time.Duration) {
-	if q := s.queue.Load(); q != nil {
-		(*q).AddAfter(reconcile.Request{}, delay)
-	}
-}
+func (s *Syncer) repeatWithin(delay time.Duration) { s.nextPass = min(s.nextPass, delay) }
 
 // Router returns the guards that are in force.
 func (s *Syncer) Router() (pipeline.Router, error) {
@@ -131,51 +116,47 @@ func (s *Syncer) Router() (pipeline.Router, error) {
 	return nil, pipeline.ErrNotLoaded
 }
 
-// Reconcile brings everything into line at once, since the webhook rules of all policies stand together.
-func (s *Syncer) Reconcile(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
+// sync brings everything into line at once, since the webhook rules of all policies stand together.
+func (s *Syncer) sync(ctx context.Context) (reconcile.Result, error) {
+	s.nextPass = grantLife
 	set, err := s.load(ctx)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	if slices.ContainsFunc(set.Policies(), func(p *guards.Policy) bool { return p.Undecided != nil }) {
-		s.wakeAfter(recheckMissing)
+	if err := errors.Join(s.reportIncidents(ctx, set), s.putInForce(ctx, set)); err != nil {
+		return reconcile.Result{}, err
 	}
-	incidentErr := s.reportIncidents(ctx, set)
+	return reconcile.Result{RequeueAfter: s.nextPass}, nil
+}
+
+func (s *Syncer) putInForce(ctx context.Context, set *guards.Set) error {
 	kinds, err := s.discover(ctx, set)
 	if err != nil {
-		return reconcile.Result{}, err
+		return err
 	}
 	scope, err := set.Scope(kinds.resource)
 	if err != nil {
-		return reconcile.Result{}, err
+		return err
 	}
-	if s.Users != nil {
-		s.Users.Update(scope)
+	if s.InUse != nil {
+		s.InUse.Update(scope)
 	}
 	select {
 	case <-s.elected:
 	default:
-		return reconcile.Result{RequeueAfter: grantLife}, incidentErr
+		return nil
 	}
-
 	signer, known := s.Paths.Signer()
 	if !known {
 		// The paths ask for a pass once they are.
-		return reconcile.Result{}, incidentErr
+		return nil
 	}
 	// The rules go first: a status says that they are there.
 	publishErr := s.publish(ctx, set, kinds, signer)
-	if err := s.audit(ctx, scope); err != nil {
-		return reconcile.Result{}, err
+	if err := s.updateAudit(ctx, scope); err != nil {
+		return err
 	}
-	complete, err := s.report(ctx, set, kinds, publishErr)
-	if err = errors.Join(incidentErr, publishErr, err); err != nil {
-		return reconcile.Result{}, err
-	}
-	if !complete {
-		return reconcile.Result{RequeueAfter: recheckMissing}, nil
-	}
-	return reconcile.Result{RequeueAfter: grantLife}, nil
+	return errors.Join(publishErr, s.report(ctx, set, kinds, publishErr))
 }
 
 // load puts the stored policies and exceptions in force.
@@ -193,7 +174,11 @@ func (s *Syncer) load(ctx context.Context) (*guards.Set, error) {
 	}
 	set, undecodable := s.Loader.Load(ctx, objects, s.Facts.View(guards.PolicyKind.GroupKind()))
 	for object, err := range undecodable {
-		log.FromContext(ctx).Error(err, "Passing over an object that does not decode", "kind", object.GetKind(), "name", object.GetName())
+		logger := log.FromContext(ctx, "kind", object.GetKind(), "name", object.GetName())
+		logger.Error(err, "Passing over an object that does not decode")
+	}
+	if slices.ContainsFunc(set.Policies(), func(p *guards.Policy) bool { return p.Undecided != nil }) {
+		s.repeatWithin(recheckMissing)
 	}
 	if before := s.current.Swap(set); before != nil {
 		for _, kind := range before.KindsWithGuardsNotIn(set) {

@@ -13,16 +13,22 @@ import (
 )
 
 // notCleaningUp keeps a rule on deletions from wedging a namespace, or the dependents of an owner that has gone.
-var notCleaningUp = admissionregistrationv1.MatchCondition{Name: "not-cleaning-up", Expression: `!(request.userInfo.username in [
-	"system:kube-controller-manager", "system:serviceaccount:kube-system:generic-garbage-collector", "system:serviceaccount:kube-system:namespace-controller"
-]) && !has(oldObject.metadata.deletionTimestamp)`}
+var notCleaningUp = admissionregistrationv1.MatchCondition{
+	Name: "not-cleaning-up",
+	Expression: `!(request.userInfo.username in [
+	"system:kube-controller-manager", "system:serviceaccount:kube-system:generic-garbage-collector", ` +
+		`"system:serviceaccount:kube-system:namespace-controller"
+]) && !has(oldObject.metadata.deletionTimestamp)`,
+}
 
 // webhook is the chart's webhook, with its Service, CA and time-out, aimed at the entry's kinds.
 func (e *entry) webhook(model admissionregistrationv1.ValidatingWebhook) admissionregistrationv1.ValidatingWebhook {
 	webhook := *model.DeepCopy()
-	webhook.Name, webhook.ClientConfig.Service.Path, webhook.NamespaceSelector = e.name, new(string(e.Path)), e.Namespaces
-	webhook.ObjectSelector = cmp.Or(e.Objects, webhook.ObjectSelector)
-	if webhook.FailurePolicy = new(admissionregistrationv1.Ignore); e.Closed {
+	webhook.Name = e.name
+	webhook.ClientConfig.Service.Path = new(string(e.Path))
+	webhook.NamespaceSelector, webhook.ObjectSelector = e.Namespaces, cmp.Or(e.Objects, webhook.ObjectSelector)
+	webhook.FailurePolicy = new(admissionregistrationv1.Ignore)
+	if e.Closed {
 		webhook.FailurePolicy = new(admissionregistrationv1.Fail)
 	}
 	if e.Path == pipeline.WebhookCatalog {
@@ -31,7 +37,8 @@ func (e *entry) webhook(model admissionregistrationv1.ValidatingWebhook) admissi
 		webhook.MatchConditions = []admissionregistrationv1.MatchCondition{notCleaningUp}
 	}
 	if e.Condition != "" {
-		webhook.MatchConditions = append(webhook.MatchConditions, admissionregistrationv1.MatchCondition{Name: "namespace-patterns", Expression: e.Condition})
+		patterns := admissionregistrationv1.MatchCondition{Name: "namespace-patterns", Expression: e.Condition}
+		webhook.MatchConditions = append(webhook.MatchConditions, patterns)
 	}
 	webhook.Rules = nil
 	byName := func(a, b schema.GroupVersionResource) int { return cmp.Compare(a.String(), b.String()) }
@@ -49,9 +56,10 @@ func (e *entry) webhook(model admissionregistrationv1.ValidatingWebhook) admissi
 
 func asMutating(w admissionregistrationv1.ValidatingWebhook) admissionregistrationv1.MutatingWebhook {
 	return admissionregistrationv1.MutatingWebhook{
-		Name: w.Name, ClientConfig: w.ClientConfig, Rules: w.Rules, FailurePolicy: w.FailurePolicy, MatchPolicy: w.MatchPolicy,
-		NamespaceSelector: w.NamespaceSelector, ObjectSelector: w.ObjectSelector, SideEffects: w.SideEffects, TimeoutSeconds: w.TimeoutSeconds,
-		AdmissionReviewVersions: w.AdmissionReviewVersions, MatchConditions: w.MatchConditions,
-		ReinvocationPolicy: new(admissionregistrationv1.IfNeededReinvocationPolicy),
+		Name: w.Name, ClientConfig: w.ClientConfig, Rules: w.Rules, MatchPolicy: w.MatchPolicy,
+		NamespaceSelector: w.NamespaceSelector, ObjectSelector: w.ObjectSelector, MatchConditions: w.MatchConditions,
+		FailurePolicy: w.FailurePolicy, SideEffects: w.SideEffects, TimeoutSeconds: w.TimeoutSeconds,
+		AdmissionReviewVersions: w.AdmissionReviewVersions,
+		ReinvocationPolicy:      new(admissionregistrationv1.IfNeededReinvocationPolicy),
 	}
 }

@@ -25,7 +25,7 @@ func isSuperseded(w webhookconfig.Webhook) bool {
 	return slices.ContainsFunc(w.ObjectSelector.MatchExpressions, isSwitch)
 }
 
-// SetSuperseded switches the webhooks of one of the chart's configurations off or on, and reports whether it changed any.
+// SetSuperseded switches the webhooks of a chart's configuration off or on, and reports whether it changed any.
 func SetSuperseded(declared client.Object, superseded bool) (changed bool) {
 	for _, webhook := range webhookconfig.Webhooks(declared) {
 		if isSuperseded(webhook) == superseded {

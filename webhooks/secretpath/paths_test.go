@@ -29,9 +29,11 @@ func newSeeds() seeds { return seeds{keyring.Generate(), keyring.Generate()} }
 
 func signed(seed keyring.Key, handler string, groups ...string) string {
 	return sign(seed, webhookconfig.Webhook{
-		Name:         "a.upfront.dev",
-		ClientConfig: &admissionregistrationv1.WebhookClientConfig{Service: &admissionregistrationv1.ServiceReference{Path: &handler}},
-		Rules:        []admissionregistrationv1.RuleWithOperations{{Rule: admissionregistrationv1.Rule{APIGroups: groups}}},
+		Name: "a.upfront.dev",
+		ClientConfig: &admissionregistrationv1.WebhookClientConfig{
+			Service: &admissionregistrationv1.ServiceReference{Path: &handler},
+		},
+		Rules: []admissionregistrationv1.RuleWithOperations{{Rule: admissionregistrationv1.Rule{APIGroups: groups}}},
 	})
 }
 

@@ -16,12 +16,15 @@ import (
 // The kind that the pool can watch.
 var (
 	Kind     = schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Widget"}
-	Resource = discovery.Resource{GroupVersionResource: Kind.GroupVersion().WithResource("widgets"), Namespaced: true, Stored: true}
+	Resource = discovery.Resource{
+		GroupVersionResource: Kind.GroupVersion().WithResource("widgets"), Namespaced: true, Stored: true,
+	}
 )
 
 // Widget returns the metadata of one.
 func Widget(namespace, name, version string) *metav1.PartialObjectMetadata {
-	widget := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name, ResourceVersion: version}}
+	meta := metav1.ObjectMeta{Namespace: namespace, Name: name, ResourceVersion: version}
+	widget := &metav1.PartialObjectMetadata{ObjectMeta: meta}
 	widget.SetGroupVersionKind(Kind)
 	return widget
 }

@@ -79,20 +79,20 @@ func addAdmission(
 	if options.AuditInterval > 0 {
 		policies.Auditor, err = audit.New(mgr, audit.Options{
 			Interval: options.AuditInterval, Key: key, Client: live,
-			Objects: reads.live, Facts: reads.cache.Since, Informers: reads.informers, Kinds: mgr.Kinds,
+			Live: reads.live, Facts: reads.cache, Informers: reads.informers, Kinds: mgr.Kinds,
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
 	if settings.Catalog.IsOn(catalog.Workloads) {
-		policies.Users, err = inuse.New(mgr, inuse.Options{
-			Objects: reads.live, Facts: reads.cache.Since, Informers: reads.informers, Key: key,
+		policies.InUse, err = inuse.New(mgr, inuse.Options{
+			Live: reads.live, Facts: reads.cache, Informers: reads.informers, Key: key,
 		})
 		if err != nil {
 			return nil, err
 		}
-		admission.InUse, err = settings.InUseGuard(policies.Users.Rules)
+		admission.InUse, err = settings.InUseGuard(policies.InUse.Rules)
 		if err != nil {
 			return nil, err
 		}

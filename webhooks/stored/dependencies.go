@@ -1,0 +1,150 @@
+package stored
+
+import (
+	"context"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/tools/cache"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/informers"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// The readers of a list run again after a delay that grows with their number, or a busy list would take its square.
+const (
+	listDelay          = time.Second
+	listDelayPerReader = 50 * time.Millisecond
+)
+
+// Dependency is an object that a task has read or, without a name, a list.
+type Dependency struct {
+	Kind schema.GroupKind
+	cache.ObjectName
+}
+
+// ReadersOf returns the tasks that have read a dependency.
+func (x *Index) ReadersOf(dependency Dependency) []Task { return x.reads.ReadersOf(dependency) }
+
+// Job is one run of a task.
+type Job struct {
+	*Object
+
+	Task Task
+	// Since is when the task was asked for. A fact that was read later is recent enough.
+	Since time.Time
+
+	index *Index
+	// reads is guarded by the index's lock.
+	reads []Dependency
+}
+
+// Recorded returns source, and has the index note what is asked of it.
+func (j *Job) Recorded(source facts.Source) facts.Source { return recorder{source, j} }
+
+type recorder struct {
+	facts.Source
+
+	job *Job
+}
+
+func (r recorder) Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error) {
+	r.note(contract.SecretKind, need.Namespace, need.Name)
+	return r.Source.Secret(ctx, need)
+}
+
+func (r recorder) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
+	kind, kinds := need.GroupVersionKind(), r.job.index.options.Kinds
+	switch {
+	case kind == contract.ConfigMapKind && need.Name != "" && kinds == nil:
+		r.note(kind, need.Namespace, need.Name)
+	case kinds != nil && need.Fields == nil: // A list with Fields is only for warnings, which are not reported.
+		if resource, err := kinds.LookupAnyVersion(ctx, kind); err == nil && resource.Served() {
+			namespace := ""
+			if resource.Namespaced {
+				namespace = need.Namespace
+			}
+			r.note(kind, namespace, need.Name)
+			r.job.watch(kind.GroupKind(), resource)
+		}
+	}
+	return r.Source.Objects(ctx, need)
+}
+
+func (r recorder) note(kind schema.GroupVersionKind, namespace, name string) {
+	x, read := r.job.index, Dependency{kind.GroupKind(), cache.NewObjectName(namespace, name)}
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.reads.Track(r.job.Task, read)
+	r.job.reads = append(r.job.reads, read)
+}
+
+// dependencyWatch follows a kind for as long as some of the guards that read it are in force.
+type dependencyWatch struct {
+	informer *informers.Handle
+	guards   sets.Set[*pipeline.Guard]
+}
+
+func (j *Job) watch(kind schema.GroupKind, resource discovery.Resource) {
+	x := j.index
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if !x.has(j.Task) {
+		return
+	}
+	acquire := func() *informers.Handle {
+		return x.options.Informers.Acquire(resource, func(name cache.ObjectName) { x.wakeReaders(kind, name) })
+	}
+	if w := x.dependencies[kind]; w == nil {
+		x.dependencies[kind] = &dependencyWatch{acquire(), sets.New[*pipeline.Guard]()}
+	} else if w.informer.Resource != resource {
+		w.informer.Release()
+		w.informer = acquire()
+	}
+	x.dependencies[kind].guards.Insert(j.Guards...)
+}
+
+func (x *Index) wakeReaders(kind schema.GroupKind, name cache.ObjectName) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for _, task := range x.reads.ReadersOf(Dependency{kind, name}) {
+		x.enqueue(task, 0)
+	}
+	listers := x.reads.ReadersOf(Dependency{kind, cache.NewObjectName(name.Namespace, "")}, Dependency{Kind: kind})
+	for _, task := range listers {
+		x.enqueue(task, listDelay+time.Duration(len(listers))*listDelayPerReader)
+	}
+}
+
+// secretChanges uses the manager's cache, which has the metadata of all Secrets anyway.
+func (x *Index) secretChanges(mgr manager.Manager) source.TypedSource[Task] {
+	secret := &metav1.PartialObjectMetadata{}
+	secret.SetGroupVersionKind(contract.SecretKind)
+	readers := func(_ context.Context, secret *metav1.PartialObjectMetadata) []Task {
+		return x.ReadersOf(Dependency{contract.SecretKind.GroupKind(), cache.MetaObjectToName(secret)})
+	}
+	return source.TypedKind(mgr.GetCache(), secret, handler.TypedEnqueueRequestsFromMapFunc(readers))
+}
+
+// releaseDependencies stops the watches whose guards have all gone. It needs the lock.
+func (x *Index) releaseDependencies() {
+	inForce := sets.New[*pipeline.Guard]()
+	for _, target := range x.scope.Targets {
+		inForce.Insert(target.Guards...)
+	}
+	for kind, w := range x.dependencies {
+		w.guards = w.guards.Intersection(inForce)
+		if len(w.guards) == 0 {
+			w.informer.Release()
+			delete(x.dependencies, kind)
+		}
+	}
+}

@@ -1,0 +1,49 @@
+// Package stored runs guards on objects that nobody is submitting, for the audits and for what is in use.
+package stored
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/stamp"
+	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// Object is a stored object, with what it is judged by.
+type Object struct {
+	*unstructured.Unstructured
+
+	Guards []*pipeline.Guard
+	Scope  pipeline.Scope
+}
+
+// Judge returns what one guard finds. An error means that its verdict is not complete.
+func (o *Object) Judge(ctx context.Context, guard *pipeline.Guard, source facts.Source) (finding.List, error) {
+	return (&pipeline.Pipeline{Facts: source}).Judge(ctx, o.request(guard))
+}
+
+// Gather only asks source for the facts that one guard needs.
+func (o *Object) Gather(ctx context.Context, guard *pipeline.Guard, source facts.Source) error {
+	return (&pipeline.Pipeline{Facts: source}).Gather(ctx, o.request(guard))
+}
+
+func (o *Object) request(guard *pipeline.Guard) pipeline.Request {
+	request := o.Scope.Request(guard)
+	request.Object = o.Unstructured
+	return request
+}
+
+// PassedAccessChecks reports whether the object's stamp proves that its author passed those of guard.
+func (o *Object) PassedAccessChecks(key keyring.Key, guard *pipeline.Guard) bool {
+	return guard.Origin == pipeline.BuiltIn && stamp.Valid(key, o.Unstructured)
+}
+
+// Covers reports whether the name of a namespace leaves any of guards to judge its objects.
+func Covers(guards []*pipeline.Guard, namespace string) bool {
+	return slices.ContainsFunc(guards, func(g *pipeline.Guard) bool { return !g.Match.Excludes(namespace) })
+}

@@ -1,0 +1,148 @@
+package stored
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/tools/cache"
+
+	"upfront.dev/upfront/internal/informers"
+	"upfront.dev/upfront/webhooks/pipeline"
+)
+
+// watch follows the objects of one kind. The index's lock guards it.
+type watch struct {
+	informer *informers.Handle
+	started  time.Time
+	// guards are by the Policy of their tasks.
+	guards map[string][]*pipeline.Guard
+}
+
+// Update sets the scope, and enqueues the tasks of the guards that are new.
+// It reports whether any have changed. OnGone is not told of the tasks that end with that.
+func (x *Index) Update(scope pipeline.Scope) (changed bool) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.scope = scope
+	if x.watches == nil {
+		x.watches = map[schema.GroupVersionKind]*watch{}
+	}
+	for kind, w := range x.watches {
+		// A CRD may have come back with another plural or scope.
+		if scope.Targets[kind].Resource != w.informer.Resource {
+			w.informer.Release()
+			delete(x.watches, kind)
+			changed = true
+		}
+	}
+	for kind, target := range scope.Targets {
+		if x.watches[kind] == nil {
+			informer := x.options.Informers.Acquire(target.Resource, x.onChange(kind))
+			x.watches[kind] = &watch{informer: informer, started: time.Now()}
+		}
+		changed = x.setGuards(kind, target.Guards) || changed
+	}
+	if changed {
+		x.releaseDependencies()
+		for _, task := range slices.AppendSeq(x.reads.Readers(), maps.Keys(x.failures)) {
+			if !x.has(task) {
+				x.forget(task)
+			}
+		}
+	}
+	return changed
+}
+
+// EnqueueAll has every task run again.
+func (x *Index) EnqueueAll() {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for kind, w := range x.watches {
+		x.enqueueKind(kind, w.guards)
+	}
+}
+
+func (x *Index) onChange(kind schema.GroupVersionKind) func(cache.ObjectName) {
+	return func(name cache.ObjectName) {
+		var gone []Task
+		x.mu.Lock()
+		if w := x.watches[kind]; w != nil {
+			gone = x.enqueueObject(kind, name, w.guards)
+		}
+		x.mu.Unlock()
+		for _, task := range gone {
+			x.options.OnGone(task)
+		}
+	}
+}
+
+// The methods from here on need the lock.
+
+func (x *Index) setGuards(kind schema.GroupVersionKind, guards []*pipeline.Guard) (changed bool) {
+	w := x.watches[kind]
+	before := w.guards
+	w.guards = map[string][]*pipeline.Guard{}
+	for _, guard := range guards {
+		policy := ""
+		if x.options.PerPolicy {
+			policy = guard.Name
+		}
+		w.guards[policy] = append(w.guards[policy], guard)
+	}
+	added := maps.Clone(w.guards)
+	maps.DeleteFunc(added, func(policy string, guards []*pipeline.Guard) bool {
+		return slices.Equal(before[policy], guards)
+	})
+	if len(added) > 0 {
+		x.enqueueKind(kind, added)
+	}
+	return len(added) > 0 || len(before) != len(w.guards)
+}
+
+func (x *Index) enqueueKind(kind schema.GroupVersionKind, policies map[string][]*pipeline.Guard) {
+	objects := x.watches[kind].informer.List("")
+	// In the order of a report, so that what it lists does not change as the round goes on.
+	slices.SortFunc(objects, informers.ByName)
+	for _, object := range objects {
+		x.enqueueObject(kind, cache.MetaObjectToName(object), policies)
+	}
+}
+
+func (x *Index) enqueueObject(
+	kind schema.GroupVersionKind, name cache.ObjectName, policies map[string][]*pipeline.Guard,
+) (gone []Task) {
+	for policy, guards := range policies {
+		task := Task{policy, kind, name}
+		switch {
+		case !Covers(guards, name.Namespace):
+		case x.has(task):
+			x.enqueue(task, 0)
+		default:
+			x.forget(task)
+			gone = append(gone, task)
+		}
+	}
+	return gone
+}
+
+// lookUp returns a task's guards, and the resource version that the watch has of its object.
+func (x *Index) lookUp(task Task) (guards []*pipeline.Guard, version string) {
+	w := x.watches[task.Kind]
+	if w == nil {
+		return nil, ""
+	}
+	object := w.informer.Get(task.ObjectName)
+	if object == nil {
+		return nil, ""
+	}
+	return slices.DeleteFunc(slices.Clone(w.guards[task.Policy]), func(g *pipeline.Guard) bool {
+		return g.Match.Excludes(task.Namespace) || x.options.Skips(g, object.Maker)
+	}), object.ResourceVersion
+}
+
+func (x *Index) has(task Task) bool {
+	guards, _ := x.lookUp(task)
+	return len(guards) > 0
+}
