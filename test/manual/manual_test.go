@@ -89,7 +89,8 @@ func resolves(pages map[string]string, target string) bool {
 
 func TestLinksAndAnchorsAreReadAsGitHubDoes(t *testing.T) {
 	g := NewWithT(t)
-	page := "# 4. Don't `a.b`\n## Fix\n```\n# code [a](b)\n```\n## Fix\n[`x`](../y.md#z) [w](#fix) `f[0](x)` [u](https://u)"
+	page := "# 4. Don't `a.b`\n## Fix\n```\n# code [a](b)\n```\n## Fix\n" +
+		"[`x`](../y.md#z) [w](#fix) `f[0](x)` [u](https://u)"
 	g.Expect(anchors(page)).To(Equal([]string{"4-dont-ab", "fix", "fix-1"}))
 	g.Expect(targets("docs/a/b.md", page)).To(Equal([]string{"docs/y.md#z", "docs/a/b.md#fix"}))
 	g.Expect(resolves(map[string]string{"a.md": page}, "a.md#code")).To(BeFalse())

@@ -2,12 +2,15 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/loader"
 )
 
 // library is the public names of each package in lib/, in the order of their source.
@@ -39,36 +42,28 @@ func (e *libraryName) Signature() string {
 	return e.Name + "(" + strings.Join(e.parameters, ", ") + ")"
 }
 
-func readLibrary(files fs.FS) (*library, error) {
-	names, err := fs.Glob(files, "lib/*/*.rego")
+// evaluatedLibrary reads the library in files, and runs its examples.
+func evaluatedLibrary(ctx context.Context, files fs.FS, examples []byte) (*library, error) {
+	isNoModule := func(name string, info fs.FileInfo, _ int) bool {
+		return !info.IsDir() && (path.Ext(name) != ".rego" || strings.HasSuffix(name, "_test.rego"))
+	}
+	loaded, err := loader.NewFileLoader().WithFS(files).WithProcessAnnotation(true).Filtered([]string{"lib"}, isNoModule)
 	if err != nil {
 		return nil, err
 	}
-	l := &library{compiler: ast.NewCompiler()}
-	modules := map[string]*ast.Module{}
-	for _, name := range names {
-		if strings.HasSuffix(name, "_test.rego") {
-			continue
-		}
-		text, err := fs.ReadFile(files, name)
-		if err != nil {
-			return nil, err
-		}
-		modules[name], err = ast.ParseModuleWithOpts(name, string(text), ast.ParserOptions{ProcessAnnotation: true})
-		if err != nil {
-			return nil, err
-		}
+	l := &library{}
+	for _, name := range slices.Sorted(maps.Keys(loaded.Modules)) {
 		folder := path.Base(path.Dir(name))
 		if len(l.Packages) == 0 || l.Packages[len(l.Packages)-1].Name != folder {
 			l.Packages = append(l.Packages, &libraryPackage{Name: folder})
 		}
-		l.Packages[len(l.Packages)-1].add(modules[name])
+		l.Packages[len(l.Packages)-1].add(loaded.Modules[name].Parsed)
 	}
-	l.compiler.Compile(modules)
-	if l.compiler.Failed() {
-		return nil, l.compiler.Errors
+	l.compiler, err = loaded.Compiler()
+	if err != nil {
+		return nil, err
 	}
-	return l, nil
+	return l, l.evaluate(ctx, examples)
 }
 
 func (p *libraryPackage) add(module *ast.Module) {

@@ -1,24 +1,10 @@
 package main
 
 import (
-	"context"
-	"io/fs"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 )
-
-// libraryPage returns the page for the library in files.
-func libraryPage(ctx context.Context, files fs.FS, examples []byte) ([]byte, error) {
-	l, err := readLibrary(files)
-	if err != nil {
-		return nil, err
-	}
-	if err := l.evaluate(ctx, examples); err != nil {
-		return nil, err
-	}
-	return render("library.md.tmpl", l)
-}
 
 // prose turns the indented "name: meaning" lines of a description into a list.
 func prose(description string) string {

@@ -24,7 +24,9 @@ func libraryOf(text string) fstest.MapFS {
 
 func TestTheLibrarysPageShowsWhatAnExampleEvaluatesTo(t *testing.T) {
 	g := NewWithT(t)
-	text, err := libraryPage(t.Context(), libraryOf(sums), []byte("sums.halves: sums.halves(8)"))
+	lib, err := evaluatedLibrary(t.Context(), libraryOf(sums), []byte("sums.halves: sums.halves(8)"))
+	g.Expect(err).NotTo(HaveOccurred())
+	text, err := render("library.md.tmpl", lib)
 	g.Expect(string(text), err).To(And(
 		ContainSubstring("| [`sums`](#sums) | Sums |\n"),
 		HaveSuffix("### `sums.halves(number)`\n\nThe halves of a number.\n\n```rego\nsums.halves(8)\n# {4}\n```\n"),
@@ -42,7 +44,7 @@ func TestTheLibrarysPageFails(t *testing.T) {
 		"if it is left over":    {"", sound + "sums.gone: sums.gone", "sums.gone: has an example, but"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, err := libraryPage(t.Context(), libraryOf(sums+c.more), []byte(c.examples))
+			_, err := evaluatedLibrary(t.Context(), libraryOf(sums+c.more), []byte(c.examples))
 			NewWithT(t).Expect(err).To(MatchError(ContainSubstring(c.want)))
 		})
 	}

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"log"
 	"os"
-	"path/filepath"
 	"strings"
 	"text/template"
 
@@ -56,26 +55,22 @@ func writePages(ctx context.Context) error {
 	if err := errors.Join(groupsErr, entriesErr, examplesErr, os.MkdirAll("docs/reference/rules", 0o750)); err != nil {
 		return err
 	}
-	pages, err := rulePages(ctx, groups, examples)
-	errs := []error{err}
-	write := func(name string, text []byte, err error) {
-		if err == nil {
-			err = os.WriteFile(filepath.Join("docs/reference", name+".md"), text, 0o600)
-		}
-		errs = append(errs, err)
+	pages, pagesErr := rulePages(ctx, groups, examples)
+	lib, libErr := evaluatedLibrary(ctx, policies.Files, libraryExamples)
+	errs := []error{pagesErr, libErr}
+	write := func(page, templateName string, data any) {
+		text, err := render(templateName, data)
+		errs = append(errs, err, os.WriteFile("docs/reference/"+page, text, 0o600))
 	}
 	for _, page := range pages {
-		text, err := render("rules.md.tmpl", page)
-		write("rules/"+page.Name, text, err)
+		write("rules/"+page.Name+".md", "rules.md.tmpl", page)
 	}
-	text, err := render("rules-index.md.tmpl", pages)
-	write("rules/README", text, err)
-	text, err = render("catalog-entries.md.tmpl", entries)
-	write("catalog-entries", text, err)
-	text, err = render("commands.md.tmpl", root.Command("upfront"))
-	write("commands", text, err)
-	text, err = libraryPage(ctx, policies.Files, libraryExamples)
-	write("library", text, err)
+	write("rules/README.md", "rules-index.md.tmpl", pages)
+	write("catalog-entries.md", "catalog-entries.md.tmpl", entries)
+	write("commands.md", "commands.md.tmpl", root.Command("upfront"))
+	if libErr == nil {
+		write("library.md", "library.md.tmpl", lib)
+	}
 	return errors.Join(errs...)
 }
 
