@@ -42,19 +42,21 @@ test-rego:
 	for dir in $(EXAMPLE_POLICIES); do opa test policies/lib $$dir || exit; done
 
 test-go test-install test-upgrade test-release soak: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
+test-go test-install test-upgrade test-release: export UPFRONT_CONTROL_PLANE_GOMAXPROCS ?= 1
 test-go test-install test-upgrade test-release soak: export UPFRONT_EVALUATOR := both
 
 INSTALL_TESTS := ./test/e2e/deployment ./test/e2e/faults
 UPGRADE_TESTS := ./test/e2e/upgrade
 RELEASE_TESTS := ./test/e2e/dist ./test/portable
-# End-to-end tests mostly wait, so more of them run at once than there are processors.
-GO_TEST := go test -count=1 -timeout 30m -p 4 -parallel 4
+# End-to-end tests often wait, so more of them run at once than there are processors. `make lint` vets.
+GO_TEST := go test -count=1 -timeout 30m -vet=off -p 3 -parallel 4
 
 test-go: tools build
 	@$(INSTALL) promtool
 	@[ -n "$$UPFRONT_GATEKEEPER_LIBRARY" ] || echo "UPFRONT_GATEKEEPER_LIBRARY is not set, so the tests on Gatekeeper's library are skipped (docs/internals/development.md)."
 	@[ -n "$$UPFRONT_PUBLIC_DATA" ] || echo "UPFRONT_PUBLIC_DATA is not set, so the tests on other projects' files are skipped (docs/internals/development.md)."
-	$(GO_TEST) $$(go list ./... | grep -vxF "$$(go list $(INSTALL_TESTS) $(UPGRADE_TESTS) $(RELEASE_TESTS))")
+	@# The longest packages start first.
+	$(GO_TEST) $$(go list ./test/e2e/... ./test/property ./... | grep -vxF "$$(go list $(INSTALL_TESTS) $(UPGRADE_TESTS) $(RELEASE_TESTS))")
 
 test-install: tools build ## Test installations, certificates and outages, on control planes of their own
 	$(GO_TEST) $(INSTALL_TESTS)

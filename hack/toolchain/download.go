@@ -34,7 +34,8 @@ func download(ctx context.Context, p program, target string) error {
 		return fmt.Errorf("%s has the checksum %x, but %s was published", p.url, got, want)
 	}
 	if p.member != "" {
-		if content, err = extract(content, p.member); err != nil {
+		content, err = extract(content, p.member)
+		if err != nil {
 			return fmt.Errorf("reading %s from %s: %w", p.member, p.url, err)
 		}
 	}

@@ -4,7 +4,6 @@
 package cluster
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +16,8 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -32,11 +33,12 @@ type Cluster struct {
 	Config     *rest.Config
 	Client     client.Client
 
-	// address is the API server's, if that is not on loopback.
+	// address is the API server's.
 	address string
 	// overrides holds, by program, flags that follow the usual ones.
 	overrides map[string][]string
 
+	kinds     meta.RESTMapper
 	apiServer *process
 	service   *service
 	stop      context.CancelFunc
@@ -47,17 +49,8 @@ type Cluster struct {
 
 // Start starts a control plane whose state is in dir. It has three nodes and no upfront.
 func Start(ctx context.Context, dir string) (*Cluster, error) {
-	log.SetLogger(logr.Discard())
-	root, err := Root()
-	if err != nil {
-		return nil, err
-	}
-	c := &Cluster{Root: root, Dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig")}
-	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	c.stop = stop
-	if c.service, err = newService(running); err == nil {
-		err = c.startControlPlane(ctx)
-	}
+	c := &Cluster{Dir: dir, address: freeAddress()}
+	running, err := c.start(ctx)
 	if err == nil {
 		err = c.simulate(running)
 	}
@@ -66,6 +59,22 @@ func Start(ctx context.Context, dir string) (*Cluster, error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// start returns a context that ends when the cluster stops.
+func (c *Cluster) start(ctx context.Context) (running context.Context, err error) {
+	log.SetLogger(logr.Discard())
+	running, c.stop = context.WithCancel(context.WithoutCancel(ctx))
+	c.Kubeconfig = c.file("kubeconfig")
+	c.Root, err = Root()
+	if err != nil {
+		return nil, err
+	}
+	c.service, err = newService(running)
+	if err != nil {
+		return nil, err
+	}
+	return running, c.startControlPlane(ctx)
 }
 
 // Stop ends every process. Nothing of the cluster is worth a graceful end.
@@ -104,6 +113,17 @@ func (c *Cluster) tool(name string) (string, error) {
 	return path, nil
 }
 
+// KindOf returns the kind that kubectl takes a word such as "pvc" or "reports.openreports.io" for.
+func (c *Cluster) KindOf(resource string) (schema.GroupVersionKind, error) {
+	partial := schema.ParseGroupResource(resource).WithVersion("")
+	kind, err := c.kinds.KindFor(partial)
+	if meta.IsNoMatchError(err) {
+		meta.MaybeResetRESTMapper(c.kinds)
+		return c.kinds.KindFor(partial)
+	}
+	return kind, err
+}
+
 // Kubectl runs kubectl as the admin, and returns all that it printed.
 func (c *Cluster) Kubectl(ctx context.Context, stdin string, args ...string) (string, error) {
 	return c.run(ctx, "kubectl", stdin, args...)
@@ -137,10 +157,10 @@ func (c *Cluster) run(ctx context.Context, name, stdin string, args ...string) (
 	cmd := exec.CommandContext(ctx, path, args...)
 	// The tests start these programs thousands of times, and most runs end before collecting garbage would pay.
 	cmd.Env = append(c.Environment(), "GOGC=off", "GOMEMLIMIT=512MiB", "GOMAXPROCS=1")
-	var output bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Root, strings.NewReader(stdin), &output, &output
-	err = cmd.Run()
-	text := strings.TrimSpace(output.String())
+	cmd.Dir = c.Root
+	cmd.Stdin = strings.NewReader(stdin)
+	output, err := cmd.CombinedOutput()
+	text := strings.TrimSpace(string(output))
 	if err != nil {
 		return text, fmt.Errorf("%s %s: %w: %s", name, strings.Join(args, " "), err, text)
 	}
@@ -155,13 +175,14 @@ func (c *Cluster) Environment() []string {
 // await polls until check returns nil, and otherwise returns its last error.
 func await(ctx context.Context, what string, check func(context.Context) error) error {
 	var last error
-	err := wait.PollUntilContextTimeout(ctx, 50*time.Millisecond, 3*time.Minute, true, func(ctx context.Context) (bool, error) {
-		if last = check(ctx); errors.Is(last, errExited) {
+	done := func(ctx context.Context) (bool, error) {
+		last = check(ctx)
+		if errors.Is(last, errExited) {
 			return false, last
 		}
 		return last == nil, nil
-	})
-	if err != nil {
+	}
+	if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 3*time.Minute, true, done); err != nil {
 		return fmt.Errorf("waiting for %s: %w", what, errors.Join(err, last))
 	}
 	return nil

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,7 +10,9 @@ import (
 	"path/filepath"
 
 	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/discovery/cached/memory"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/restmapper"
 	"k8s.io/client-go/tools/clientcmd"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 	certutil "k8s.io/client-go/util/cert"
@@ -52,7 +53,9 @@ kind: AdmissionConfiguration
 plugins:
   - name: PodSecurity
     configuration:
-      {apiVersion: pod-security.admission.config.k8s.io/v1, kind: PodSecurityConfiguration, exemptions: {namespaces: [` + PodSecurityExempt + `]}}
+      apiVersion: pod-security.admission.config.k8s.io/v1
+      kind: PodSecurityConfiguration
+      exemptions: {namespaces: [` + PodSecurityExempt + `]}
   - name: MutatingAdmissionWebhook
     configuration: {apiVersion: apiserver.config.k8s.io/v1, kind: WebhookAdmissionConfiguration, kubeConfigFile: %[1]q}
   - name: ValidatingAdmissionWebhook
@@ -85,8 +88,8 @@ func (c *Cluster) file(name string) string { return filepath.Join(c.Dir, name) }
 // AuditLog is a file of JSON events for every request that upfront has made.
 func (c *Cluster) AuditLog() string { return c.file("audit.log") }
 
-// finalizeAnything spares Kubernetes' controllers the API server's check of owners. That check keeps the list of kinds for
-// 30 seconds from its first use, so a use during the chart's install would hold up every test's children for as long.
+// finalizeAnything spares Kubernetes' controllers the API server's check of owners. That check keeps the list of kinds
+// for 30 seconds from its first use, so a use during the chart's install would hold up all children for as long.
 const finalizeAnything = `apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: finalize-anything}
@@ -100,8 +103,8 @@ subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: "system:serv
 `
 
 func (c *Cluster) startControlPlane(ctx context.Context) error {
-	address, etcd := cmp.Or(c.address, freeAddress()), "http://"+freeAddress()
-	if err := c.writeCredentials(address); err != nil {
+	etcd := "http://" + freeAddress()
+	if err := c.writeCredentials(); err != nil {
 		return err
 	}
 	_, err := c.startTool("etcd", "--data-dir="+c.file("etcd"), "--unsafe-no-fsync",
@@ -109,7 +112,7 @@ func (c *Cluster) startControlPlane(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, port, _ := net.SplitHostPort(address)
+	_, port, _ := net.SplitHostPort(c.address)
 	c.apiServer, err = c.startTool("kube-apiserver",
 		"--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--secure-port="+port,
 		"--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none", "--service-cluster-ip-range=10.96.0.0/16",
@@ -156,14 +159,16 @@ func (c *Cluster) awaitAPIServer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	cached := memory.NewMemCacheClient(api)
+	c.kinds = restmapper.NewShortcutExpander(restmapper.NewDeferredDiscoveryRESTMapper(cached), cached, nil)
 	return await(ctx, "the API server", func(ctx context.Context) error {
 		return errors.Join(c.apiServer.alive(), api.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error())
 	})
 }
 
 // writeCredentials writes the API server's files, and sets up the admin's access.
-func (c *Cluster) writeCredentials(address string) error {
-	host, _, _ := net.SplitHostPort(address)
+func (c *Cluster) writeCredentials() error {
+	host, _, _ := net.SplitHostPort(c.address)
 	certificate, key, certErr := certutil.GenerateSelfSignedCertKey(host, nil, nil)
 	accountsKey, keyErr := keyutil.MakeEllipticPrivateKeyPEM()
 	clientCertificate, clientKey, clientErr := NewClientCertificate(APIServerName)
@@ -182,7 +187,7 @@ func (c *Cluster) writeCredentials(address string) error {
 		errs = append(errs, os.WriteFile(c.file(name), []byte(content), 0o600))
 	}
 	c.Config = &rest.Config{
-		Host: "https://" + address, BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
+		Host: "https://" + c.address, BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
 		QPS: -1, WarningHandlerWithContext: rest.NoWarnings{},
 	}
 	scheme, err := builtin.Scheme()

@@ -28,8 +28,11 @@ func (c *Cluster) startTool(name string, args ...string) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The tests trade the control plane's memory for time. Benchmarks leave it as users run it.
-	env := []string{"GOGC=" + os.Getenv("UPFRONT_CONTROL_PLANE_GOGC")}
+	// The tests tune the control plane to need less processor time. Benchmarks leave it as users run it.
+	env := []string{
+		"GOGC=" + os.Getenv("UPFRONT_CONTROL_PLANE_GOGC"),
+		"GOMAXPROCS=" + os.Getenv("UPFRONT_CONTROL_PLANE_GOMAXPROCS"),
+	}
 	return c.startProcess(name, path, env, append(args, c.overrides[name]...)...)
 }
 
@@ -41,14 +44,16 @@ func (c *Cluster) startProcess(name, path string, env []string, args ...string) 
 	}
 	defer log.Close()
 	p.cmd = exec.CommandContext(context.Background(), path, args...)
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(c.Environment(), env...), log, log
+	p.cmd.Env = append(c.Environment(), env...)
+	p.cmd.Stdout, p.cmd.Stderr = log, log
 	p.cmd.SysProcAttr = dieWithParent()
 	started := make(chan error)
 	go func() {
 		runtime.LockOSThread()
 		defer close(p.exited)
 		err := p.cmd.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			_ = p.cmd.Wait()
 		}
 	}()

@@ -22,29 +22,22 @@ leaderElection: {leaderElect: false}
 // StartForRealNode starts a control plane that simulates nothing, for a kubelet to join.
 // The caller must be in a network namespace of its own, which has KubernetesServiceIP as a local address.
 func StartForRealNode(ctx context.Context, dir string) (*Cluster, error) {
-	root, err := Root()
-	if err != nil {
+	c := &Cluster{Dir: dir, address: net.JoinHostPort(KubernetesServiceIP, "443")}
+	scheduler := c.file("plain-scheduler.yaml")
+	if err := os.WriteFile(scheduler, fmt.Appendf(nil, plainSchedulerConfig, c.file("kubeconfig")), 0o600); err != nil {
 		return nil, err
 	}
-	c := &Cluster{Root: root, Dir: dir, Kubeconfig: filepath.Join(dir, "kubeconfig"), address: net.JoinHostPort(KubernetesServiceIP, "443")}
-	scheduler := c.file("plain-scheduler.yaml")
 	c.overrides = map[string][]string{
 		"kube-apiserver": {
 			"--bind-address=" + KubernetesServiceIP, "--kubelet-preferred-address-types=InternalIP",
-			// Each connection to a webhook goes to one of its Service's ready endpoints, as it would through kube-proxy.
+			// Each connection to a webhook goes to a ready endpoint of its Service, as it would through kube-proxy.
 			"--egress-selector-config-file=", "--enable-aggregator-routing",
 			// The controller that would lift the taint of a new node does not run.
 			"--disable-admission-plugins=TaintNodesByCondition",
 		},
 		"kube-scheduler": {"--config=" + scheduler},
 	}
-	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	c.stop = stop
-	c.service, err = newService(running)
-	if err = errors.Join(err, os.WriteFile(scheduler, fmt.Appendf(nil, plainSchedulerConfig, c.Kubeconfig), 0o600)); err == nil {
-		err = c.startControlPlane(ctx)
-	}
-	if err != nil {
+	if _, err := c.start(ctx); err != nil {
 		c.Stop()
 		return nil, err
 	}

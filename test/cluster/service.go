@@ -31,7 +31,8 @@ func newService(ctx context.Context) (*service, error) {
 		return nil, err
 	}
 	s := &service{socket: filepath.Join(dir, "socket")}
-	if s.listener, err = new(net.ListenConfig).Listen(ctx, "unix", s.socket); err != nil {
+	s.listener, err = new(net.ListenConfig).Listen(ctx, "unix", s.socket)
+	if err != nil {
 		return nil, err
 	}
 	go func() {
@@ -91,7 +92,8 @@ func (s *service) setClusterIP(ip string) {
 func (s *service) setReady(endpoint string, ready bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.endpoints = slices.DeleteFunc(s.endpoints, func(e string) bool { return e == endpoint }); ready {
+	s.endpoints = slices.DeleteFunc(s.endpoints, func(e string) bool { return e == endpoint })
+	if ready {
 		s.endpoints = append(s.endpoints, endpoint)
 	}
 }

@@ -38,25 +38,27 @@ func (c *Cluster) Install(ctx context.Context, helmArgs ...string) error {
 
 // InstallFrom is Install for the chart of another source tree, such as a Release's.
 func (c *Cluster) InstallFrom(ctx context.Context, tree string, helmArgs ...string) error {
-	if _, err := c.Kubectl(ctx, "", "apply", "-f", filepath.Join(tree, "config", "namespace.yaml")); err != nil {
-		return err
-	}
-	chart := filepath.Join(tree, "config", "chart")
-	_, err := c.Helm(ctx, append([]string{"upgrade", "--install", "upfront", chart, "--namespace", Namespace}, helmArgs...)...)
+	_, err := c.helmOnChart(ctx, tree, append([]string{"upgrade", "--install"}, helmArgs...))
 	return err
 }
 
 // Sync applies a tree's chart as Argo CD does: rendered without a cluster, and against any other writer.
 func (c *Cluster) Sync(ctx context.Context, tree string, helmArgs ...string) error {
-	if _, err := c.Kubectl(ctx, "", "apply", "-f", filepath.Join(tree, "config", "namespace.yaml")); err != nil {
+	manifests, err := c.helmOnChart(ctx, tree, append([]string{"template"}, helmArgs...))
+	if err != nil {
 		return err
 	}
-	chart := filepath.Join(tree, "config", "chart")
-	manifests, err := c.Helm(ctx, append([]string{"template", "upfront", chart, "--namespace", Namespace}, helmArgs...)...)
-	if err == nil {
-		_, err = c.Kubectl(ctx, manifests, "apply", "--server-side", "--force-conflicts", "--field-manager=argocd-controller", "-f", "-")
-	}
+	const asArgoCD = "--field-manager=argocd-controller"
+	_, err = c.Kubectl(ctx, manifests, "apply", "--server-side", "--force-conflicts", asArgoCD, "-f", "-")
 	return err
+}
+
+// helmOnChart applies a tree's namespace, which is not part of its chart, and runs helm on that chart.
+func (c *Cluster) helmOnChart(ctx context.Context, tree string, args []string) (string, error) {
+	if _, err := c.Kubectl(ctx, "", "apply", "-f", filepath.Join(tree, "config", "namespace.yaml")); err != nil {
+		return "", err
+	}
+	return c.Helm(ctx, append(args, "--namespace", Namespace, "upfront", filepath.Join(tree, "config", "chart"))...)
 }
 
 // Replica is one upfront process.

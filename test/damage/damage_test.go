@@ -63,7 +63,8 @@ func damages(value any) []any {
 func set(tree any, path fieldpath.Path, value any) {
 	last, above := path[len(path)-1], path[:len(path)-1]
 	parent, _ := above.Lookup(tree)
-	switch drop := value == (dropped{}); {
+	drop := value == (dropped{})
+	switch {
 	case last.IsIndex && drop:
 		set(tree, above, slices.Delete(parent.([]any), last.Index, last.Index+1))
 	case last.IsIndex:

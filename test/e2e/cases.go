@@ -2,10 +2,10 @@ package e2e
 
 import (
 	"strings"
-	"testing"
 
 	. "github.com/onsi/gomega"
 
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/cases"
 )
 
@@ -33,32 +33,17 @@ func (s *Scope) RunCase(c cases.Case) string {
 	return output
 }
 
-// RunCases runs a kind's cases side by side, each in its own namespace, and expects the accepted ones to converge.
-func (s *Suite) RunCases(t *testing.T, kind string) {
-	t.Helper()
-	for _, c := range cases.Load(t, kind) {
-		t.Run(c.Name, func(t *testing.T) {
-			t.Parallel()
-			scope := s.Scope(t)
-			if scope.RunCase(c); c.Verdict == "accept" {
-				scope.AwaitConverged(c.Subject)
-			}
-		})
-	}
-}
-
-// AwaitConverged waits until the custom resources in manifest are Ready, with no pod or claim rejected.
-func (s *Scope) AwaitConverged(manifest string) {
+// AwaitConverged waits until the custom resources in a manifest are Ready, with no pod or claim rejected.
+func (s *Scope) AwaitConverged(text string) {
 	s.T.Helper()
-	names, err := s.Try(manifest, "get", "-f", "-", "-o", "name")
-	s.Expect(err).NotTo(HaveOccurred())
 	awaited := 0
-	for _, name := range strings.Fields(names) {
-		if resource, _, _ := strings.Cut(name, "/"); strings.Contains(resource, ".") && !strings.HasSuffix(resource, ".k8s.io") {
-			s.AwaitReady(name)
+	for _, object := range manifest.Read([]string{manifest.Stdin}, strings.NewReader(text)).Objects {
+		kind := object.GroupVersionKind().GroupKind()
+		if strings.Contains(kind.Group, ".") && !strings.HasSuffix(kind.Group, ".k8s.io") {
+			s.AwaitReady(kind.String() + "/" + object.GetName())
 			awaited++
 		}
 	}
-	s.Expect(awaited).NotTo(BeZero(), "no custom resource among %s", names)
+	s.Expect(awaited).NotTo(BeZero(), "no custom resource in %s", text)
 	s.Expect(s.Events()).NotTo(ContainElement(HavePrefix("FailedCreate")))
 }

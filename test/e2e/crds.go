@@ -41,7 +41,7 @@ func (s *Scope) InstallCRD(apiVersion, kind string) string {
 	s.T.Helper()
 	crd := OpenCRD(schema.FromAPIVersionAndKind(apiVersion, kind), strings.ToLower(kind)+"s", nil)
 	s.Expect(client.IgnoreAlreadyExists(s.Client.Create(s.T.Context(), crd))).To(Succeed())
-	s.Run("wait", "--for=condition=Established", "crd/"+crd.Name)
-	s.Eventually(func() (string, error) { return s.Try("", "get", "--raw", "/apis/"+apiVersion) }).Should(ContainSubstring(crd.Spec.Names.Plural))
+	// The list succeeds once the kind is both discovered and served.
+	s.Eventually(s.List).WithArguments(crd.Name).ShouldNot(BeNil())
 	return crd.Name
 }

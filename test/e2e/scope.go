@@ -35,7 +35,7 @@ func (s *Suite) In(tb testing.TB, namespace string) *Scope {
 	tb.Helper()
 	g := NewWithT(tb)
 	g.SetDefaultEventuallyTimeout(Patience)
-	// Most polls start kubectl, which takes the processor from what they wait for.
+	// Many polls start kubectl, which takes the processor from what they wait for.
 	g.SetDefaultEventuallyPollingInterval(250 * time.Millisecond)
 	g.SetDefaultConsistentlyDuration(time.Second)
 	g.SetDefaultConsistentlyPollingInterval(100 * time.Millisecond)
@@ -74,51 +74,4 @@ func (s *Scope) Refused(manifest string, args ...string) string {
 	_, reply, refused := strings.Cut(output, "denied the request: ")
 	s.Expect(refused).To(BeTrue(), "not refused by a webhook: %s", output)
 	return reply
-}
-
-// Field returns a function, for Eventually, that reads a JSONPath template from objects such as "gts/db".
-func (s *Scope) Field(objects, template string) func() (string, error) {
-	return func() (string, error) { return s.Try("", "get", objects, "-o", "jsonpath="+template) }
-}
-
-// AwaitReady waits until the Ready condition of an object such as "gts/db" is true for its current generation.
-func (s *Scope) AwaitReady(object string) {
-	s.T.Helper()
-	if _, err := s.Try("", "wait", "--for=condition=Ready", object, "--timeout="+Patience.String()); err != nil {
-		s.T.Fatalf("%v\n%s", err, s.Run("get", object, "-o", "jsonpath={.status}"))
-	}
-}
-
-// Get returns the named object of a scope's namespace. Lookup suits Eventually.
-func Get[T any, P interface {
-	*T
-	client.Object
-}](s *Scope, name string) P {
-	s.T.Helper()
-	object, err := Lookup[T, P](s, name)()
-	s.Expect(err).NotTo(HaveOccurred())
-	return object
-}
-
-// Lookup returns a function that reads the named object.
-func Lookup[T any, P interface {
-	*T
-	client.Object
-}](s *Scope, name string) func() (P, error) {
-	return func() (P, error) {
-		object := P(new(T))
-		return object, s.Client.Get(s.T.Context(), client.ObjectKey{Namespace: s.Namespace, Name: name}, object)
-	}
-}
-
-// Events returns the namespace's events, each as "Reason: message".
-func (s *Scope) Events() []string {
-	s.T.Helper()
-	var events corev1.EventList
-	s.Expect(s.Client.List(s.T.Context(), &events, client.InNamespace(s.Namespace))).To(Succeed())
-	var lines []string
-	for _, event := range events.Items {
-		lines = append(lines, event.Reason+": "+event.Message)
-	}
-	return lines
 }

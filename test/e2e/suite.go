@@ -1,5 +1,5 @@
-// Package e2e is what the end-to-end tests share. Each package below it runs
-// against a control plane of its own, which it may stop, upgrade or add nodes to.
+// Package e2e is what the end-to-end tests share. Each package below it has a control plane of its own.
+// One takes ten seconds of processor time to start, so a new test joins a package that has a suitable one.
 package e2e
 
 import (
@@ -30,7 +30,8 @@ func (s *Suite) Main(m *testing.M, helmArgs ...string) {
 		s.Cluster, err = cluster.Start(ctx, dir)
 	}
 	if err == nil {
-		s.Upfront, err = s.Deploy(ctx, helmArgs...)
+		// Checking the chart against the schemas is slow, and test/e2e/deployment does it.
+		s.Upfront, err = s.Deploy(ctx, append(helmArgs, "--disable-openapi-validation")...)
 	}
 	code := 1
 	if err == nil {

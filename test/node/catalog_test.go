@@ -19,7 +19,6 @@ import (
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/catalog"
 	"upfront.dev/upfront/test/e2e"
-	"upfront.dev/upfront/test/node"
 )
 
 // symptoms has, by rule, the event with which Kubernetes gives up on a pod. It shows
@@ -40,7 +39,7 @@ var symptoms = map[string]string{
 var awaited = map[string]string{
 	"workloads/warn/account-absent": "create serviceaccount shop",
 	"workloads/warn/awaited-secret": "create secret generic db --from-literal=password=example",
-	"workloads/warn/no-such-node":   "label node " + node.Name + " pool=gpu",
+	"workloads/warn/no-such-node":   "label node " + nodeName + " pool=gpu",
 }
 
 func TestTheKubeletAgreesWithTheWorkloadRules(t *testing.T) {

@@ -12,7 +12,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"upfront.dev/upfront/test/e2e"
-	"upfront.dev/upfront/test/node"
 )
 
 // A local volume starts as root's, like a new disk, and the kubelet hands it to the pod's fsGroup.
@@ -25,7 +24,7 @@ spec:
   capacity: {storage: 1Gi}
   accessModes: [ReadWriteOnce]
   local: {path: %[2]q}
-  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [` + node.Name + `]}]}]}}`
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [` + nodeName + `]}]}]}}`
 
 // report is what test/node/standin answers.
 type report struct {
@@ -57,7 +56,7 @@ func TestADatabaseReadsItsConfigAndSecretsAsNonRoot(t *testing.T) {
 
 func TestAnEngineReadsItsFlagsAndSecretsAsNonRoot(t *testing.T) {
 	s := suite.Scope(t)
-	s.Run("label", "node", node.Name, "nvidia.com/gpu.present=true")
+	s.Run("label", "node", nodeName, "nvidia.com/gpu.present=true")
 	s.Run("apply", "-f", "test/node/testdata/engine.yaml")
 	s.AwaitReady("lmcacheengine/kv")
 

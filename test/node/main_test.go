@@ -17,7 +17,6 @@ import (
 	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
-	"upfront.dev/upfront/test/node"
 	"upfront.dev/upfront/test/node/sandbox"
 )
 
@@ -41,7 +40,8 @@ func TestMain(m *testing.M) {
 }
 
 func install(ctx context.Context, dir string) (err error) {
-	if suite.Cluster, err = node.Start(ctx, dir); err != nil {
+	suite.Cluster, err = startNode(ctx, dir)
+	if err != nil {
 		return err
 	}
 	if err := suite.Install(ctx); err != nil {

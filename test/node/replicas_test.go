@@ -15,12 +15,11 @@ import (
 
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
-	"upfront.dev/upfront/test/node"
 )
 
 func TestTwoReplicasRunRestrictedAndWithinTheirMemoryLimit(t *testing.T) {
 	s := suite.In(t, cluster.Namespace)
-	_, err := s.Try("", "run", "unrestricted", "--image="+node.StandInImage, "--dry-run=server")
+	_, err := s.Try("", "run", "unrestricted", "--image="+standInImage, "--dry-run=server")
 	s.Expect(err).To(MatchError(ContainSubstring(`violates PodSecurity "restricted`)))
 
 	for _, pod := range awaitTwoReplicas(s) {
@@ -57,7 +56,7 @@ func containerID(pod corev1.Pod) string {
 
 func processID(s *e2e.Scope, pod corev1.Pod) string {
 	s.T.Helper()
-	tasks, err := node.Ctr(s.T.Context(), "tasks", "list")
+	tasks, err := ctr(s.T.Context(), "tasks", "list")
 	match := regexp.MustCompile(containerID(pod) + `\s+(\d+)`).FindStringSubmatch(tasks)
 	s.Expect(match, err).NotTo(BeNil(), tasks)
 	return match[1]

@@ -21,13 +21,12 @@ import (
 	"upfront.dev/upfront/api/greptime/v1alpha1"
 	"upfront.dev/upfront/test/cluster"
 	"upfront.dev/upfront/test/e2e"
-	"upfront.dev/upfront/test/node"
 )
 
 const idleDatabase = `apiVersion: greptime.io/v1alpha1
 kind: GreptimeDBStandalone
 metadata: {name: load}
-spec: {replicas: 0, base: {main: {image: "` + node.StandInImage + `"}}}`
+spec: {replicas: 0, base: {main: {image: "` + standInImage + `"}}}`
 
 // writer returns a function that changes a resource's spec, which calls both fail-closed webhooks.
 func writer(s *e2e.Scope) func(context.Context, int) error {
@@ -81,7 +80,7 @@ func TestACrashFailsRequestsOnlyUntilTheKubeletNotices(t *testing.T) {
 		}
 		return err
 	})
-	s.Expect(node.Ctr(t.Context(), "tasks", "kill", "--signal=SIGKILL", containerID(victim))).Error().NotTo(HaveOccurred())
+	s.Expect(ctr(t.Context(), "tasks", "kill", "--signal=SIGKILL", containerID(victim))).Error().NotTo(HaveOccurred())
 	s.Eventually(func(g Gomega) {
 		status := e2e.Get[corev1.Pod](system, victim.Name).Status.ContainerStatuses[0]
 		g.Expect(status.RestartCount).To(BeEquivalentTo(1))

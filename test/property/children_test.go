@@ -117,7 +117,8 @@ func (r *run) addStrangers(e *example) error {
 		// The name holds no id, so that the stranger is nobody's descendant.
 		stranger.SetName(fmt.Sprintf("stranger-%d-%d", e.seed, i))
 		stranger.SetFinalizers(nil)
-		switch spec, _ := stranger.Object["spec"].(map[string]any); stranger.GetKind() {
+		spec, _ := stranger.Object["spec"].(map[string]any)
+		switch stranger.GetKind() {
 		case "StatefulSet", "Deployment":
 			spec["replicas"] = int64(0)
 		case "DaemonSet":

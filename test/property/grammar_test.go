@@ -81,7 +81,8 @@ type drawer struct{ *rapid.T }
 func (d drawer) below(n int) int {
 	bits := 0
 	for range 12 {
-		if bits *= 2; rapid.Bool().Draw(d.T, "bit") {
+		bits *= 2
+		if rapid.Bool().Draw(d.T, "bit") {
 			bits++
 		}
 	}

@@ -56,7 +56,8 @@ func (r *run) settle(examples []*example) {
 				}
 			}
 			var err error
-			if e.state, err = e.settled(live[e.id], made[e.id]); err == nil {
+			e.state, err = e.settled(live[e.id], made[e.id])
+			if err == nil {
 				r.count(r.counts, "settled: "+e.state)
 				progressed = time.Now()
 			} else if late {

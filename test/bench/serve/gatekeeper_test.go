@@ -108,7 +108,8 @@ func BenchmarkRealPolicies(b *testing.B) {
 		row("%-12s %5.0f requests/s, p99 %5.1f ms, %5.2f ms for one client; upfront has %.2fx its throughput",
 			name, busy[i].throughput, busy[i].p99, alone[i].p50, busy[0].throughput/busy[i].throughput)
 	}
-	if reportMemory(s, "upfront, afterwards"); len(contenders) > 1 {
+	reportMemory(s, "upfront, afterwards")
+	if len(contenders) > 1 {
 		printMemory(s, peer, "Gatekeeper, afterwards")
 	}
 }

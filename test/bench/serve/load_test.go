@@ -67,7 +67,8 @@ func race(s *e2e.Scope, clients int, duration time.Duration, contenders ...conte
 	results := make([][3][]float64, len(contenders))
 	for round := range rounds + 1 {
 		for i, c := range contenders {
-			if f := load(s, clients, duration, c); round > 0 {
+			f := load(s, clients, duration, c)
+			if round > 0 {
 				for j, value := range []float64{f.throughput, f.p50, f.p99} {
 					results[i][j] = append(results[i][j], value)
 				}

@@ -129,7 +129,8 @@ func converge(s *e2e.Scope, count int, manifests []string) (seconds, calls float
 		if request.ObjectRef == nil || request.ObjectRef.Resource == "leases" {
 			continue
 		}
-		if calls++; request.Verb == "create" || request.Verb == "patch" || request.Verb == "update" {
+		calls++
+		if request.Verb == "create" || request.Verb == "patch" || request.Verb == "update" {
 			seconds = max(seconds, request.StageTimestamp.Sub(start).Seconds())
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 
 	"upfront.dev/upfront/test/e2e"
 )
@@ -17,9 +18,11 @@ func TestMain(m *testing.M) { suite.Main(m) }
 
 func inMode(t *testing.T, mode string) *e2e.Scope {
 	t.Helper()
-	s := suite.Scope(t)
-	s.Run("label", "namespace", s.Namespace, "upfront.dev/catalog="+mode)
-	return s
+	namespace := &corev1.Namespace{}
+	namespace.GenerateName = "test-"
+	namespace.Labels = map[string]string{"upfront.dev/catalog": mode}
+	NewWithT(t).Expect(suite.Client.Create(t.Context(), namespace)).To(Succeed())
+	return suite.In(t, namespace.Name)
 }
 
 func enforced(t *testing.T) *e2e.Scope {

@@ -9,9 +9,17 @@ import (
 	"upfront.dev/upfront/test/e2e"
 )
 
-func TestARollingRestartFailsNoRequestAndAKilledLeaderIsReplaced(t *testing.T) {
-	s := newCluster(t)
-	deploy(s)
+func TestADefaultInstall(t *testing.T) {
+	// They share the cluster. The first installs upfront, and each but the last leaves one replica running.
+	runInOrder(t, newCluster(t), []subtest{
+		{"keeps its key as long as any replica lasts", expectTheKeyToLast},
+		{"converges nothing that only the mutating webhook has seen", expectNoStampWithoutValidation},
+		{"fails no request in a rolling restart, and replaces a killed leader", expectSeamlessRestarts},
+		{"blocks only new specs of guarded kinds in an outage", expectAnOutageToBlockOnlyNewSpecs},
+	})
+}
+
+func expectSeamlessRestarts(s *e2e.Scope) {
 	replicas := []*cluster.Replica{s.Upfront, startReplica(s)}
 
 	stop := applies(s)
@@ -22,7 +30,7 @@ func TestARollingRestartFailsNoRequestAndAKilledLeaderIsReplaced(t *testing.T) {
 	stop()
 
 	replicas[s.AwaitLeader(replicas)].Kill()
-	s.Expect(s.AwaitWebhooks(t.Context())).To(Succeed())
+	s.Expect(s.AwaitWebhooks(s.T.Context())).To(Succeed())
 	s.Apply(db("after", base))
 	s.AwaitReady("gts/after")
 
@@ -30,7 +38,7 @@ func TestARollingRestartFailsNoRequestAndAKilledLeaderIsReplaced(t *testing.T) {
 }
 
 func expectADrainWhenTheLeaseIsLost(s *e2e.Scope, leader *cluster.Replica) {
-	startReplica(s)
+	s.Upfront = startReplica(s)
 	stop := applies(s)
 	// The holder is a stranger, so that any write of a child is the old leader's.
 	s.In(s.T, cluster.Namespace).Run("patch", "lease/upfront", "--type=merge", "-p", `{"spec": {"holderIdentity": "another", "leaseDurationSeconds": 3600}}`)
@@ -42,15 +50,15 @@ func expectADrainWhenTheLeaseIsLost(s *e2e.Scope, leader *cluster.Replica) {
 	s.Eventually(leader.Running).Should(BeFalse())
 	stop()
 	s.Expect(s.Run("get", "statefulsets", "-o", "name")).NotTo(ContainSubstring("unled"))
+	s.Run("delete", "lease/upfront", "--namespace", cluster.Namespace)
+	s.AwaitReady("gts/unled")
 }
 
-func TestAnOutageBlocksOnlyNewSpecsOfGuardedKinds(t *testing.T) {
-	s := newCluster(t)
-	deploy(s)
+func expectAnOutageToBlockOnlyNewSpecs(s *e2e.Scope) {
 	s.Apply(db("held", base) + "---\n" + db("other", base))
 	s.AwaitReady("gts/held")
 	s.AwaitReady("gts/other")
-	guarded := s.In(t, "default")
+	guarded := s.In(s.T, "default")
 	guarded.Apply("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: held, finalizers: [example.com/hold]}")
 	s.Apply(configMapPolicy)
 	s.Run("wait", "--for=condition=InForce", "policy/configmaps")
@@ -78,9 +86,7 @@ func TestAnOutageBlocksOnlyNewSpecsOfGuardedKinds(t *testing.T) {
 	s.Expect(s.Field("gts", "{.items[*].metadata.name}")()).To(Equal("other"))
 }
 
-func TestWhatOnlyTheMutatingWebhookHasSeenDoesNotConverge(t *testing.T) {
-	s := newCluster(t)
-	deploy(s)
+func expectNoStampWithoutValidation(s *e2e.Scope) {
 	s.Run("delete", "validatingwebhookconfiguration/upfront")
 	faulty := db("db", base+", logging: {filters: [a=loud]}")
 	s.Eventually(func() (string, error) {
@@ -90,7 +96,7 @@ func TestWhatOnlyTheMutatingWebhookHasSeenDoesNotConverge(t *testing.T) {
 	reason := s.Field("gts/db", `{.status.conditions[?(@.type=="Ready")].reason}`)
 	s.Eventually(reason).Should(Equal("ResubmitFailed"))
 
-	s.Expect(s.Install(t.Context())).To(Succeed())
+	s.Expect(s.Install(s.T.Context())).To(Succeed())
 	s.Eventually(reason).Should(Equal("NotAdmitted"))
 	s.Expect(s.Field("statefulsets", "{.items}")()).To(Equal("[]"))
 }

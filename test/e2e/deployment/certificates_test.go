@@ -69,9 +69,8 @@ func TestTheSelfManagedCARotatesItsLeavesAndItself(t *testing.T) {
 	s.Expect(s.Metric(t, `upfront_certificate_expiry_timestamp_seconds\{certificate="serving"`)).To(BeNumerically(">", time.Now().Unix()))
 }
 
-func TestOnlyTheAPIServersCertificateIsLetIn(t *testing.T) {
-	s := newCluster(t)
-	own := s.In(t, cluster.Namespace)
+func expectClientCertificatesToBeChecked(s *e2e.Scope) {
+	own := s.In(s.T, cluster.Namespace)
 	apiServerCA, err := s.APIServerClientCA()
 	s.Expect(err).NotTo(HaveOccurred())
 	clientCertificate := func(name string) ([]byte, []tls.Certificate) {
@@ -89,10 +88,10 @@ func TestOnlyTheAPIServersCertificateIsLetIn(t *testing.T) {
 	s.Apply(db("db", base))
 
 	call := func(certificates []tls.Certificate) (protocol string, err error) {
-		config, err := s.WebhookTLS(t.Context())
+		config, err := s.WebhookTLS(s.T.Context())
 		s.Expect(err).NotTo(HaveOccurred())
 		config.Certificates = certificates
-		request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, "https://"+s.Upfront.WebhookAddress+"/validate", nil)
+		request, err := http.NewRequestWithContext(s.T.Context(), http.MethodPost, "https://"+s.Upfront.WebhookAddress+"/validate", nil)
 		s.Expect(err).NotTo(HaveOccurred())
 		response, err := (&http.Transport{TLSClientConfig: config, DisableKeepAlives: true}).RoundTrip(request)
 		if err != nil {

@@ -50,6 +50,8 @@ func TestHelmInstallsUpgradesAndUninstalls(t *testing.T) {
 	s.Upfront = nil
 	deploy(s)
 	s.Expect(writes()).NotTo(ContainElement(ContainSubstring("kept")))
+
+	runInOrder(t, s, []subtest{{"an upgrade lets in only named certificates", expectClientCertificatesToBeChecked}})
 }
 
 func expectAlertsUseExportedMetrics(s *e2e.Scope, expressions string) {

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"testing"
 
 	. "github.com/onsi/gomega"
 
@@ -30,20 +29,19 @@ func logs(s *e2e.Scope) func() string {
 	}
 }
 
-func TestTheKeyLastsAsLongAsAnyReplica(t *testing.T) {
-	s := newCluster(t)
-	s.Expect(s.Install(t.Context())).To(Succeed())
-	proxy, err := s.StartProxy(t.Context())
+func expectTheKeyToLast(s *e2e.Scope) {
+	s.Expect(s.Install(s.T.Context())).To(Succeed())
+	proxy, err := s.StartProxy(s.T.Context())
 	s.Expect(err).NotTo(HaveOccurred())
-	t.Cleanup(proxy.Close)
-	s.Upfront, err = s.StartReplica(t.Context(), "--kubeconfig="+proxy.Kubeconfig)
+	s.T.Cleanup(proxy.Close)
+	s.Upfront, err = s.StartReplica(s.T.Context(), "--kubeconfig="+proxy.Kubeconfig)
 	s.Expect(err).NotTo(HaveOccurred())
 	s.AwaitLeader([]*cluster.Replica{s.Upfront})
-	own := s.In(t, cluster.Namespace)
+	own := s.In(s.T, cluster.Namespace)
 	key := own.Field(keySecret, "{.data.key}")
 	original := own.Run("get", keySecret, "-o", "jsonpath={.data.key}")
 
-	t.Log("A deleted key is restored")
+	s.T.Log("A deleted key is restored")
 	own.Run("delete", keySecret, "--wait=false")
 	s.Eventually(key).Should(Equal(original))
 	s.Eventually(logs(s)).Should(ContainSubstring("Restored the deleted key"))
@@ -56,11 +54,11 @@ func TestTheKeyLastsAsLongAsAnyReplica(t *testing.T) {
 			apiServer.ServeHTTP(w, r)
 		}
 	}
-	t.Log("A replaced key is reported, and deleting it brings back the old one")
+	s.T.Log("A replaced key is reported, and deleting it brings back the old one")
 	heal := proxy.Inject(noCreates)
 	own.Run("delete", keySecret)
 	own.Run("create", "secret", "generic", "upfront-key", "--from-literal=key="+strings.Repeat("other", 8))
-	replaced := func() float64 { return s.Metric(t, "upfront_key_replaced") }
+	replaced := func() float64 { return s.Metric(s.T, "upfront_key_replaced") }
 	s.Eventually(replaced).Should(Equal(1.0))
 	s.Eventually(logs(s)).Should(ContainSubstring("The key was replaced"))
 	heal()
@@ -68,14 +66,14 @@ func TestTheKeyLastsAsLongAsAnyReplica(t *testing.T) {
 	s.Eventually(key).Should(Equal(original))
 	s.Eventually(replaced).Should(BeZero())
 
-	t.Log("A replica that starts in the gap waits")
+	s.T.Log("A replica that starts in the gap waits")
 	heal = proxy.Inject(noCreates)
 	own.Run("delete", keySecret)
 	var second *cluster.Replica
 	started := make(chan error, 1)
 	go func() {
 		var err error
-		second, err = s.StartReplica(t.Context())
+		second, err = s.StartReplica(s.T.Context())
 		started <- err
 	}()
 	s.Eventually(logs(s)).Should(ContainSubstring("Waiting for a running replica to restore the key"))
@@ -83,12 +81,14 @@ func TestTheKeyLastsAsLongAsAnyReplica(t *testing.T) {
 	s.Eventually(started).Should(Receive(Succeed()))
 	s.Expect(key()).To(Equal(original))
 
-	t.Log("With no replica left, a new key is made")
+	s.T.Log("With no replica left, a new key is made")
 	s.Upfront.Kill()
 	second.Kill()
 	own.Run("delete", keySecret)
-	startReplica(s)
+	s.Upfront = startReplica(s)
 	s.Expect(key()).NotTo(BeElementOf("", original))
 	s.Expect(strings.Count(logs(s)(), "Created a new key")).To(Equal(2))
 	s.Expect(logs(s)()).NotTo(ContainSubstring(original))
+	s.AwaitLeader([]*cluster.Replica{s.Upfront})
+	s.Expect(s.AwaitWebhooks(s.T.Context())).To(Succeed())
 }

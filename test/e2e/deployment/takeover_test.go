@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"upfront.dev/upfront/api/greptime/v1alpha1"
 	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/test/cases"
 	"upfront.dev/upfront/test/cluster"
@@ -128,7 +130,7 @@ func guardOnly(s *e2e.Scope) {
 		if c.Verdict == "refuse" {
 			scope := s.Scope(s.T)
 			scope.RunCase(c)
-			scope.Run("delete", "gts", "--all")
+			s.Expect(s.Client.DeleteAllOf(s.T.Context(), &v1alpha1.GreptimeDBStandalone{}, client.InNamespace(scope.Namespace))).To(Succeed())
 		}
 	}
 	s.Apply(db("guarded", base+", unknownToUpfront: 1"))

@@ -130,7 +130,8 @@ func (w *world) killedDuring(work func()) {
 		var writes atomic.Int32
 		last, reached := 1+w.random.Int32N(4), make(chan struct{})
 		w.proxy.Inject(only(isWrite, func(writer http.ResponseWriter, request *http.Request, apiServer http.Handler) {
-			switch count := writes.Add(1); {
+			count := writes.Add(1)
+			switch {
 			case count < last:
 				apiServer.ServeHTTP(writer, request)
 			case count == last:
@@ -165,12 +166,7 @@ func (w *world) deleteChildren() {
 
 func (w *world) awaitReady() {
 	for _, resource := range w.resources {
-		w.Eventually(func(g Gomega) {
-			live := resource.DeepCopy()
-			g.Expect(w.Client.Get(w.T.Context(), client.ObjectKeyFromObject(live), live)).To(Succeed())
-			g.Expect(live.Object["status"]).To(HaveKeyWithValue("conditions", ContainElement(And(
-				HaveKeyWithValue("type", "Ready"), HaveKeyWithValue("status", "True"), HaveKeyWithValue("observedGeneration", live.GetGeneration())))))
-		}).Should(Succeed(), resource.GetKind())
+		w.In(w.T, resource.GetNamespace()).AwaitReady(resource.GetKind() + "/" + resource.GetName())
 	}
 }
 

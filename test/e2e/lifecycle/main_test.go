@@ -103,8 +103,8 @@ func (s subject) converge(replacements ...string) {
 // list returns the subject's objects of some types, with their managed fields.
 func (s subject) list(types string) []*unstructured.Unstructured {
 	s.T.Helper()
-	var all unstructured.UnstructuredList
-	s.Expect(all.UnmarshalJSON([]byte(s.Run("get", types, "-o", "json", "--show-managed-fields")))).To(Succeed())
+	all, err := s.List(types)
+	s.Expect(err).NotTo(HaveOccurred())
 	var own []*unstructured.Unstructured
 	for i := range all.Items {
 		if strings.Contains(all.Items[i].GetName(), s.name) {

@@ -8,11 +8,6 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-func TestCases(t *testing.T) {
-	t.Parallel()
-	suite.RunCases(t, "persistence")
-}
-
 func TestTheSampleRunsOnEachTouchpoint(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

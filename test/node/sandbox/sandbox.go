@@ -33,7 +33,8 @@ const (
 func Run(work func(dir string) int) int {
 	var code int
 	var err error
-	switch dir := os.Getenv(dirVariable); {
+	dir := os.Getenv(dirVariable)
+	switch {
 	case dir != "" && os.Getpid() == 1:
 		code, err = runInit(dir)
 	case dir != "" && os.Getppid() == 1:

@@ -1,0 +1,14 @@
+// Package kinds_test holds what is special to each built-in kind. Its tests count on the cluster's three nodes,
+// so those of Persistence, which add and delete nodes, have a package of their own.
+package kinds_test
+
+import (
+	"testing"
+
+	"upfront.dev/upfront/test/cluster"
+	"upfront.dev/upfront/test/e2e"
+)
+
+var suite e2e.Suite
+
+func TestMain(m *testing.M) { suite.Main(m, cluster.ConvergeAll...) }
