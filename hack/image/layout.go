@@ -28,7 +28,9 @@ func writeLayout(version, output string, binaries []string) error {
 		if err != nil {
 			return err
 		}
-		index = mutate.AppendManifests(index, mutate.IndexAddendum{Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}}})
+		index = mutate.AppendManifests(index, mutate.IndexAddendum{
+			Add: image, Descriptor: v1.Descriptor{Platform: &v1.Platform{OS: "linux", Architecture: arch}},
+		})
 	}
 	dir, err := os.MkdirTemp("", "upfront-image")
 	if err != nil {
@@ -40,7 +42,9 @@ func writeLayout(version, output string, binaries []string) error {
 		return err
 	}
 	// containerd imports it under the name that the chart's default, upfront:VERSION, stands for.
-	names := map[string]string{"org.opencontainers.image.ref.name": version, "io.containerd.image.name": "docker.io/library/upfront:" + version}
+	names := map[string]string{
+		"org.opencontainers.image.ref.name": version, "io.containerd.image.name": "docker.io/library/upfront:" + version,
+	}
 	if err := path.AppendIndex(index, layout.WithAnnotations(names)); err != nil {
 		return err
 	}

@@ -23,7 +23,8 @@ func program(t *testing.T, machine elf.Machine) string {
 	var content bytes.Buffer
 	ident := [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)}
 	g, path := NewWithT(t), filepath.Join(t.TempDir(), "upfront")
-	g.Expect(binary.Write(&content, binary.LittleEndian, elf.Header64{Ident: ident, Machine: uint16(machine), Version: uint32(elf.EV_CURRENT)})).To(Succeed())
+	g.Expect(binary.Write(&content, binary.LittleEndian,
+		elf.Header64{Ident: ident, Machine: uint16(machine), Version: uint32(elf.EV_CURRENT)})).To(Succeed())
 	g.Expect(os.WriteFile(path, content.Bytes(), 0o600)).To(Succeed())
 	return path
 }
@@ -43,7 +44,8 @@ func TestEachArchitectureGetsItsOwnBinary(t *testing.T) {
 	index, err := top.ImageIndex(entries.Manifests[0].Digest)
 	g.Expect(err).NotTo(HaveOccurred())
 	images, err := index.IndexManifest()
-	g.Expect(images, err).To(HaveField("Manifests", ConsistOf(HaveField("Platform.Architecture", "amd64"), HaveField("Platform.Architecture", "arm64"))))
+	g.Expect(images, err).To(HaveField("Manifests",
+		ConsistOf(HaveField("Platform.Architecture", "amd64"), HaveField("Platform.Architecture", "arm64"))))
 	for _, entry := range images.Manifests {
 		image, err := index.Image(entry.Digest)
 		g.Expect(err).NotTo(HaveOccurred())
@@ -57,7 +59,8 @@ func TestEachArchitectureGetsItsOwnBinary(t *testing.T) {
 
 func TestOtherProgramsAreRefused(t *testing.T) {
 	g, output := NewWithT(t), filepath.Join(t.TempDir(), "image.tar")
-	g.Expect(run([]string{"-oci", "v1", output, program(t, elf.EM_S390)})).To(MatchError(ContainSubstring("not for amd64 or arm64")))
+	g.Expect(run([]string{"-oci", "v1", output, program(t, elf.EM_S390)})).
+		To(MatchError(ContainSubstring("not for amd64 or arm64")))
 	g.Expect(run([]string{"-oci", "v1", output, "main.go"})).To(MatchError(ContainSubstring("not a Linux program")))
 	g.Expect(output).NotTo(BeAnExistingFile())
 }

@@ -23,7 +23,8 @@ func TestTheImageHoldsOnlyTheBinaryAndIsNotRoot(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(validate.Image(image)).To(Succeed())
 	g.Expect(image.ConfigFile()).To(And(
-		HaveField("Architecture", "arm64"), HaveField("Config.User", "65532:65532"), HaveField("Config.Entrypoint", []string{"/upfront"}),
+		HaveField("Architecture", "arm64"), HaveField("Config.User", "65532:65532"),
+		HaveField("Config.Entrypoint", []string{"/upfront"}),
 		HaveField("Config.Labels", HaveKeyWithValue("org.opencontainers.image.version", "v1.2.3"))))
 	files := tar.NewReader(mutate.Extract(image))
 	g.Expect(files.Next()).To(And(HaveField("Name", "upfront"), HaveField("Mode", int64(0o555))))

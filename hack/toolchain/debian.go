@@ -2,10 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
-	"os"
 	"os/exec"
-	"path/filepath"
 )
 
 func hasApt() bool {
@@ -15,14 +12,9 @@ func hasApt() bool {
 
 // unpackDebian leaves the system alone: it needs no root, and starts no service. apt checks the archive's signature.
 func unpackDebian(ctx context.Context, p program, home string) error {
-	const script = `cd "$0" && apt="apt-get -qq -o Dir::State::Lists=$0/lists -o Dir::Cache=$0/cache" &&
-		$apt update && $apt download "$1" && dpkg-deb --extract ./*.deb root`
-	work := filepath.Join(home, "work")
-	if err := errors.Join(os.MkdirAll(filepath.Join(work, "lists", "partial"), 0o750), os.MkdirAll(filepath.Join(home, "bin"), 0o750)); err != nil {
-		return err
-	}
-	if err := run(ctx, nil, "sh", "-c", script, work, p.debian); err != nil {
-		return err
-	}
-	return errors.Join(os.Rename(filepath.Join(work, "root", "usr", "bin", p.name), filepath.Join(home, "bin", p.name)), os.RemoveAll(work))
+	const script = `mkdir -p "$0/work/lists/partial" "$0/bin" && cd "$0/work" &&
+		apt="apt-get -qq -o Dir::State::Lists=$PWD/lists -o Dir::Cache=$PWD/cache" &&
+		$apt update && $apt download "$1" && dpkg-deb --extract ./*.deb root &&
+		mv "root/usr/bin/$2" ../bin && cd .. && rm -r work`
+	return run(ctx, nil, "sh", "-c", script, home, p.debian, p.name)
 }

@@ -41,7 +41,8 @@ func supported(goos, arch string) error {
 	if goos == "linux" && (arch == "amd64" || arch == "arm64") {
 		return nil
 	}
-	return fmt.Errorf("the local control plane needs Linux on amd64 or arm64, since Kubernetes releases no API server for %s/%s; "+
+	return fmt.Errorf("the local control plane needs Linux on amd64 or arm64, "+
+		"since Kubernetes releases no API server for %s/%s; "+
 		"use a Linux container or VM (`go install ./cmd/upfront` works anywhere)", goos, arch)
 }
 
@@ -62,7 +63,8 @@ type installer struct {
 // install keeps each pin in a folder of its own and links to it last, so that a
 // changed pin is fetched and an interrupted fetch is never used.
 func (i installer) install(ctx context.Context, p program) error {
-	pin, fetch := p.url, func(home string) error { return download(ctx, p, filepath.Join(home, "bin", p.name)) }
+	pin := p.url
+	fetch := func(home string) error { return download(ctx, p, filepath.Join(home, "bin", p.name)) }
 	switch {
 	case p.tool != "":
 		version, err := toolVersion(ctx, p)
@@ -81,7 +83,8 @@ func (i installer) install(ctx context.Context, p program) error {
 	case i.conda != "" && p.conda != "":
 		spec := condaSpec(p.conda, runtime.GOARCH)
 		pin, fetch = spec, func(home string) error {
-			return run(ctx, nil, i.conda, "create", "--yes", "--quiet", "--prefix", home, "--override-channels", "--channel", "conda-forge", spec)
+			return run(ctx, nil, i.conda, "create", "--yes", "--quiet", "--prefix", home,
+				"--override-channels", "--channel", "conda-forge", spec)
 		}
 	}
 	home := filepath.Join(i.dir, "pins", fmt.Sprintf("%.6x", sha256.Sum256([]byte(pin))))

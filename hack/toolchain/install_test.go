@@ -42,7 +42,10 @@ func releases(t *testing.T) *httptest.Server {
 }
 
 func TestADownloadRunsAndIsFetchedOnce(t *testing.T) {
-	for _, p := range []program{{url: "/tool", checksums: "/tool.sha256"}, {url: "/tool.tar.gz", checksums: "/SUMS", member: "v1/tool"}} {
+	for _, p := range []program{
+		{url: "/tool", checksums: "/tool.sha256"},
+		{url: "/tool.tar.gz", checksums: "/SUMS", member: "v1/tool"},
+	} {
 		g, server := NewWithT(t), releases(t)
 		p.name, p.url, p.checksums = "tool", server.URL+p.url, server.URL+p.checksums
 		i := installer{dir: t.TempDir(), progress: io.Discard}

@@ -40,7 +40,10 @@ func programs(arch string) []program {
 		kubernetes("kubelet", "kubernetes-node"),
 		kubernetes("kubectl", "kubernetes-client"),
 		{name: "etcd", tool: "go.etcd.io/etcd/server/v3", toolOf: "hack/toolchain/etcd"},
-		{name: "helm", conda: "kubernetes-helm=4.2.0", url: helm, checksums: helm + ".sha256sum", member: "linux-" + arch + "/helm"},
+		{
+			name: "helm", conda: "kubernetes-helm=4.2.0", url: helm, checksums: helm + ".sha256sum",
+			member: "linux-" + arch + "/helm",
+		},
 		// The very version that upfront embeds.
 		{name: "opa", tool: "github.com/open-policy-agent/opa", toolOf: "."},
 		{

@@ -19,7 +19,8 @@ func renderedArgs(t *testing.T, spec string) []string {
 // The policy judges the rendered arguments as if an author had written them.
 func TestThePolicyKnowsTheRenderedFlags(t *testing.T) {
 	for _, image := range []string{
-		"greptime/greptimedb:v0.9.5", "mirror.example:5000/greptimedb-centos:v0.11.3", "greptime/greptimedb:v0.12.0", "greptime/greptimedb:v1.1.4",
+		"greptime/greptimedb:v0.9.5", "mirror.example:5000/greptimedb-centos:v0.11.3", "greptime/greptimedb:v0.12.0",
+		"greptime/greptimedb:v1.1.4",
 	} {
 		for _, tls := range []string{"", "tls: {secretName: cert}"} {
 			g := NewWithT(t)
@@ -37,8 +38,11 @@ func TestThePolicyKnowsTheRenderedFlags(t *testing.T) {
 }
 
 func TestOnlyOldOfficialImagesGetTheOldFlag(t *testing.T) {
-	for _, image := range []string{"greptime/greptimedb:v0.12.0", "greptime/greptimedb:v0.110.0", "greptime/greptimedb:latest", "example.com/own:v0.1.0"} {
-		NewWithT(t).Expect(renderedArgs(t, fmt.Sprintf("base: {main: {image: %q}}", image))).To(ContainElement("--rpc-bind-addr"), image)
+	for _, image := range []string{
+		"greptime/greptimedb:v0.12.0", "greptime/greptimedb:v0.110.0", "greptime/greptimedb:latest", "example.com/own:v0.1.0",
+	} {
+		NewWithT(t).Expect(renderedArgs(t, fmt.Sprintf("base: {main: {image: %q}}", image))).
+			To(ContainElement("--rpc-bind-addr"), image)
 	}
 }
 

@@ -45,7 +45,8 @@ func standalone(t *testing.T, spec string) *unstructured.Unstructured {
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	merged := evaluate(t, fmt.Sprintf("object.union(policy.default_spec, %s)", written), map[string]any{})
 	object := &unstructured.Unstructured{}
-	NewWithT(t).Expect(object.UnmarshalJSON([]byte(`{"kind": "GreptimeDBStandalone", "spec": ` + merged + "}"))).To(Succeed())
+	NewWithT(t).Expect(object.UnmarshalJSON([]byte(`{"kind": "GreptimeDBStandalone", "spec": ` + merged + "}"))).
+		To(Succeed())
 	return object
 }
 
@@ -63,13 +64,17 @@ func publicConfig(t *testing.T, object *unstructured.Unstructured) string {
 
 func TestBothGenerateTheSameConfig(t *testing.T) {
 	for _, spec := range []string{
-		`datanodeStorage: {dataHome: /data/greptimedb/db/}, logging: {onlyLogToStdout: true, filters: [a, b=info]}, slowQuery: {enabled: false}`,
+		`datanodeStorage: {dataHome: /data/greptimedb/db/}, logging: {onlyLogToStdout: true, filters: [a, b=info]},
+  slowQuery: {enabled: false}`,
 		`objectStorage: {s3: {bucket: b, region: r, root: "", endpoint: e, enableVirtualHostStyle: true},
-			cache: {cacheCapacity: 1GB, fs: {mountPath: /c, storageSize: 1Gi}}}, wal: {raftEngine: {fs: {mountPath: /w, storageSize: 1Gi}}}`,
-		`objectStorage: {oss: {bucket: b, region: r, root: x}}, tracing: {enabled: true, endpoint: e, sampleRatio: ".25", headers: {a: b}}`,
+			cache: {cacheCapacity: 1GB, fs: {mountPath: /c, storageSize: 1Gi}}}, wal: {raftEngine: {fs: {mountPath: /w,
+			  storageSize: 1Gi}}}`,
+		`objectStorage: {oss: {bucket: b, region: r, root: x}},
+  tracing: {enabled: true, endpoint: e, sampleRatio: ".25", headers: {a: b}}`,
 		`objectStorage: {gcs: {bucket: b, root: x, scope: s}}, tracing: {enabled: true, sampleRatio: often}`,
 		`objectStorage: {azblob: {container: c, root: x, endpoint: e}}, tracing: {endpoint: e},
-			wal: {kafka: {brokerEndpoints: [k], sasl: {type: PLAIN}, tls: {serverCaCertPath: a, clientCertPath: b, clientKeyPath: c}}}`,
+			wal: {kafka: {brokerEndpoints: [k], sasl: {type: PLAIN},
+			  tls: {serverCaCertPath: a, clientCertPath: b, clientKeyPath: c}}}`,
 	} {
 		g, object := NewWithT(t), standalone(t, spec)
 		var flat, rendered map[string]any
@@ -84,7 +89,8 @@ func TestBothGenerateTheSameConfig(t *testing.T) {
 }
 
 func TestZerosRenderAsThePolicysDefaults(t *testing.T) {
-	zeros := standalone(t, `httpPort: 0, rpcPort: 0, mysqlPort: 0, postgreSQLPort: 0, service: {type: ""}, configMergeStrategy: "",
+	zeros := standalone(t, `httpPort: 0, rpcPort: 0, mysqlPort: 0, postgreSQLPort: 0, service: {type: ""},
+  configMergeStrategy: "",
 		rollingUpdate: {maxUnavailable: 0}, datanodeStorage: {dataHome: "", fs: {name: "", mountPath: ""}},
 		logging: {logsDir: ""}, slowQuery: {recordType: ""}`)
 	NewWithT(t).Expect(children(t, zeros)).To(Equal(children(t, standalone(t, ""))))

@@ -12,7 +12,9 @@ func TestRegoReadsQuantitiesAsKubernetesDoes(t *testing.T) {
 	g := NewWithT(t)
 	var texts []any
 	for _, number := range []string{"0", "1", "+12", "-3", "007", "1.5", ".5", "5.", "1.2.3", "1 "} {
-		for _, suffix := range []string{"", "m", "u", "k", "K", "M", "G", "E", "Ki", "Gi", "gi", "GB", "e3", "E-2", "e+1", "e", "e1.5"} {
+		for _, suffix := range []string{
+			"", "m", "u", "k", "K", "M", "G", "E", "Ki", "Gi", "gi", "GB", "e3", "E-2", "e+1", "e", "e1.5",
+		} {
 			texts = append(texts, number+suffix)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package chart_test tests what the chart renders for platforms that cannot run here, with the values that docs/guides/install.md gives.
+// Package chart_test tests what the chart renders for platforms that cannot run here, with
+// the values that docs/guides/install.md gives.
 package chart_test
 
 import (
@@ -78,16 +79,20 @@ func TestTheChartRendersNoCRDAndNoNamespace(t *testing.T) {
 
 func TestPrivateGKEGetsItsPort(t *testing.T) {
 	g, container := NewWithT(t), deployment(t, documented(t, "10250")[0]).Template.Spec.Containers[0]
-	g.Expect(container.Args).To(ContainElements("--webhook-address=:10250", "--metrics-address=:8080", "--health-address=:8081"))
-	g.Expect(container.Ports).To(ContainElement(And(HaveField("Name", "webhook"), HaveField("ContainerPort", int32(10250)))))
+	g.Expect(container.Args).
+		To(ContainElements("--webhook-address=:10250", "--metrics-address=:8080", "--health-address=:8081"))
+	g.Expect(container.Ports).
+		To(ContainElement(And(HaveField("Name", "webhook"), HaveField("ContainerPort", int32(10250)))))
 }
 
 func TestOnTheHostsNetworkARolloutNeedsNoSpareNode(t *testing.T) {
 	g, spec := NewWithT(t), deployment(t, documented(t, "hostNetwork")[0])
 	g.Expect(spec.Template.Spec.HostNetwork).To(BeTrue())
-	g.Expect(spec.Template.Spec.Containers[0].Args).To(ContainElements("--webhook-address=:19443", "--metrics-address=:18080", "--health-address=:18081"))
+	g.Expect(spec.Template.Spec.Containers[0].Args).
+		To(ContainElements("--webhook-address=:19443", "--metrics-address=:18080", "--health-address=:18081"))
 	g.Expect(spec.Strategy.RollingUpdate.MaxUnavailable.IntValue()).To(Equal(1))
-	g.Expect(deployment(t, "{hostNetwork: true, replicas: 1}").Strategy.RollingUpdate.MaxUnavailable.IntValue()).To(BeZero())
+	g.Expect(deployment(t, "{hostNetwork: true, replicas: 1}").Strategy.RollingUpdate.MaxUnavailable.IntValue()).
+		To(BeZero())
 }
 
 func TestAffinityAndExtraArgumentsReachThePod(t *testing.T) {
@@ -98,7 +103,8 @@ func TestAffinityAndExtraArgumentsReachThePod(t *testing.T) {
 
 func TestTheAdvisedNetworkPolicyAdmitsKonnectivityAndNoOtherPod(t *testing.T) {
 	g := NewWithT(t)
-	peers := render[networkingv1.NetworkPolicy](t, "NetworkPolicy", documented(t, "webhookFrom")[0])[0].Spec.Ingress[0].From
+	peers := render[networkingv1.NetworkPolicy](t, "NetworkPolicy",
+		documented(t, "webhookFrom")[0])[0].Spec.Ingress[0].From
 	selects := func(selector *metav1.LabelSelector, key, value string) bool {
 		parsed, err := metav1.LabelSelectorAsSelector(selector)
 		g.Expect(err).NotTo(HaveOccurred())
@@ -106,7 +112,8 @@ func TestTheAdvisedNetworkPolicyAdmitsKonnectivityAndNoOtherPod(t *testing.T) {
 	}
 	admits := func(namespace, key, value string) bool {
 		return slices.ContainsFunc(peers, func(peer networkingv1.NetworkPolicyPeer) bool {
-			return selects(peer.NamespaceSelector, "kubernetes.io/metadata.name", namespace) && selects(peer.PodSelector, key, value)
+			return selects(peer.NamespaceSelector, "kubernetes.io/metadata.name", namespace) &&
+				selects(peer.PodSelector, key, value)
 		})
 	}
 	for _, key := range []string{"app", "k8s-app"} {
@@ -124,7 +131,8 @@ func TestTheWebhooksAnnotationsFollowTheValues(t *testing.T) {
 		"{certificates: {source: cert-manager}}": {enforcer: "true", inject: "upfront-system/upfront-root"},
 		documented(t, "issuerRef")[0]:            {enforcer: "true", inject: "upfront-system/upfront"},
 	} {
-		configuration := render[admissionregistrationv1.ValidatingWebhookConfiguration](t, "ValidatingWebhookConfiguration", values)[0]
+		configuration := render[admissionregistrationv1.ValidatingWebhookConfiguration](t, "ValidatingWebhookConfiguration",
+			values)[0]
 		NewWithT(t).Expect(configuration.Annotations).To(Equal(want), values)
 	}
 }

@@ -26,7 +26,9 @@ deny["broken"] contains {"path": ["spec", "broken"], "message": "is set"} if inp
 
 needs.access.nodes := {"path": ["spec", "nodes"], "verb": "delete", "resource": "nodes"} if input.object.spec.nodes
 
-deny["access"] contains {"path": ["spec", "nodes"], "message": "is not allowed"} if input.facts.access.nodes.allowed == false
+deny["access"] contains {"path": ["spec", "nodes"], "message": "is not allowed"} if {
+	input.facts.access.nodes.allowed == false
+}
 `
 
 // Claim is the manifest of a claim on a host. More of its spec may be appended.
@@ -37,11 +39,13 @@ func Claim(name, host string) string {
 // Guards judges Claims.
 func Guards(tb testing.TB) *guards.Set {
 	tb.Helper()
-	compiled, err := engine.Compile(engine.Source{Package: "claim", Modules: map[string]string{"claim.rego": policy}, Data: map[string]any{}})
+	modules := map[string]string{"claim.rego": policy}
+	compiled, err := engine.Compile(engine.Source{Package: "claim", Modules: modules, Data: map[string]any{}})
 	if err != nil {
 		tb.Fatal(err)
 	}
 	kind := schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Claim"}
 	guard := &pipeline.Guard{Name: kind.Kind, Match: pipeline.Match{Kind: kind}, Rules: pipeline.Rego(compiled)}
-	return guards.New([]guards.Builtin{{Kind: kind, Guard: func() (*pipeline.Guard, error) { return guard, nil }}}, nil, nil)
+	builtin := guards.Builtin{Kind: kind, Guard: func() (*pipeline.Guard, error) { return guard, nil }}
+	return guards.New([]guards.Builtin{builtin}, nil, nil)
 }

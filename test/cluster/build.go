@@ -71,7 +71,8 @@ func export(ctx context.Context, repository, commit, tree string) error {
 	archive, err := cmd.Output()
 	if err != nil {
 		return fmt.Errorf("the released commit %s is not in this clone's history; "+
-			"use a full clone, or run `git fetch --unshallow` (git archive: %w: %s)", commit, err, bytes.TrimSpace(complaint.Bytes()))
+			"use a full clone, or run `git fetch --unshallow` (git archive: %w: %s)",
+			commit, err, bytes.TrimSpace(complaint.Bytes()))
 	}
 	files, err := zip.NewReader(bytes.NewReader(archive), int64(len(archive)))
 	if err != nil {

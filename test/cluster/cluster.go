@@ -47,34 +47,40 @@ type Cluster struct {
 	processes []*process
 }
 
-// Start starts a control plane whose state is in dir. It has three nodes and no upfront.
+// Start starts a control plane whose state is in dir. It has three simulated nodes and no upfront.
 func Start(ctx context.Context, dir string) (*Cluster, error) {
 	c := &Cluster{Dir: dir, address: freeAddress()}
-	running, err := c.start(ctx)
+	return c.start(ctx, c.simulate)
+}
+
+// StartWithoutNodes starts a control plane that simulates nothing, for a kubelet to join.
+// Its API server has the given address, and each program's flags follow its usual ones.
+func StartWithoutNodes(ctx context.Context, dir, address string, flags map[string][]string) (*Cluster, error) {
+	c := &Cluster{Dir: dir, address: address, overrides: flags}
+	return c.start(ctx, func(context.Context) error { return nil })
+}
+
+// start hands addNodes a context that ends when the cluster stops.
+func (c *Cluster) start(ctx context.Context, addNodes func(context.Context) error) (*Cluster, error) {
+	log.SetLogger(logr.Discard())
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	c.stop = stop
+	c.Kubeconfig = c.file("kubeconfig")
+	var rootErr, serviceErr error
+	c.Root, rootErr = Root()
+	c.service, serviceErr = newService(running)
+	err := errors.Join(rootErr, serviceErr)
 	if err == nil {
-		err = c.simulate(running)
+		err = c.startControlPlane(ctx)
+	}
+	if err == nil {
+		err = addNodes(running)
 	}
 	if err != nil {
 		c.Stop()
 		return nil, err
 	}
 	return c, nil
-}
-
-// start returns a context that ends when the cluster stops.
-func (c *Cluster) start(ctx context.Context) (running context.Context, err error) {
-	log.SetLogger(logr.Discard())
-	running, c.stop = context.WithCancel(context.WithoutCancel(ctx))
-	c.Kubeconfig = c.file("kubeconfig")
-	c.Root, err = Root()
-	if err != nil {
-		return nil, err
-	}
-	c.service, err = newService(running)
-	if err != nil {
-		return nil, err
-	}
-	return running, c.startControlPlane(ctx)
 }
 
 // Stop ends every process. Nothing of the cluster is worth a graceful end.
@@ -172,11 +178,14 @@ func (c *Cluster) Environment() []string {
 	return []string{"HOME=" + c.Dir, "KUBECONFIG=" + c.Kubeconfig, "PATH=" + os.Getenv("PATH")}
 }
 
-// await polls until check returns nil, and otherwise returns its last error.
-func await(ctx context.Context, what string, check func(context.Context) error) error {
+// check returns why something is not ready yet.
+type check = func(context.Context) error
+
+// await polls until ready returns nil, and otherwise returns its last error.
+func await(ctx context.Context, what string, ready check) error {
 	var last error
 	done := func(ctx context.Context) (bool, error) {
-		last = check(ctx)
+		last = ready(ctx)
 		if errors.Is(last, errExited) {
 			return false, last
 		}

@@ -135,7 +135,8 @@ func (c *Cluster) startControlPlane(ctx context.Context) error {
 
 	// Simulated nodes send no heartbeat, so nothing may judge them by it.
 	_, managerErr := c.startTool("kube-controller-manager", "--controllers=*,-node-lifecycle-controller",
-		"--kubeconfig="+c.Kubeconfig, "--leader-elect=false", "--secure-port=0", "--kube-api-qps=500", "--kube-api-burst=1000",
+		"--kubeconfig="+c.Kubeconfig, "--leader-elect=false", "--secure-port=0",
+		"--kube-api-qps=500", "--kube-api-burst=1000",
 		"--service-account-private-key-file="+c.file("accounts.key"), "--pvclaimbinder-sync-period=2s",
 		// Admission tells the garbage collector and the namespace controller by their accounts.
 		"--use-service-account-credentials")
@@ -161,8 +162,8 @@ func (c *Cluster) awaitAPIServer(ctx context.Context) error {
 	}
 	cached := memory.NewMemCacheClient(api)
 	c.kinds = restmapper.NewShortcutExpander(restmapper.NewDeferredDiscoveryRESTMapper(cached), cached, nil)
-	return await(ctx, "the API server", func(ctx context.Context) error {
-		return errors.Join(c.apiServer.alive(), api.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error())
+	return c.apiServer.await(ctx, "the API server", func(ctx context.Context) error {
+		return api.RESTClient().Get().AbsPath("/readyz").Do(ctx).Error()
 	})
 }
 
@@ -198,8 +199,9 @@ func (c *Cluster) writeCredentials() error {
 
 func writeKubeconfig(path string, config *rest.Config, namespace string) error {
 	const name = "upfront-local"
+	server := &clientcmdapi.Cluster{Server: config.Host, CertificateAuthorityData: config.CAData}
 	return clientcmd.WriteToFile(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: config.Host, CertificateAuthorityData: config.CAData}},
+		Clusters:       map[string]*clientcmdapi.Cluster{name: server},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: config.BearerToken}},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name, Namespace: namespace}},
 		CurrentContext: name,

@@ -47,7 +47,9 @@ func (c *Cluster) AwaitWebhooks(ctx context.Context) error {
 
 // tryWebhook dry-runs an empty object. A refusal is as good an answer as any.
 func (c *Cluster) tryWebhook(ctx context.Context, rule admissionregistrationv1.RuleWithOperations) error {
-	resource := schema.GroupVersionResource{Group: rule.APIGroups[0], Version: rule.APIVersions[0], Resource: rule.Resources[0]}
+	resource := schema.GroupVersionResource{
+		Group: rule.APIGroups[0], Version: rule.APIVersions[0], Resource: rule.Resources[0],
+	}
 	kind, err := c.Client.RESTMapper().KindFor(resource)
 	if meta.IsNoMatchError(err) {
 		// A guarded kind whose operator is not installed.

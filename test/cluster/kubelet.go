@@ -73,7 +73,8 @@ func (k kubelet) run(ctx context.Context, pod *corev1.Pod) error {
 	if pod.Annotations[UnreadyAnnotation] == "true" || node.Annotations[UnreadyAnnotation] == "true" {
 		ready = corev1.ConditionFalse
 	}
-	if slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == ready }) {
+	current := func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status == ready }
+	if slices.ContainsFunc(pod.Status.Conditions, current) {
 		return nil
 	}
 	if pod.Status.Phase != corev1.PodRunning {

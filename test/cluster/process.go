@@ -80,6 +80,11 @@ func (p *process) signal(signal os.Signal) {
 	<-p.exited
 }
 
+// await polls until ready returns nil, or the process has exited.
+func (p *process) await(ctx context.Context, what string, ready check) error {
+	return await(ctx, what, func(ctx context.Context) error { return errors.Join(p.alive(), ready(ctx)) })
+}
+
 // alive returns an error with the end of the log once the process has exited.
 func (p *process) alive() error {
 	select {

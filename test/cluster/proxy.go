@@ -9,7 +9,6 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"sync"
 	"sync/atomic"
 
 	"k8s.io/client-go/rest"
@@ -22,11 +21,11 @@ type Fault func(w http.ResponseWriter, r *http.Request, apiServer http.Handler)
 type Proxy struct {
 	// Kubeconfig is upfront's account, by way of the proxy.
 	Kubeconfig string
+	// OnWatch may replace the body of each watch. It must be set before the first request.
+	OnWatch func(io.ReadCloser) io.ReadCloser
 
 	server *httptest.Server
 	fault  atomic.Pointer[Fault]
-	// stall is locked while watches deliver nothing.
-	stall sync.RWMutex
 }
 
 // StartProxy needs the chart to be installed. The caller must Close it.
@@ -49,8 +48,8 @@ func (c *Cluster) StartProxy(ctx context.Context) (*Proxy, error) {
 		Rewrite:   func(r *httputil.ProxyRequest) { r.SetURL(target) },
 		Transport: &http.Transport{TLSClientConfig: trust, ForceAttemptHTTP2: true}, FlushInterval: -1, ErrorLog: silent,
 		ModifyResponse: func(response *http.Response) error {
-			if response.Request.URL.Query().Get("watch") == "true" {
-				response.Body = stallable{response.Body, &p.stall}
+			if p.OnWatch != nil && response.Request.URL.Query().Get("watch") == "true" {
+				response.Body = p.OnWatch(response.Body)
 			}
 			return nil
 		},
@@ -74,29 +73,8 @@ func (p *Proxy) Inject(fault Fault) (heal func()) {
 	return func() { p.fault.Store(nil) }
 }
 
-// StallWatches holds back the events of all watches, which stay open, until heal is called.
-func (p *Proxy) StallWatches() (heal func()) {
-	p.stall.Lock()
-	return sync.OnceFunc(p.stall.Unlock)
-}
-
 // Disconnect cuts every connection, watches included.
 func (p *Proxy) Disconnect() { p.server.CloseClientConnections() }
 
 // Close stops the proxy.
-func (p *Proxy) Close() {
-	_ = p.server.Config.Close()
-}
-
-type stallable struct {
-	io.ReadCloser
-
-	stall *sync.RWMutex
-}
-
-func (s stallable) Read(buffer []byte) (int, error) {
-	count, err := s.ReadCloser.Read(buffer)
-	s.stall.RLock()
-	defer s.stall.RUnlock()
-	return count, err
-}
+func (p *Proxy) Close() { _ = p.server.Config.Close() }

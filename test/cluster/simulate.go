@@ -34,18 +34,19 @@ func (c *Cluster) simulate(ctx context.Context) error {
 		return err
 	}
 	k := kubelet{mgr.GetClient()}
+	quick := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](10*time.Millisecond, time.Second)
 	err = errors.Join(
 		mgr.GetFieldIndexer().IndexField(ctx, &corev1.Pod{}, nodeNameIndex, func(pod client.Object) []string {
 			return []string{pod.(*corev1.Pod).Spec.NodeName}
 		}),
-		builder.ControllerManagedBy(mgr).For(&corev1.Node{}).Complete(reconcile.AsReconciler(k, reconcileFunc[*corev1.Node](k.register))),
-		builder.ControllerManagedBy(mgr).For(&corev1.Pod{}).Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(k.podsOn)).
-			WithOptions(controller.Options{
-				RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](10*time.Millisecond, time.Second),
-			}).
-			Complete(reconcile.AsReconciler(k, reconcileFunc[*corev1.Pod](k.run))),
+		builder.ControllerManagedBy(mgr).For(&corev1.Node{}).
+			Complete(reconcile.AsReconciler(k, reconcileFunc[*corev1.Node](k.register))),
 		builder.ControllerManagedBy(mgr).For(&corev1.PersistentVolumeClaim{}).
 			Complete(reconcile.AsReconciler(k, reconcileFunc[*corev1.PersistentVolumeClaim](k.provision))),
+		builder.ControllerManagedBy(mgr).For(&corev1.Pod{}).
+			Watches(&corev1.Node{}, handler.EnqueueRequestsFromMapFunc(k.podsOn)).
+			WithOptions(controller.Options{RateLimiter: quick}).
+			Complete(reconcile.AsReconciler(k, reconcileFunc[*corev1.Pod](k.run))),
 	)
 	if err != nil {
 		return err

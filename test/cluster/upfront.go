@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,23 +81,15 @@ func (c *Cluster) StartReplica(ctx context.Context, extraArgs ...string) (*Repli
 
 // StartReplicaOf is StartReplica for another build of upfront, such as a Release's.
 func (c *Cluster) StartReplicaOf(ctx context.Context, binary string, extraArgs ...string) (*Replica, error) {
-	r, err := c.launchReplica(ctx, binary, extraArgs)
+	r, err := c.LaunchReplica(ctx, binary, extraArgs...)
 	if err != nil {
 		return nil, err
 	}
 	return r, c.AwaitReplica(ctx, r)
 }
 
-// LaunchReplica is StartReplica for one that cannot become ready yet. AwaitReplica does the rest.
-func (c *Cluster) LaunchReplica(ctx context.Context) (*Replica, error) {
-	binary, err := Build()
-	if err != nil {
-		return nil, err
-	}
-	return c.launchReplica(ctx, binary, nil)
-}
-
-func (c *Cluster) launchReplica(ctx context.Context, binary string, extraArgs []string) (*Replica, error) {
+// LaunchReplica is StartReplicaOf for one that cannot become ready yet. AwaitReplica does the rest.
+func (c *Cluster) LaunchReplica(ctx context.Context, binary string, extraArgs ...string) (*Replica, error) {
 	var deployment appsv1.Deployment
 	var service corev1.Service
 	key := client.ObjectKey{Namespace: Namespace, Name: "upfront"}
@@ -111,14 +104,15 @@ func (c *Cluster) launchReplica(ctx context.Context, binary string, extraArgs []
 		return nil, err
 	}
 	r := &Replica{WebhookAddress: freeAddress(), MetricsAddress: freeAddress(), HealthAddress: freeAddress()}
-	args = append(args, "--webhook-address="+r.WebhookAddress, "--metrics-address="+r.MetricsAddress, "--health-address="+r.HealthAddress)
+	args = append(args, "--webhook-address="+r.WebhookAddress, "--metrics-address="+r.MetricsAddress,
+		"--health-address="+r.HealthAddress)
 	r.process, err = c.startProcess(name, binary, nil, append(args, extraArgs...)...)
 	return r, err
 }
 
 // AwaitReplica returns once the Service routes to a replica.
 func (c *Cluster) AwaitReplica(ctx context.Context, r *Replica) error {
-	if err := await(ctx, "upfront", func(ctx context.Context) error { return errors.Join(r.alive(), r.ready(ctx)) }); err != nil {
+	if err := r.await(ctx, "upfront", r.ready); err != nil {
 		return err
 	}
 	c.service.setReady(r.WebhookAddress, true)
@@ -134,7 +128,8 @@ func (c *Cluster) podArguments(ctx context.Context, pod *corev1.PodSpec, dir str
 	args := slices.Concat(pod.Containers[0].Args, []string{"--kubeconfig=" + kubeconfig})
 	for i, mount := range pod.Containers[0].VolumeMounts {
 		var source corev1.ConfigMap
-		errs = append(errs, c.Client.Get(ctx, client.ObjectKey{Namespace: Namespace, Name: pod.Volumes[i].ConfigMap.Name}, &source))
+		key := client.ObjectKey{Namespace: Namespace, Name: pod.Volumes[i].ConfigMap.Name}
+		errs = append(errs, c.Client.Get(ctx, key, &source))
 		for file, content := range source.Data {
 			errs = append(errs, os.WriteFile(filepath.Join(dir, file), []byte(content), 0o600))
 		}
@@ -145,15 +140,16 @@ func (c *Cluster) podArguments(ctx context.Context, pod *corev1.PodSpec, dir str
 	return args, errors.Join(errs...)
 }
 
-func (c *Cluster) writeAccountKubeconfig(ctx context.Context, path, name, host string) error {
+func (c *Cluster) writeAccountKubeconfig(ctx context.Context, file, name, host string) error {
 	account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace, Name: name}}
-	token := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{ExpirationSeconds: new(int64(365 * 24 * 3600))}}
+	token := &authenticationv1.TokenRequest{}
+	token.Spec.ExpirationSeconds = new(int64(365 * 24 * 3600))
 	if err := c.Client.SubResource("token").Create(ctx, account, token); err != nil {
 		return err
 	}
 	config := rest.CopyConfig(c.Config)
 	config.Host, config.BearerToken = host, token.Status.Token
-	return writeKubeconfig(path, config, Namespace)
+	return writeKubeconfig(file, config, Namespace)
 }
 
 // probe keeps the Service's endpoints in step with the replica's readiness, with a lag as in a real cluster.
@@ -169,14 +165,11 @@ func (c *Cluster) probe(ctx context.Context, r *Replica) {
 	}
 }
 
-func (r *Replica) ready(ctx context.Context) error {
-	_, err := get(ctx, "http://"+r.HealthAddress+"/readyz")
-	return err
-}
+func (r *Replica) ready(ctx context.Context) error { return r.Check(ctx, "") }
 
-// Check runs one readiness check, whose error then has the reason.
+// Check runs one readiness check, whose error then has the reason, or all of them for "".
 func (r *Replica) Check(ctx context.Context, name string) error {
-	_, err := get(ctx, "http://"+r.HealthAddress+"/readyz/"+name)
+	_, err := get(ctx, "http://"+r.HealthAddress+path.Join("/readyz", name))
 	return err
 }
 

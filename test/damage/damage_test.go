@@ -30,7 +30,8 @@ var planted = map[string]map[string]any{
 	"WorkloadMonitor": {"spec.selector.app": "a,b", "spec.minReplicas": int64(-1)},
 	"Persistence": {
 		"spec.nodeSelectorTerms[0].matchExpressions[0].key": "no key", pod + ".containers[0].name": "No Name",
-		pod + ".containers[0].volumeMounts[0].name": "absent", "spec.statefulSet.spec.volumeClaimTemplates[0].metadata.name": "No Name",
+		pod + ".containers[0].volumeMounts[0].name":                   "absent",
+		"spec.statefulSet.spec.volumeClaimTemplates[0].metadata.name": "No Name",
 	},
 	"ServicePackage": {"spec.resources": "not base64"},
 }

@@ -43,7 +43,7 @@ func (s *Scope) Writes() func() []string {
 // WebhookWrites is Writes for the webhook configurations.
 func (s *Scope) WebhookWrites() func() []string {
 	s.T.Helper()
-	return s.writes(func(target *auditv1.ObjectReference) bool { return target.APIGroup == "admissionregistration.k8s.io" })
+	return s.writes(func(r *auditv1.ObjectReference) bool { return r.APIGroup == "admissionregistration.k8s.io" })
 }
 
 func (s *Scope) writes(counts func(*auditv1.ObjectReference) bool) func() []string {

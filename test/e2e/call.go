@@ -22,7 +22,8 @@ func (s *Scope) WebhookTLS(ctx context.Context) (*tls.Config, error) {
 		return nil, err
 	}
 	config := &tls.Config{
-		ServerName: "upfront." + cluster.Namespace + ".svc", RootCAs: x509.NewCertPool(), NextProtos: []string{"h2", "http/1.1"},
+		ServerName: "upfront." + cluster.Namespace + ".svc", RootCAs: x509.NewCertPool(),
+		NextProtos: []string{"h2", "http/1.1"},
 	}
 	config.RootCAs.AppendCertsFromPEM(configuration.Webhooks[0].ClientConfig.CABundle)
 	return config, nil

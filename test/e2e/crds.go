@@ -12,7 +12,9 @@ import (
 )
 
 // OpenCRD stands in for another project's CRD with one that takes any content.
-func OpenCRD(kind schema.GroupVersionKind, plural string, clusterScoped []schema.GroupKind) *apiextensionsv1.CustomResourceDefinition {
+func OpenCRD(
+	kind schema.GroupVersionKind, plural string, clusterScoped []schema.GroupKind,
+) *apiextensionsv1.CustomResourceDefinition {
 	crd := &apiextensionsv1.CustomResourceDefinition{
 		ObjectMeta: metav1.ObjectMeta{Name: plural + "." + kind.Group},
 		Spec: apiextensionsv1.CustomResourceDefinitionSpec{
@@ -20,7 +22,9 @@ func OpenCRD(kind schema.GroupVersionKind, plural string, clusterScoped []schema
 			Names: apiextensionsv1.CustomResourceDefinitionNames{Kind: kind.Kind, Plural: plural},
 			Versions: []apiextensionsv1.CustomResourceDefinitionVersion{{
 				Name: kind.Version, Served: true, Storage: true,
-				Subresources: &apiextensionsv1.CustomResourceSubresources{Status: &apiextensionsv1.CustomResourceSubresourceStatus{}},
+				Subresources: &apiextensionsv1.CustomResourceSubresources{
+					Status: &apiextensionsv1.CustomResourceSubresourceStatus{},
+				},
 				Schema: &apiextensionsv1.CustomResourceValidation{
 					OpenAPIV3Schema: &apiextensionsv1.JSONSchemaProps{Type: "object", XPreserveUnknownFields: new(true)},
 				},

@@ -25,7 +25,8 @@ const NudgeAnnotation = "example.com/nudge"
 
 // Nudge returns a patch that sets NudgeAnnotation to a new value.
 func Nudge() client.Patch {
-	return client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %q}}}`, NudgeAnnotation, rand.Text()))
+	return client.RawPatch(types.MergePatchType,
+		fmt.Appendf(nil, `{"metadata": {"annotations": {%q: %q}}}`, NudgeAnnotation, rand.Text()))
 }
 
 // Passes returns the number of passes that upfront has finished over resources of a kind.
@@ -101,7 +102,7 @@ func (s *Scope) passOver(kind builtin.Kind) {
 	s.Eventually(s.Passes).WithArguments(kind.Name()).Should(BeNumerically(">=", want))
 }
 
-// expectWorkloadsAtRest expects that each pod runs or fits no node, and that each workload's status tells of its pods as they are.
+// expectWorkloadsAtRest expects that each pod runs or fits no node, and that each workload's status is current.
 func (s *Scope) expectWorkloadsAtRest(g Gomega) {
 	var (
 		pods        corev1.PodList
@@ -113,15 +114,19 @@ func (s *Scope) expectWorkloadsAtRest(g Gomega) {
 		g.Expect(s.Client.List(s.T.Context(), list, client.InNamespace(s.Namespace))).To(Succeed())
 	}
 	for _, pod := range pods.Items {
-		unschedulable := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable })
-		g.Expect(pod.DeletionTimestamp == nil && (unschedulable || pod.Status.Phase == corev1.PodRunning)).To(BeTrue(), "pod %s is on its way", pod.Name)
+		unschedulable := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+			return c.Reason == corev1.PodReasonUnschedulable
+		})
+		g.Expect(pod.DeletionTimestamp == nil && (unschedulable || pod.Status.Phase == corev1.PodRunning)).
+			To(BeTrue(), "pod %s is on its way", pod.Name)
 	}
 	expectCurrent := func(workload metav1.ObjectMeta, selector *metav1.LabelSelector, observed int64, ready int32) {
 		selects, err := metav1.LabelSelectorAsSelector(selector)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(observed).To(Equal(workload.Generation), workload.Name)
 		g.Expect(slices.DeleteFunc(slices.Clone(pods.Items), func(pod corev1.Pod) bool {
-			return !strings.HasPrefix(pod.Name, workload.Name+"-") || !selects.Matches(labels.Set(pod.Labels)) || !controllers.PodReady(&pod)
+			return !strings.HasPrefix(pod.Name, workload.Name+"-") || !selects.Matches(labels.Set(pod.Labels)) ||
+				!controllers.PodReady(&pod)
 		})).To(HaveLen(int(ready)), workload.Name)
 	}
 	for _, w := range sets.Items {

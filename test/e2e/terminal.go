@@ -47,7 +47,8 @@ func (t Terminal) Save(name, text string) {
 
 var fencedBlocks = regexp.MustCompile("(?ms)^```([^\n]*)\n(.*?)^```$")
 
-// Follow does what a page of the manual shows, up to the heading end if there is one. Its blocks are files to save, or commands with their output.
+// Follow does what a page of the manual shows, up to the heading end if there is one.
+// Its blocks are files to save, or commands with their output.
 func (t Terminal) Follow(page, end string) {
 	t.T.Helper()
 	data, err := os.ReadFile(filepath.Join(t.Root, "docs", page))

@@ -30,12 +30,13 @@ func (s *Scope) WebhookPaths() (paths []string) {
 func (s *Scope) WebhookPath(handler, group string) string {
 	s.T.Helper()
 	var found []string
-	s.Eventually(s.WebhookPaths).Should(ContainElement(Or(HavePrefix(handler+"/"+group+"/"), HavePrefix(handler+"/any/")), &found))
+	s.Eventually(s.WebhookPaths).
+		Should(ContainElement(Or(HavePrefix(handler+"/"+group+"/"), HavePrefix(handler+"/any/")), &found))
 	return found[0]
 }
 
 // SkipValidation keeps upfront's validating webhooks from being called, so that a test can store and stamp what an
-// earlier release admitted. That and the returned undoing take a moment to work. Tests that use it must not be parallel.
+// earlier release admitted. That and its undoing take a moment to work. Tests that use it must not be parallel.
 func (s *Scope) SkipValidation() (restore func()) {
 	s.T.Helper()
 	return s.skip("validatingwebhookconfiguration/upfront")
@@ -58,7 +59,8 @@ func (s *Scope) skip(configuration string) (restore func()) {
 	selectObjects := func(labels string) {
 		var operations []string
 		for i := range strings.Fields(s.Run("get", configuration, "-o", "jsonpath={.webhooks[*].name}")) {
-			operations = append(operations, fmt.Sprintf("{op: add, path: /webhooks/%d/objectSelector/matchLabels, value: %s}", i, labels))
+			operations = append(operations,
+				fmt.Sprintf("{op: add, path: /webhooks/%d/objectSelector/matchLabels, value: %s}", i, labels))
 		}
 		s.Run("patch", configuration, "--type=json", "-p", "["+strings.Join(operations, ", ")+"]")
 	}

@@ -4,7 +4,6 @@ package gatekeeper
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -22,7 +21,7 @@ func Library(tb testing.TB) string {
 	return folder
 }
 
-// PodPolicies returns the templates whose first sample matches Pods, and those samples for all namespaces, each as a manifest.
+// PodPolicies returns the manifests of templates whose first sample matches Pods, and of that for all namespaces.
 func PodPolicies(tb testing.TB) (templates, constraints []string) {
 	tb.Helper()
 	g := NewWithT(tb)
@@ -48,13 +47,9 @@ func PodPolicies(tb testing.TB) (templates, constraints []string) {
 
 func forAllPods(g *WithT, sample []byte) (manifest string, matchesPods bool) {
 	var constraint map[string]any
-	var typed struct {
-		Spec struct {
-			Match struct{ Kinds []struct{ Kinds []string } }
-		}
-	}
-	g.Expect([]error{yaml.Unmarshal(sample, &constraint), yaml.Unmarshal(sample, &typed)}).To(HaveEach(Succeed()))
-	if !slices.ContainsFunc(typed.Spec.Match.Kinds, func(entry struct{ Kinds []string }) bool { return slices.Contains(entry.Kinds, "Pod") }) {
+	g.Expect(yaml.Unmarshal(sample, &constraint)).To(Succeed())
+	entries, _, _ := unstructured.NestedSlice(constraint, "spec", "match", "kinds")
+	if found, _ := ContainElement(HaveKeyWithValue("kinds", ContainElement("Pod"))).Match(entries); !found {
 		return "", false
 	}
 	unstructured.RemoveNestedField(constraint, "spec", "match", "namespaces")

@@ -111,8 +111,10 @@ func store(s *e2e.Scope, example catalog.Example) {
 
 func setMode(s *e2e.Scope, mode string) {
 	s.T.Helper()
-	patch := client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"metadata": {"labels": {"upfront.dev/catalog": %q}}}`, mode))
-	s.Expect(s.Client.Patch(s.T.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Namespace}}, patch)).To(Succeed())
+	patch := client.RawPatch(types.MergePatchType,
+		fmt.Appendf(nil, `{"metadata": {"labels": {"upfront.dev/catalog": %q}}}`, mode))
+	s.Expect(s.Client.Patch(s.T.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: s.Namespace}}, patch)).
+		To(Succeed())
 }
 
 // create does without kubectl, whose start would take most of this test's time.

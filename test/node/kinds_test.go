@@ -24,7 +24,8 @@ spec:
   capacity: {storage: 1Gi}
   accessModes: [ReadWriteOnce]
   local: {path: %[2]q}
-  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [` + nodeName + `]}]}]}}`
+  nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: In,
+    values: [` + nodeName + `]}]}]}}`
 
 // report is what test/node/standin answers.
 type report struct {
@@ -44,13 +45,18 @@ func TestADatabaseReadsItsConfigAndSecretsAsNonRoot(t *testing.T) {
 
 	seen := askStandIn(s)
 	s.Expect(seen.UID).To(Equal(2000))
-	s.Expect(seen.Flags).To(And(HaveKeyWithValue("--mysql-addr", "0.0.0.0:3306"), HaveKeyWithValue("--tls-mode", "require")))
-	s.Expect(seen.Files).To(And(HaveKeyWithValue("--tls-cert-path", "the certificate"), HaveKeyWithValue("--tls-key-path", "the key")))
+	s.Expect(seen.Flags).To(
+		And(HaveKeyWithValue("--mysql-addr", "0.0.0.0:3306"), HaveKeyWithValue("--tls-mode", "require")),
+	)
+	s.Expect(seen.Files).To(
+		And(HaveKeyWithValue("--tls-cert-path", "the certificate"), HaveKeyWithValue("--tls-key-path", "the key")),
+	)
 	var config map[string]map[string]any
 	s.Expect(toml.Unmarshal([]byte(seen.Files["--config-file"]), &config)).To(Succeed())
 	s.Expect(config["http"]).To(HaveKeyWithValue("timeout", "45s"))
 	s.Expect(config["storage"]).To(And(
-		HaveKeyWithValue("bucket", "metrics"), HaveKeyWithValue("access_key_id", "the-id"), HaveKeyWithValue("secret_access_key", "0123456789")))
+		HaveKeyWithValue("bucket", "metrics"), HaveKeyWithValue("access_key_id", "the-id"),
+		HaveKeyWithValue("secret_access_key", "0123456789")))
 	s.Expect(disk+"/standin").To(BeARegularFile(), "the data belongs on the claim's volume")
 }
 

@@ -54,7 +54,8 @@ func install(ctx context.Context, dir string) (err error) {
 }
 
 func awaitRollout(ctx context.Context) error {
-	_, err := suite.KubectlIn(ctx, cluster.Namespace, "", "rollout", "status", "deployment/upfront", "--timeout="+e2e.Patience.String())
+	_, err := suite.KubectlIn(ctx, cluster.Namespace, "", "rollout", "status", "deployment/upfront",
+		"--timeout="+e2e.Patience.String())
 	return err
 }
 

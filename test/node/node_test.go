@@ -20,6 +20,16 @@ import (
 // nodeName is the node's name.
 const nodeName = "real"
 
+// kubernetesServiceIP is where pods look for the API server.
+const kubernetesServiceIP = "10.96.0.1"
+
+const schedulerConfig = `
+apiVersion: kubescheduler.config.k8s.io/v1
+kind: KubeSchedulerConfiguration
+clientConnection: {kubeconfig: %q}
+leaderElection: {leaderElect: false}
+`
+
 const containerdSocket = "/run/containerd/containerd.sock"
 
 const containerdConfig = `
@@ -40,7 +50,8 @@ disabled_plugins = ["io.containerd.internal.v1.opt"]
 const podNetwork = `{
   "cniVersion": "0.4.0",
   "name": "pods",
-  "plugins": [{"type": "ptp", "ipam": {"type": "host-local", "subnet": "10.200.0.0/24", "routes": [{"dst": "0.0.0.0/0"}]}}]
+  "plugins": [{"type": "ptp", "ipam": {"type": "host-local", "subnet": "10.200.0.0/24",
+    "routes": [{"dst": "0.0.0.0/0"}]}}]
 }`
 
 const kubeletConfig = `
@@ -70,12 +81,12 @@ func startNode(ctx context.Context, dir string) (*cluster.Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, line := range []string{"link set lo up", "address add " + cluster.KubernetesServiceIP + "/32 dev lo"} {
+	for _, line := range []string{"link set lo up", "address add " + kubernetesServiceIP + "/32 dev lo"} {
 		if _, err := runProgram(ctx, "ip", strings.Fields(line)...); err != nil {
 			return nil, err
 		}
 	}
-	c, err := cluster.StartForRealNode(ctx, dir)
+	c, err := startControlPlane(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +97,24 @@ func startNode(ctx context.Context, dir string) (*cluster.Cluster, error) {
 		return nil, err
 	}
 	return c, startKubelet(ctx, c)
+}
+
+func startControlPlane(ctx context.Context, dir string) (*cluster.Cluster, error) {
+	scheduler := filepath.Join(dir, "plain-scheduler.yaml")
+	config := fmt.Appendf(nil, schedulerConfig, filepath.Join(dir, "kubeconfig"))
+	if err := os.WriteFile(scheduler, config, 0o600); err != nil {
+		return nil, err
+	}
+	return cluster.StartWithoutNodes(ctx, dir, kubernetesServiceIP+":443", map[string][]string{
+		"kube-apiserver": {
+			"--bind-address=" + kubernetesServiceIP, "--kubelet-preferred-address-types=InternalIP",
+			// Each connection to a webhook goes to a ready endpoint of its Service, as it would through kube-proxy.
+			"--egress-selector-config-file=", "--enable-aggregator-routing",
+			// The controller that would lift the taint of a new node does not run.
+			"--disable-admission-plugins=TaintNodesByCondition",
+		},
+		"kube-scheduler": {"--config=" + scheduler},
+	})
 }
 
 // findPrograms checks for what the host must supply, and returns its folder of CNI plugins.
@@ -114,10 +143,11 @@ func startContainerd(ctx context.Context, c *cluster.Cluster, plugins string) er
 	if err != nil {
 		return err
 	}
-	return c.StartDaemon(ctx, "containerd", []string{"--config=" + config}, func(ctx context.Context) error {
+	answers := func(ctx context.Context) error {
 		_, err := ctr(ctx, "version")
 		return err
-	})
+	}
+	return c.StartDaemon(ctx, answers, "containerd", "--config="+config)
 }
 
 func startKubelet(ctx context.Context, c *cluster.Cluster) error {
@@ -127,17 +157,22 @@ func startKubelet(ctx context.Context, c *cluster.Cluster) error {
 	}
 	// The kubelet exits unless it can set these.
 	for _, sysctl := range []string{
-		"vm/overcommit_memory", "vm/panic_on_oom", "kernel/panic", "kernel/panic_on_oops", "kernel/keys/root_maxkeys", "kernel/keys/root_maxbytes",
+		"vm/overcommit_memory", "vm/panic_on_oom", "kernel/panic", "kernel/panic_on_oops", "kernel/keys/root_maxkeys",
+		"kernel/keys/root_maxbytes",
 	} {
 		if err := sandbox.Shadow("/proc/sys/" + sysctl); err != nil {
 			return err
 		}
 	}
-	args := []string{"--config=" + config, "--kubeconfig=" + c.Kubeconfig, "--hostname-override=" + nodeName, "--node-ip=" + cluster.KubernetesServiceIP}
-	return c.StartDaemon(ctx, filepath.Join(c.Root, ".tools", "bin", "kubelet"), args, func(ctx context.Context) error {
+	args := []string{
+		"--config=" + config, "--kubeconfig=" + c.Kubeconfig, "--hostname-override=" + nodeName,
+		"--node-ip=" + kubernetesServiceIP,
+	}
+	ready := func(ctx context.Context) error {
 		_, err := c.Kubectl(ctx, "", "wait", "--for=condition=Ready", "--timeout=5s", "node/"+nodeName)
 		return err
-	})
+	}
+	return c.StartDaemon(ctx, ready, filepath.Join(c.Root, ".tools", "bin", "kubelet"), args...)
 }
 
 // ctr runs containerd's client on the kubelet's images and containers.

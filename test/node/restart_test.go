@@ -33,7 +33,8 @@ func writer(s *e2e.Scope) func(context.Context, int) error {
 	s.Apply(idleDatabase)
 	return func(ctx context.Context, round int) error {
 		target := &v1alpha1.GreptimeDBStandalone{ObjectMeta: metav1.ObjectMeta{Namespace: s.Namespace, Name: "load"}}
-		return s.Client.Patch(ctx, target, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"version": "%d"}}`, round)))
+		return s.Client.Patch(ctx, target,
+			client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec": {"version": "%d"}}`, round)))
 	}
 }
 
@@ -103,7 +104,9 @@ func leader(s *e2e.Scope) (pod corev1.Pod, holder string) {
 	replicas := awaitTwoReplicas(s)
 	s.Eventually(func(g Gomega) {
 		holder = leaseHolder(s)
-		g.Expect(replicas).To(ContainElement(Satisfy(func(p corev1.Pod) bool { return strings.HasPrefix(holder, p.Name+"_") }), &pod))
+		g.Expect(replicas).To(ContainElement(Satisfy(func(p corev1.Pod) bool {
+			return strings.HasPrefix(holder, p.Name+"_")
+		}), &pod))
 	}).Should(Succeed())
 	return pod, holder
 }

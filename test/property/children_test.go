@@ -34,7 +34,9 @@ var (
 )
 
 // named returns, as they are now, the objects of some kinds whose names hold the example's id.
-func (r *run) named(ctx context.Context, e *example, kinds ...schema.GroupVersionKind) ([]*unstructured.Unstructured, error) {
+func (r *run) named(
+	ctx context.Context, e *example, kinds ...schema.GroupVersionKind,
+) ([]*unstructured.Unstructured, error) {
 	var found []*unstructured.Unstructured
 	for _, kind := range kinds {
 		if kind.Group == "rbac.authorization.k8s.io" && !slices.Contains(r.clusterWide, "clusterroles") {
@@ -63,11 +65,15 @@ func (r *run) named(ctx context.Context, e *example, kinds ...schema.GroupVersio
 
 func (r *run) children(ctx context.Context, e *example) ([]*unstructured.Unstructured, error) {
 	children, err := r.named(ctx, e, childKinds...)
-	return slices.DeleteFunc(children, func(child *unstructured.Unstructured) bool { return child.GetDeletionTimestamp() != nil }), err
+	return slices.DeleteFunc(children, func(child *unstructured.Unstructured) bool {
+		return child.GetDeletionTimestamp() != nil
+	}), err
 }
 
 func ownedBy(object, owner metav1.Object) bool {
-	return slices.ContainsFunc(object.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.UID == owner.GetUID() })
+	return slices.ContainsFunc(object.GetOwnerReferences(), func(ref metav1.OwnerReference) bool {
+		return ref.UID == owner.GetUID()
+	})
 }
 
 func describe(object *unstructured.Unstructured) string {
@@ -122,7 +128,9 @@ func (r *run) addStrangers(e *example) error {
 		case "StatefulSet", "Deployment":
 			spec["replicas"] = int64(0)
 		case "DaemonSet":
-			err = errors.Join(err, unstructured.SetNestedField(spec, "true", "template", "spec", "nodeSelector", string(wrongNode)))
+			err = errors.Join(
+				err, unstructured.SetNestedField(spec, "true", "template", "spec", "nodeSelector", string(wrongNode)),
+			)
 		case claimKind.Kind:
 			delete(spec, "volumeName")
 			unstructured.RemoveNestedField(stranger.Object, "metadata", "annotations", "pv.kubernetes.io/bind-completed")

@@ -32,11 +32,13 @@ func (r *run) expectIdle(examples []*example) {
 	}
 }
 
-// nudge annotates the examples, and waits until the kind's controller has made as many passes and has none left to make.
+// nudge annotates the examples, and waits until the kind's controller has made
+// as many passes and has none left to make.
 func (r *run) nudge(examples []*example) {
 	before := r.Passes(r.Kind)
 	r.each(examples, func(e *example) error { return r.Client.Patch(r.T.Context(), e.stored.DeepCopy(), e2e.Nudge()) })
-	r.Eventually(r.Passes).WithArguments(r.Kind).WithPolling(pollInterval).Should(BeNumerically(">=", before+float64(len(sound(examples)))))
+	r.Eventually(r.Passes).WithArguments(r.Kind).WithPolling(pollInterval).
+		Should(BeNumerically(">=", before+float64(len(sound(examples)))))
 	work := fmt.Sprintf(`(?:workqueue_depth|controller_runtime_active_workers)\{controller=%q`, strings.ToLower(r.Kind))
 	r.Eventually(r.Metric).WithArguments(r.T, work).WithPolling(pollInterval).Should(BeZero())
 }
@@ -55,7 +57,8 @@ func (r *run) writesDuring(act func()) map[string][]string {
 	writes := map[string][]string{}
 	for line := range bytes.Lines(added) {
 		// The first and the last line may be cut.
-		if !bytes.HasPrefix(line, []byte(`{"kind":"Event"`)) || !bytes.HasSuffix(line, []byte("\n")) || bytes.Contains(line, []byte("dryRun=All")) {
+		if !bytes.HasPrefix(line, []byte(`{"kind":"Event"`)) || !bytes.HasSuffix(line, []byte("\n")) ||
+			bytes.Contains(line, []byte("dryRun=All")) {
 			continue
 		}
 		var event auditv1.Event

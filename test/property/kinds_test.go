@@ -32,7 +32,9 @@ var traitsOf = map[string]traits{
 		mistake: mistakeAt("statefulSet.spec.template.spec.nodeSelector", "statefulSet.spec.template.metadata.annotations"),
 	},
 	"ServicePackage": {
-		namespace: "kappital-system", clusterWide: []string{"customresourcedefinitions", "clusterroles", "clusterrolebindings"},
+		namespace: "kappital-system", clusterWide: []string{
+			"customresourcedefinitions", "clusterroles", "clusterrolebindings",
+		},
 		mistake: mistakeInPayload,
 	},
 }

@@ -52,7 +52,9 @@ func mistakeInPayload(spec map[string]any, m mistake) error {
 	for _, list := range workloads {
 		items, _ := list.([]any)
 		for _, item := range items {
-			err = errors.Join(err, mistakeAt("spec.template.spec.nodeSelector", "spec.template.metadata.annotations")(item.(map[string]any), m))
+			err = errors.Join(
+				err, mistakeAt("spec.template.spec.nodeSelector", "spec.template.metadata.annotations")(item.(map[string]any), m),
+			)
 		}
 	}
 	spec["resources"], spec["version"] = base64.StdEncoding.EncodeToString(encode(payload.Value)), "mistaken"
@@ -95,12 +97,15 @@ func (r *run) mend(ctx context.Context, e *example) error {
 }
 
 func (r *run) replaceSpec(ctx context.Context, e *example, spec any) error {
-	patch, err := jsonpatch.CreateMergePatch(encode(map[string]any{"spec": e.stored.Object["spec"]}), encode(map[string]any{"spec": spec}))
+	patch, err := jsonpatch.CreateMergePatch(encode(map[string]any{"spec": e.stored.Object["spec"]}),
+		encode(map[string]any{"spec": spec}))
 	if err != nil {
 		return err
 	}
 	object := e.stored.DeepCopy()
-	if err = r.untilJudged(func() error { return r.author.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch)) }); err == nil {
+	if err = r.untilJudged(func() error {
+		return r.author.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch))
+	}); err == nil {
 		e.stored = object
 	}
 	return err

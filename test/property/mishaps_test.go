@@ -29,7 +29,9 @@ var mishaps = []mishap{{"mended", (*run).mend}, {"restored", (*run).restore}, {"
 // endure takes some of the ready examples through every mishap, in an order that the seed gives,
 // with strangers beside their children. After each they must settle, and own their children.
 func (r *run) endure(batch []*example) {
-	unlucky := slices.DeleteFunc(sound(batch), func(e *example) bool { return e.seed%unluckyEvery != 0 || e.state != stateReady })
+	unlucky := slices.DeleteFunc(sound(batch), func(e *example) bool {
+		return e.seed%unluckyEvery != 0 || e.state != stateReady
+	})
 	r.each(unlucky, r.addStrangers)
 	for step := range mishaps {
 		r.each(sound(unlucky), func(e *example) error {
@@ -45,7 +47,8 @@ func (r *run) endure(batch []*example) {
 	r.expectIdle(unlucky)
 }
 
-// restore deletes a resource with all that it has, and creates it again from a backup: children first, and without owners.
+// restore deletes a resource with all that it has, and creates it again from a backup:
+// children first, and without owners.
 func (r *run) restore(ctx context.Context, e *example) error {
 	children, err := r.children(ctx, e)
 	if err == nil {
@@ -124,10 +127,11 @@ func (r *run) expectOwned(e *example) error {
 // await polls until check returns nil. Unlike Eventually it fails one example, and lets the others go on.
 func (r *run) await(what string, check func() error) error {
 	var last error
-	err := wait.PollUntilContextTimeout(r.T.Context(), pollInterval, e2e.Patience, true, func(context.Context) (bool, error) {
-		last = check()
-		return last == nil, nil
-	})
+	err := wait.PollUntilContextTimeout(r.T.Context(), pollInterval, e2e.Patience, true,
+		func(context.Context) (bool, error) {
+			last = check()
+			return last == nil, nil
+		})
 	if err != nil {
 		return fmt.Errorf("waiting for %s: %w", what, errors.Join(last, err))
 	}
@@ -138,7 +142,9 @@ func (r *run) await(what string, check func() error) error {
 func backup(object *unstructured.Unstructured) *unstructured.Unstructured {
 	saved := object.DeepCopy()
 	delete(saved.Object, "status")
-	for _, field := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "ownerReferences"} {
+	for _, field := range []string{
+		"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "ownerReferences",
+	} {
 		unstructured.RemoveNestedField(saved.Object, "metadata", field)
 	}
 	if spec, _ := saved.Object["spec"].(map[string]any); saved.GetKind() == "Service" && spec["clusterIP"] != "None" {

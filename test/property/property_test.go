@@ -93,7 +93,8 @@ func (r *run) examine(first, count int) {
 	r.Expect(err).NotTo(HaveOccurred())
 	r.furnish()
 	defer func() {
-		r.T.Logf("%d resources from seed %d:%s\nCaught by rehearsal alone:%s", count, first, tally(r.counts), tally(r.catches))
+		r.T.Logf("%d resources from seed %d:%s\nCaught by rehearsal alone:%s", count, first, tally(r.counts),
+			tally(r.catches))
 	}()
 	for start := first; start < first+count; start += batchSize {
 		var batch []*example
@@ -124,7 +125,8 @@ func (r *run) examine(first, count int) {
 func (r *run) expectEnough(count int) {
 	// Each must happen once in so many resources.
 	oneIn := map[string]int{
-		"creates admitted": 3, "creates refused": 10, "updates admitted that change the spec": 20, "mishaps: restored": 60, "mishaps: orphaned": 60,
+		"creates admitted": 3, "creates refused": 10, "updates admitted that change the spec": 20, "mishaps: restored": 60,
+		"mishaps: orphaned": 60,
 	}
 	if r.mistake != nil {
 		oneIn["mishaps: mended"], oneIn["mishaps: mended with a stuck pod"], oneIn["strangers that survived"] = 60, 60, 60

@@ -30,7 +30,9 @@ const (
 )
 
 var (
-	missingReference = regexp.MustCompile(`(ServiceAccount|PriorityClass|RuntimeClass) "([^"]+)" does not exist.*\[missing-reference\]$`)
+	missingReference = regexp.MustCompile(
+		`(ServiceAccount|PriorityClass|RuntimeClass) "([^"]+)" does not exist.*\[missing-reference\]$`,
+	)
 	// waitsForetold has the warning that must have told of each reason to wait.
 	waitsForetold = map[string]*regexp.Regexp{
 		"WaitingForSecret":      regexp.MustCompile(`\[secret-missing\]$`),
@@ -76,7 +78,8 @@ type reference struct{ kind, name string }
 func (e *example) foretold(rejection string) (missing reference, found bool) {
 	for _, warning := range e.warnings {
 		if match := missingReference.FindStringSubmatch(warning); match != nil &&
-			regexp.MustCompile(`(?i)`+match[1]+` (with name |")`+regexp.QuoteMeta(match[2])+`(" not| was) found`).MatchString(rejection) {
+			regexp.MustCompile(`(?i)`+match[1]+` (with name |")`+regexp.QuoteMeta(match[2])+
+				`(" not| was) found`).MatchString(rejection) {
 			return reference{match[1], match[2]}, true
 		}
 	}
@@ -85,7 +88,8 @@ func (e *example) foretold(rejection string) (missing reference, found bool) {
 
 func (ref reference) namedBy(pod *corev1.PodSpec) bool {
 	return ref.name == map[string]string{
-		"ServiceAccount": pod.ServiceAccountName, "PriorityClass": pod.PriorityClassName, "RuntimeClass": ptr.Deref(pod.RuntimeClassName, ""),
+		"ServiceAccount": pod.ServiceAccountName, "PriorityClass": pod.PriorityClassName,
+		"RuntimeClass": ptr.Deref(pod.RuntimeClassName, ""),
 	}[ref.kind]
 }
 
@@ -93,7 +97,9 @@ func (ref reference) namedBy(pod *corev1.PodSpec) bool {
 func (e *example) lacksReference(made descendants) bool {
 	return slices.ContainsFunc(made.rejections, func(rejection string) bool {
 		missing, found := e.foretold(rejection)
-		return found && slices.ContainsFunc(made.workloads, func(w workload) bool { return missing.namedBy(&w.template.Spec) })
+		return found && slices.ContainsFunc(made.workloads, func(w workload) bool {
+			return missing.namedBy(&w.template.Spec)
+		})
 	})
 }
 
@@ -118,7 +124,8 @@ func (e *example) readyCondition(live *unstructured.Unstructured) (*metav1.Condi
 	case ready == nil || ready.ObservedGeneration != e.stored.GetGeneration():
 		return nil, fmt.Errorf("no status for generation %d", e.stored.GetGeneration())
 	// A bare "Failed" is a package's word for a workload that is partly ready.
-	case meta.IsStatusConditionTrue(resource.Status.Conditions, "Stalled"), strings.HasSuffix(ready.Reason, "Failed") && ready.Reason != "Failed":
+	case meta.IsStatusConditionTrue(resource.Status.Conditions, "Stalled"), strings.HasSuffix(ready.Reason, "Failed") &&
+		ready.Reason != "Failed":
 		return nil, fmt.Errorf("%s: %s", ready.Reason, ready.Message)
 	}
 	return ready, nil
@@ -138,7 +145,8 @@ func (e *example) settled(live *unstructured.Unstructured, made descendants) (st
 	}
 	for _, w := range made.workloads {
 		if w.observed < w.Generation || w.wanted > 0 && w.created == 0 || !w.rolledOut() && !made.unplaced() {
-			return "", fmt.Errorf("%s wants %d pods, and has %d: %d ready and %d up to date", w.Name, w.wanted, w.created, w.ready, w.updated)
+			return "", fmt.Errorf("%s wants %d pods, and has %d: %d ready and %d up to date", w.Name, w.wanted, w.created,
+				w.ready, w.updated)
 		}
 	}
 	switch {

@@ -70,7 +70,9 @@ func (r *run) update(ctx context.Context, e *example) error {
 		return err
 	}
 	old, object := encode(e.stored), e.stored.DeepCopy()
-	if err := r.untilJudged(func() error { return r.author.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch)) }); err != nil {
+	if err := r.untilJudged(func() error {
+		return r.author.Patch(ctx, object, client.RawPatch(types.MergePatchType, patch))
+	}); err != nil {
 		r.count(r.counts, "updates refused")
 		return r.judgeRefusal(err)
 	}
@@ -109,7 +111,8 @@ func (r *run) judgeRefusal(err error) error {
 		return nil
 	}
 	refusal, answered := errors.AsType[*apierrors.StatusError](err)
-	if !answered || !apierrors.IsForbidden(err) || refusal.ErrStatus.Details == nil || len(refusal.ErrStatus.Details.Causes) == 0 {
+	if !answered || !apierrors.IsForbidden(err) || refusal.ErrStatus.Details == nil ||
+		len(refusal.ErrStatus.Details.Causes) == 0 {
 		return errors.Join(errors.New("neither admitted nor refused with findings"), err)
 	}
 	causes := refusal.ErrStatus.Details.Causes
@@ -119,7 +122,8 @@ func (r *run) judgeRefusal(err error) error {
 			return errors.Join(errors.New("a finding names no field"), err)
 		}
 		if _, why, found := strings.Cut(cause.Message, " would be rejected: "); found {
-			rehearsed = append(rehearsed, particulars.ReplaceAllString(cause.Field, "_")+": "+particulars.ReplaceAllString(why, "_"))
+			rehearsed = append(rehearsed,
+				particulars.ReplaceAllString(cause.Field, "_")+": "+particulars.ReplaceAllString(why, "_"))
 		}
 	}
 	if len(rehearsed) == len(causes) {

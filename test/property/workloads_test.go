@@ -86,9 +86,12 @@ func (r *run) workloads() (all []workload) {
 	for _, w := range statefulSets.Items {
 		strategy := w.Spec.UpdateStrategy
 		all = append(all, workload{
-			ObjectMeta: w.ObjectMeta, template: &w.Spec.Template, observed: w.Status.ObservedGeneration, revision: w.Status.UpdateRevision,
-			wanted: *w.Spec.Replicas, created: w.Status.Replicas, ready: w.Status.ReadyReplicas, updated: w.Status.UpdatedReplicas,
-			held: strategy.Type == appsv1.OnDeleteStatefulSetStrategyType || strategy.RollingUpdate != nil && ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0,
+			ObjectMeta: w.ObjectMeta, template: &w.Spec.Template, observed: w.Status.ObservedGeneration,
+			revision: w.Status.UpdateRevision,
+			wanted:   *w.Spec.Replicas, created: w.Status.Replicas, ready: w.Status.ReadyReplicas,
+			updated: w.Status.UpdatedReplicas,
+			held: strategy.Type == appsv1.OnDeleteStatefulSetStrategyType || strategy.RollingUpdate != nil &&
+				ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0,
 		})
 	}
 	for _, w := range daemonSets.Items {
@@ -101,7 +104,8 @@ func (r *run) workloads() (all []workload) {
 	for _, w := range deployments.Items {
 		all = append(all, workload{
 			ObjectMeta: w.ObjectMeta, template: &w.Spec.Template, observed: w.Status.ObservedGeneration,
-			wanted: *w.Spec.Replicas, created: w.Status.Replicas, ready: w.Status.ReadyReplicas, updated: w.Status.UpdatedReplicas,
+			wanted: *w.Spec.Replicas, created: w.Status.Replicas, ready: w.Status.ReadyReplicas,
+			updated: w.Status.UpdatedReplicas,
 		})
 	}
 	return all
@@ -116,10 +120,12 @@ func (w workload) rolledOut() bool {
 func (d descendants) unplaced() bool {
 	return slices.ContainsFunc(d.pods, func(pod *corev1.Pod) bool {
 		outdated := slices.ContainsFunc(d.workloads, func(w workload) bool {
-			return w.revision != "" && !w.held && metav1.IsControlledBy(pod, &w.ObjectMeta) && pod.Labels[appsv1.StatefulSetRevisionLabel] != w.revision
+			return w.revision != "" && !w.held && metav1.IsControlledBy(pod, &w.ObjectMeta) &&
+				pod.Labels[appsv1.StatefulSetRevisionLabel] != w.revision
 		})
 		unschedulable := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-			return c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse && c.Reason != corev1.PodReasonSchedulerError
+			return c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse &&
+				c.Reason != corev1.PodReasonSchedulerError
 		})
 		return !outdated && (unschedulable || pod.Spec.SchedulerName != corev1.DefaultSchedulerName)
 	})

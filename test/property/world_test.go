@@ -42,7 +42,9 @@ func newWorld(t *testing.T) *world {
 
 	watched, err := cache.New(s.Config, cache.Options{
 		Scheme: s.Client.Scheme(), DefaultUnsafeDisableDeepCopy: new(true),
-		ByObject: map[client.Object]cache.ByObject{&corev1.Event{}: {Field: fields.OneTermEqualSelector("reason", "FailedCreate")}},
+		ByObject: map[client.Object]cache.ByObject{
+			&corev1.Event{}: {Field: fields.OneTermEqualSelector("reason", "FailedCreate")},
+		},
 	})
 	s.Expect(err).NotTo(HaveOccurred())
 	go func() { _ = watched.Start(t.Context()) }()
@@ -54,7 +56,10 @@ func newWorld(t *testing.T) *world {
 	s.Expect(err).NotTo(HaveOccurred())
 	prerequisites, err := os.ReadFile("testdata/prerequisites.yaml")
 	s.Expect(err).NotTo(HaveOccurred())
-	return &world{watched: watched, author: author, guards: guards.New(builtin.Guards(), nil, nil), prerequisites: string(prerequisites)}
+	return &world{
+		watched: watched, author: author, guards: guards.New(builtin.Guards(), nil, nil),
+		prerequisites: string(prerequisites),
+	}
 }
 
 type warningCollector struct{}
@@ -100,7 +105,9 @@ func (r *run) clear(batch []*example) {
 	case "WorkloadMonitor", "LMCacheEngine":
 		return
 	case "ServicePackage":
-		r.Expect(r.Client.DeleteAllOf(ctx, &apiextensionsv1.CustomResourceDefinition{}, client.HasLabels{"core.kappital.io/package"})).To(Succeed())
+		r.Expect(
+			r.Client.DeleteAllOf(ctx, &apiextensionsv1.CustomResourceDefinition{}, client.HasLabels{"core.kappital.io/package"}),
+		).To(Succeed())
 	}
 	r.Expect(r.Client.DeleteAllOf(ctx, &corev1.PersistentVolumeClaim{}, here)).To(Succeed())
 	var volumes corev1.PersistentVolumeList

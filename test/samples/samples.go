@@ -24,7 +24,7 @@ import (
 )
 
 // Load returns the sample of a kind and its prerequisites, in namespace unless they name another.
-func Load(tb testing.TB, kind, namespace string) (sample *unstructured.Unstructured, prerequisites []*unstructured.Unstructured) {
+func Load(tb testing.TB, kind, namespace string) (*unstructured.Unstructured, []*unstructured.Unstructured) {
 	tb.Helper()
 	root, err := cluster.Root()
 	NewWithT(tb).Expect(err).NotTo(HaveOccurred())
@@ -60,14 +60,16 @@ type Judge struct {
 // NewJudge compiles a kind's policy and schema.
 func NewJudge(tb testing.TB, kind string) Judge {
 	tb.Helper()
-	guard, err := builtin.Kinds[slices.IndexFunc(builtin.Kinds, func(k builtin.Kind) bool { return k.Name() == kind })].Guard(true)
+	at := slices.IndexFunc(builtin.Kinds, func(k builtin.Kind) bool { return k.Name() == kind })
+	guard, err := builtin.Kinds[at].Guard(true)
 	NewWithT(tb).Expect(err).NotTo(HaveOccurred())
 	return Judge{guard}
 }
 
 // Verdict judges object as an update of old, or as a create if that is nil.
 func (j Judge) Verdict(ctx context.Context, object, old *unstructured.Unstructured) (finding.List, error) {
-	return (&pipeline.Pipeline{Facts: emptyCluster{}}).Judge(ctx, pipeline.Request{Guards: []*pipeline.Guard{j.Guard}, Object: object, OldObject: old})
+	request := pipeline.Request{Guards: []*pipeline.Guard{j.Guard}, Object: object, OldObject: old}
+	return (&pipeline.Pipeline{Facts: emptyCluster{}}).Judge(ctx, request)
 }
 
 // emptyCluster has no objects, grants everything, and leaves Secrets unknown.

@@ -76,7 +76,8 @@ func BenchmarkOneFile(b *testing.B) {
 	}
 }
 
-const deployment = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}},
+const deployment = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web},
+  spec: {selector: {matchLabels: {app: web}},
   template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "web:1"}]}}}}`
 
 // BenchmarkOneFileWithTheCatalog has nothing to compare with, since the release has no catalog.
@@ -106,7 +107,9 @@ func BenchmarkResources(b *testing.B) {
 func BenchmarkResourcesThatReadTheirSiblings(b *testing.B) {
 	for _, size := range sizes {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			text, options := copies(size, func(name string) string { return claims.Claim(name, name) }), offline.Options{Guards: claims.Guards(b)}
+			text, options := copies(size, func(name string) string {
+				return claims.Claim(name, name)
+			}), offline.Options{Guards: claims.Guards(b)}
 			for b.Loop() {
 				result := offline.Run(b.Context(), manifest.Read([]string{manifest.Stdin}, strings.NewReader(text)), options)
 				NewWithT(b).Expect(result.Verdicts).To(HaveLen(size))

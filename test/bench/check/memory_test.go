@@ -42,11 +42,14 @@ func folderWith(b *testing.B, text string) string {
 func BenchmarkInputLimits(b *testing.B) {
 	large := strings.Repeat("#", manifest.MaxFileSize+1)
 	for name, c := range map[string]struct{ text, arguments, want string }{
-		"file":    {large, ".", "larger than"},
-		"stdin":   {large, "- <a.yaml", "larger than"},
-		"stream":  {"", "- </dev/zero", "larger than"},
-		"values":  {configMap + "a: [" + strings.Repeat("1,", 10*manifest.MaxValues) + "]", ".", "keys and list items"},
-		"aliases": {configMap + "a: &a " + strings.Repeat("x", 100<<10) + "\nb: [" + strings.Repeat("*a,", 10_000) + "]", ".", "aliases"},
+		"file":   {large, ".", "larger than"},
+		"stdin":  {large, "- <a.yaml", "larger than"},
+		"stream": {"", "- </dev/zero", "larger than"},
+		"values": {configMap + "a: [" + strings.Repeat("1,", 10*manifest.MaxValues) + "]", ".", "keys and list items"},
+		"aliases": {
+			configMap + "a: &a " + strings.Repeat("x", 100<<10) + "\nb: [" + strings.Repeat("*a,", 10_000) + "]",
+			".", "aliases",
+		},
 	} {
 		b.Run(name, func(b *testing.B) {
 			dir, best := folderWith(b, c.text), time.Hour
@@ -80,15 +83,20 @@ func BenchmarkInputMemory(b *testing.B) {
 		return text.String()
 	}
 	const (
-		yamlItem = "- apiVersion: v1\n  data:\n    level: debug\n    url: https://metrics.example.com/api/v1/write\n  kind: ConfigMap\n" +
+		yamlItem = "- apiVersion: v1\n  data:\n    level: debug\n    url: https://metrics.example.com/api/v1/write\n" +
+			"  kind: ConfigMap\n" +
 			"  metadata:\n    creationTimestamp: \"2026-01-01T00:00:00Z\"\n    name: copy-%d\n    namespace: default\n"
-		jsonItem = `{"apiVersion":"v1","data":{"level":"debug","url":"https://metrics.example.com/api/v1/write"},"kind":"ConfigMap",` +
+		jsonItem = `{"apiVersion":"v1","data":{"level":"debug","url":"https://metrics.example.com/api/v1/write"},` +
+			`"kind":"ConfigMap",` +
 			`"metadata":{"creationTimestamp":"2026-01-01T00:00:00Z","name":"copy-%d","namespace":"default"}},`
 	)
 	for name, c := range map[string]struct{ text, want string }{
-		"JSON data":       {"[" + numbered(600_000, `{"id":%d,"v":[1,2,3,4,5,6,7,8]},`) + "1]", ""},
-		"YAML data":       {numbered(600_000, "- {id: %d, v: [1, 2, 3]}\n"), ""},
-		"JSON List":       {`{"apiVersion":"v1","kind":"ConfigMapList","items":[` + numbered(50_000, jsonItem) + `{"metadata":{"name":"a"}}]}`, "50001"},
+		"JSON data": {"[" + numbered(600_000, `{"id":%d,"v":[1,2,3,4,5,6,7,8]},`) + "1]", ""},
+		"YAML data": {numbered(600_000, "- {id: %d, v: [1, 2, 3]}\n"), ""},
+		"JSON List": {
+			`{"apiVersion":"v1","kind":"ConfigMapList","items":[` + numbered(50_000, jsonItem) + `{"metadata":{"name":"a"}}]}`,
+			"50001",
+		},
 		"YAML List":       {"apiVersion: v1\nkind: List\nitems:\n" + numbered(50_000, yamlItem), "50000"},
 		"long text":       {configMap + "data:\n  a: |\n" + numbered(300_000, "    %d,1,2,3,4,5,6,7,8\n"), "ConfigMap"},
 		"empty documents": {strings.Repeat("---\n", 1_000_000), ""},

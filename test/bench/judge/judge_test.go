@@ -104,13 +104,16 @@ func BenchmarkSmallRules(b *testing.B) {
 	}
 	NewWithT(b).Expect(json.Unmarshal([]byte(read(b, "../serve/testdata/review.json")), &review)).To(Succeed())
 	rules := strings.NewReplacer(
-		"input.review.object", "input.object", `violation contains {"msg":`, `deny["probe"] contains {"path": ["spec"], "message":`,
+		"input.review.object", "input.object", `violation contains {"msg":`,
+		`deny["probe"] contains {"path": ["spec"], "message":`,
 	).Replace(read(b, "../serve/testdata/rules.rego"))
 	for _, policies := range []int{1, 30} {
 		b.Run(fmt.Sprint(policies, " policies"), func(b *testing.B) {
 			all := make([]*pipeline.Guard, policies)
 			for i := range all {
-				policy, err := engine.Compile(engine.Source{Modules: map[string]string{"rules.rego": rules}, Data: map[string]any{}})
+				policy, err := engine.Compile(
+					engine.Source{Modules: map[string]string{"rules.rego": rules}, Data: map[string]any{}},
+				)
 				NewWithT(b).Expect(err).NotTo(HaveOccurred())
 				all[i] = guards.NewBuiltinGuard(review.Request.Object.GroupVersionKind())
 				all[i].Rules = pipeline.Rego(policy)

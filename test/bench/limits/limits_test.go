@@ -78,13 +78,18 @@ var pastLimits = []struct {
 	{"toml-keys", greptime, config(repeat(20_000, "k#=1\n")), "more than 2000 keys"},
 	{"toml-list", greptime, config("a=[" + repeat(120_000, "1,") + "]"), "more than 2000 keys"},
 	{"toml-depth", greptime, config("a=" + repeat(5000, "[") + repeat(5000, "]")), "more than 100 levels"},
-	{"toml-paths", greptime, config("[" + repeat(200_000, "t") + "]\n" + repeat(1900, "k#=1\n")), "full paths of its keys"},
+	{
+		"toml-paths", greptime, config("[" + repeat(200_000, "t") + "]\n" + repeat(1900, "k#=1\n")), "full paths of its keys",
+	},
 	{"json-bytes", pack, payload(strings.Repeat(" ", 2<<20)), "more than 1572864 bytes"},
 	{"json-values", pack, payload("[" + repeat(500_000, "1,") + "1]"), "more than 100000 keys"},
 	{"json-depth", pack, payload(repeat(1<<20, "[")), "more than 100 levels"},
 	{"yaml-values", pack, crd("a: [" + repeat(500_000, "1,") + "]"), "more than 50000 keys"},
 	{"yaml-depth", pack, crd("a: " + repeat(5000, "[") + repeat(5000, "]")), "more than 100 levels"},
-	{"yaml-aliases", pack, crd("a: &a [" + repeat(500, "x,") + "]\nb: [" + repeat(500, "*a,") + "]"), "aliases are expanded"},
+	{
+		"yaml-aliases", pack, crd("a: &a [" + repeat(500, "x,") + "]\nb: [" + repeat(500, "*a,") + "]"),
+		"aliases are expanded",
+	},
 	{"yaml-aliases-after-most-values", pack, crd("a: &a [" + repeat(49_000, "x,") + "]\nb: *a"), "more than 50000 keys"},
 	{"facts", pack, fields{"customResourceDefinitions": list(contract.MaxFacts, `"a: #"`)}, "more than 2000 look-ups"},
 }
@@ -141,9 +146,12 @@ func BenchmarkGrowth(b *testing.B) {
 		env      = `{name: V#, value: a}`
 		volume   = `{name: v#, emptyDir: {}}`
 		mount    = `{name: v#, mountPath: /v#}`
-		workload = `{name: d#, spec: {selector: {matchLabels: {a: d#}}, template: {metadata: {labels: {a: d#}}, spec: {containers: [{name: a, image: "a:1"}]}}}}`
-		crdText  = `"{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a#s.a.io}, spec: {group: a.io, scope: Cluster, ` +
-			`names: {kind: A#, plural: a#s}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}"`
+		workload = `{name: d#, spec: {selector: {matchLabels: {a: d#}},
+  template: {metadata: {labels: {a: d#}}, spec: {containers: [{name: a, image: "a:1"}]}}}}`
+		crdText = `"{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: a#s.a.io}, ` +
+			`spec: {group: a.io, scope: Cluster, ` +
+			`names: {kind: A#, plural: a#s}, versions: [{name: v1, served: true, storage: true,
+  schema: {openAPIV3Schema: {type: object}}}]}}"`
 	)
 	lists := func(pathsAndItems ...string) func(int) fields {
 		return func(count int) fields {
@@ -170,7 +178,10 @@ func BenchmarkGrowth(b *testing.B) {
 		{"containers", persistence, lists(pod+"containers", `{name: c#, image: "a:1"}`)},
 		{"terms", persistence, lists("spec.nodeSelectorTerms", `{matchExpressions: [{key: k#, operator: Exists}]}`)},
 		{"deployments", pack, lists("workload.deployments", workload)},
-		{"accounts", pack, lists("permissions", `{serviceAccountName: a#, rules: [{verbs: [get], apiGroups: [""], resources: [r#]}]}`)},
+		{
+			"accounts", pack, lists("permissions",
+				`{serviceAccountName: a#, rules: [{verbs: [get], apiGroups: [""], resources: [r#]}]}`),
+		},
 		{"crds", pack, lists("customResourceDefinitions", crdText)},
 	} {
 		b.Run(growth.kind+"/"+growth.name, func(b *testing.B) {

@@ -18,7 +18,10 @@ var pastStorageLimits = []struct {
 	env     []any
 	message string
 }{
-	{"resource-bytes", list(1, "{name: A, value: "+strings.Repeat("a", rehearsal.MaxStoredBytes)+"}"), "the object would take"},
+	{
+		"resource-bytes", list(1, "{name: A, value: "+strings.Repeat("a", rehearsal.MaxStoredBytes)+"}"),
+		"the object would take",
+	},
 	{"child-bytes", list(2500, "{name: V#_"+strings.Repeat("A", 400)+", value: a}"), "StatefulSet"},
 }
 

@@ -85,17 +85,21 @@ func BenchmarkBuiltinLatency(b *testing.B) {
 		results := race(s, 1, latencyRound, judged, post(empty, create, allowed), before)
 		reads := 0
 		for _, request := range requests() {
-			if target := request.ObjectRef; target == nil || (target.Resource != "leases" && target.Resource != "subjectaccessreviews") {
+			if target := request.ObjectRef; target == nil ||
+				(target.Resource != "leases" && target.Resource != "subjectaccessreviews") {
 				reads++
 			}
 		}
-		row("%-20s create:  %5.2f ms, %4.1fx the empty webhook, %3.1fx as fast as the release (%5.2f ms); %d API calls besides access checks",
-			object.GetKind(), results[0].p50, results[0].p50/results[1].p50, results[2].p50/results[0].p50, results[2].p50, reads)
+		row("%-20s create:  %5.2f ms, %4.1fx the empty webhook, %3.1fx as fast as the release (%5.2f ms); "+
+			"%d API calls besides access checks",
+			object.GetKind(), results[0].p50, results[0].p50/results[1].p50, results[2].p50/results[0].p50, results[2].p50,
+			reads)
 
 		relabelled := object.DeepCopy()
 		relabelled.SetLabels(map[string]string{"a": "b"})
 		update, url := review(s, relabelled, object), "https://"+s.Upfront.WebhookAddress
-		results = race(s, 1, latencyRound, post(url+mutate, update, allowed), post(url+validate, update, allowed), post(empty, update, allowed))
+		results = race(s, 1, latencyRound, post(url+mutate, update, allowed), post(url+validate, update, allowed),
+			post(empty, update, allowed))
 		row("%-20s relabel: %5.2f ms, %4.1fx the empty webhook", object.GetKind(),
 			(results[0].p50+results[1].p50)/2, (results[0].p50+results[1].p50)/2/results[2].p50)
 	}
@@ -122,7 +126,8 @@ func BenchmarkCreateThroughTheAPIServer(b *testing.B) {
 		s.Apply(fmt.Sprintf(emptyConfiguration, phase, empty, base64.StdEncoding.EncodeToString(s.Config.CAData)))
 		for i := range len(builtin.Kinds) + 1 {
 			s.Run("patch", phase+"WebhookConfiguration/upfront", "--type=json", "-p", fmt.Sprintf(
-				"[{op: add, path: /webhooks/%d/objectSelector/matchExpressions/-, value: {key: judge, operator: DoesNotExist}}]", i))
+				"[{op: add, path: /webhooks/%d/objectSelector/matchExpressions/-, value: {key: judge, operator: DoesNotExist}}]",
+				i))
 		}
 	}
 	for _, kind := range builtin.Kinds {
@@ -136,6 +141,7 @@ func BenchmarkCreateThroughTheAPIServer(b *testing.B) {
 			}
 		}
 		results := race(s, 1, latencyRound, creating(nil), creating(map[string]string{"judge": "empty"}))
-		row("%-20s %5.1f ms, %4.1fx the same with two empty webhooks", kind.Name(), results[0].p50, results[0].p50/results[1].p50)
+		row("%-20s %5.1f ms, %4.1fx the same with two empty webhooks", kind.Name(), results[0].p50,
+			results[0].p50/results[1].p50)
 	}
 }

@@ -17,10 +17,14 @@ import (
 )
 
 // A paused Deployment without replicas makes no ReplicaSet, so that the time is upfront's and not the controllers'.
-const web = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: NAME}, spec: {replicas: 0, paused: true, selector: {matchLabels: {app: NAME}},
-  template: {metadata: {labels: {app: NAME}}, spec: {volumes: [{name: config, configMap: {name: NAME}}], containers: [{name: app, image: app,
-    ports: [{name: http, containerPort: 80}], readinessProbe: {httpGet: {port: http}}, resources: {requests: {cpu: 100m, memory: 64Mi}},
-    env: [{name: PASSWORD, valueFrom: {secretKeyRef: {name: NAME, key: password}}}], volumeMounts: [{name: config, mountPath: /config}]}]}}}}`
+const web = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: NAME},
+  spec: {replicas: 0, paused: true, selector: {matchLabels: {app: NAME}},
+  template: {metadata: {labels: {app: NAME}},
+    spec: {volumes: [{name: config, configMap: {name: NAME}}], containers: [{name: app, image: app,
+    ports: [{name: http, containerPort: 80}], readinessProbe: {httpGet: {port: http}},
+      resources: {requests: {cpu: 100m, memory: 64Mi}},
+    env: [{name: PASSWORD, valueFrom: {secretKeyRef: {name: NAME, key: password}}}],
+      volumeMounts: [{name: config, mountPath: /config}]}]}}}}`
 
 // createApps makes Deployments with the names from first up to end, each with its own Secret and ConfigMap.
 func createApps(s *e2e.Scope, first, end int) {
@@ -33,7 +37,9 @@ func createApps(s *e2e.Scope, first, end int) {
 	createMany(s, end-first, func(_ string, i int) client.Object {
 		return &corev1.ConfigMap{ObjectMeta: named(i), Data: map[string]string{"settings": strings.Repeat("a", 1000)}}
 	})
-	createMany(s, end-first, func(_ string, i int) client.Object { return decode(s, strings.ReplaceAll(web, "NAME", named(i).Name)) })
+	createMany(s, end-first, func(_ string, i int) client.Object {
+		return decode(s, strings.ReplaceAll(web, "NAME", named(i).Name))
+	})
 }
 
 func withDefaults(b *testing.B, helmArgs ...string) *e2e.Scope {
@@ -52,7 +58,9 @@ func BenchmarkDeploymentThroughTheAPIServer(b *testing.B) {
 			createApps(s, 0, 1)
 			unguarded := s.In(b, "unguarded")
 			s.Run("label", "namespace", unguarded.Namespace, "upfront.dev/catalog=off")
-			s.Apply(fmt.Sprintf(emptyConfiguration, "Validating", emptyWebhook(s), base64.StdEncoding.EncodeToString(s.Config.CAData)))
+			s.Apply(
+				fmt.Sprintf(emptyConfiguration, "Validating", emptyWebhook(s), base64.StdEncoding.EncodeToString(s.Config.CAData)),
+			)
 			creating := func(in *e2e.Scope, labels map[string]string) contender {
 				object := decode(in, strings.ReplaceAll(web, "NAME", "app0"))
 				object.SetLabels(labels)
@@ -64,7 +72,8 @@ func BenchmarkDeploymentThroughTheAPIServer(b *testing.B) {
 			}
 			results := race(s, 1, latencyRound, creating(s, nil), creating(unguarded, map[string]string{"judge": "empty"}))
 			s.Expect(s.Metric(b, `upfront_admission.*kind="Deployment",verdict="admitted"`)).To(BeNumerically(">", rounds))
-			row("a Deployment's create, rehearsal %-5v %5.1f ms, %4.2fx the same with an empty webhook", rehearsal, results[0].p50, results[0].p50/results[1].p50)
+			row("a Deployment's create, rehearsal %-5v %5.1f ms, %4.2fx the same with an empty webhook", rehearsal,
+				results[0].p50, results[0].p50/results[1].p50)
 		})
 	}
 }
@@ -93,7 +102,9 @@ func BenchmarkInUse(b *testing.B) {
 }
 
 func BenchmarkIdle(b *testing.B) {
-	for _, values := range []string{"catalog.mode=warn", "catalog.mode=off,catalog.entries.workloads=warn", "catalog.mode=off"} {
+	for _, values := range []string{
+		"catalog.mode=warn", "catalog.mode=off,catalog.entries.workloads=warn", "catalog.mode=off",
+	} {
 		b.Run(values, func(b *testing.B) {
 			// Deploying sends an object of each built-in kind, and a restart does not.
 			s := withDefaults(b, "--set", values)

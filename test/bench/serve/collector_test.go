@@ -19,13 +19,15 @@ func replicaWith(s *e2e.Scope, variables string) *cluster.Replica {
 	binary, err := cluster.Build()
 	s.Expect(err).NotTo(HaveOccurred())
 	script := filepath.Join(s.T.TempDir(), "upfront")
-	s.Expect(os.WriteFile(script, fmt.Appendf(nil, "#!/bin/sh\nexec env %s %q \"$@\"\n", variables, binary), 0o700)).To(Succeed())
+	s.Expect(os.WriteFile(script, fmt.Appendf(nil, "#!/bin/sh\nexec env %s %q \"$@\"\n", variables, binary), 0o700)).
+		To(Succeed())
 	replica, err := s.StartReplicaOf(s.T.Context(), script, "--leader-elect=false")
 	s.Expect(err).NotTo(HaveOccurred())
 	return replica
 }
 
-// BenchmarkCollector sets gctuner beside fixed settings of the collector, which turn it off. All aim at the chart's limit.
+// BenchmarkCollector sets gctuner beside fixed settings of the collector, which turn it off.
+// All aim at the chart's limit.
 func BenchmarkCollector(b *testing.B) {
 	s, _ := guardedByProbe(b, 0)
 	settings := []string{

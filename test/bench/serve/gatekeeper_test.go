@@ -28,15 +28,21 @@ var gatekeeperKinds = []struct {
 	{"config", "v1alpha1", "Config", apiextensionsv1.NamespaceScoped},
 	{"syncset", "v1alpha1", "SyncSet", apiextensionsv1.ClusterScoped},
 	{"connection", "v1alpha1", "Connection", apiextensionsv1.NamespaceScoped},
-	{"status", "v1beta1 v1alpha1", "ConstraintPodStatus ConstraintTemplatePodStatus ConfigPodStatus ConnectionPodStatus", apiextensionsv1.NamespaceScoped},
+	{
+		"status", "v1beta1 v1alpha1", "ConstraintPodStatus ConstraintTemplatePodStatus ConfigPodStatus ConnectionPodStatus",
+		apiextensionsv1.NamespaceScoped,
+	},
 }
 
-// startGatekeeper runs its webhook with the Rego engine. Its status objects get a Pod as their owner, or the garbage collector would keep it busy.
+// startGatekeeper runs its webhook with the Rego engine.
+// Its status objects get a Pod as their owner, or the garbage collector would keep it busy.
 func startGatekeeper(s *e2e.Scope, binary string) cluster.Server {
 	for _, entry := range gatekeeperKinds {
 		for kind := range strings.FieldsSeq(entry.kinds) {
-			versions, plural := strings.Fields(entry.versions), strings.Replace(strings.ToLower(kind)+"s", "statuss", "statuses", 1)
-			crd := e2e.OpenCRD(schema.GroupVersionKind{Group: entry.group + ".gatekeeper.sh", Version: versions[0], Kind: kind}, plural, nil)
+			versions, plural := strings.Fields(entry.versions), strings.Replace(strings.ToLower(kind)+"s", "statuss", "statuses",
+				1)
+			crd := e2e.OpenCRD(schema.GroupVersionKind{Group: entry.group + ".gatekeeper.sh", Version: versions[0], Kind: kind},
+				plural, nil)
 			for _, name := range versions[1:] {
 				version := crd.Spec.Versions[0]
 				version.Name, version.Storage = name, false
@@ -47,17 +53,26 @@ func startGatekeeper(s *e2e.Scope, binary string) cluster.Server {
 		}
 	}
 	s.Run("wait", "--for=condition=Established", "crd", "--all")
-	s.In(s.T, "gatekeeper-system").Apply("{apiVersion: v1, kind: Pod, metadata: {name: gk}, spec: {schedulerName: none, containers: [{name: a, image: a}]}}")
+	s.In(s.T, "gatekeeper-system").
+		Apply(
+			"{apiVersion: v1, kind: Pod, metadata: {name: gk}, spec: {schedulerName: none, containers: [{name: a, image: a}]}}",
+		)
 	certificates := s.T.TempDir()
 	certificate, key := s.LoopbackCertificate()
-	s.Expect([]error{os.Symlink(certificate, filepath.Join(certificates, "tls.crt")), os.Symlink(key, filepath.Join(certificates, "tls.key"))}).
+	s.Expect([]error{
+		os.Symlink(certificate, filepath.Join(certificates, "tls.crt")),
+		os.Symlink(key, filepath.Join(certificates, "tls.key")),
+	}).
 		To(HaveEach(Succeed()))
 	server, err := s.StartServer(s.T.Context(), "gatekeeper", "env", func(address string) []string {
 		host, port, _ := net.SplitHostPort(address)
 		return []string{
-			"POD_NAME=gk", "POD_NAMESPACE=gatekeeper-system", binary, "--kubeconfig=" + s.Kubeconfig, "--operation=webhook", "--operation=generate",
-			"--host=" + host, "--port=" + port, "--health-addr=" + host + ":0", "--cert-dir=" + certificates, "--disable-cert-rotation",
-			"--enable-k8s-native-validation=false", "--enable-external-data=false", "--enable-generator-resource-expansion=false",
+			"POD_NAME=gk", "POD_NAMESPACE=gatekeeper-system", binary, "--kubeconfig=" + s.Kubeconfig, "--operation=webhook",
+			"--operation=generate",
+			"--host=" + host, "--port=" + port, "--health-addr=" + host + ":0", "--cert-dir=" + certificates,
+			"--disable-cert-rotation",
+			"--enable-k8s-native-validation=false", "--enable-external-data=false",
+			"--enable-generator-resource-expansion=false",
 			// Its Prometheus endpoint would listen on every interface.
 			"--metrics-backend=opentelemetry", "--otlp-endpoint=" + address, "--otlp-metric-interval=1h",
 		}

@@ -1,4 +1,5 @@
-// Package serve_test measures `upfront serve` beside its peers. docs/reference/performance.md has the method and the figures.
+// Package serve_test measures `upfront serve` beside its peers.
+// docs/reference/performance.md has the method and the figures.
 package serve_test
 
 import (
@@ -37,12 +38,14 @@ func TestMain(m *testing.M) {
 	host, portText, _ := net.SplitHostPort(os.Args[2])
 	port, _ := strconv.Atoi(portText)
 	server := webhook.NewServer(webhook.Options{
-		Host: host, Port: port, CertDir: filepath.Dir(os.Args[3]), CertName: filepath.Base(os.Args[3]), KeyName: filepath.Base(os.Args[4]),
+		Host: host, Port: port, CertDir: filepath.Dir(os.Args[3]), CertName: filepath.Base(os.Args[3]),
+		KeyName: filepath.Base(os.Args[4]),
 		TLSOpts: []func(*tls.Config){func(config *tls.Config) { config.NextProtos = []string{"http/1.1"} }},
 	})
-	server.Register("/", &admission.Webhook{Handler: admission.HandlerFunc(func(context.Context, admission.Request) admission.Response {
+	allow := func(context.Context, admission.Request) admission.Response {
 		return admission.Allowed("")
-	})})
+	}
+	server.Register("/", &admission.Webhook{Handler: admission.HandlerFunc(allow)})
 	ctrllog.SetLogger(logr.Discard())
 	log.Fatal(server.Start(context.Background()))
 }

@@ -14,6 +14,7 @@ import (
 
 const (
 	kedaSample = "config/samples/refused/triggerauthentication.yaml"
+	awaitReady = "wait --for=condition=Ready gts/metrics --timeout=2m"
 	// kedaCRD stands in for KEDA's own, and takes any content.
 	kedaCRD = `apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -23,7 +24,8 @@ spec:
   scope: Namespaced
   names: {kind: TriggerAuthentication, plural: triggerauthentications}
   versions:
-    - {name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
+    - {name: v1alpha1, served: true, storage: true,
+      schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}
 `
 )
 
@@ -32,10 +34,11 @@ func installKEDA(ctx context.Context, c *cluster.Cluster) error {
 	if _, err := c.Kubectl(ctx, kedaCRD, "apply", "-f", "-"); err != nil {
 		return err
 	}
-	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+	refuses := func(ctx context.Context) (bool, error) {
 		output, _ := c.Kubectl(ctx, "", "create", "--dry-run=server", "-f", kedaSample)
 		return strings.Contains(output, "[secret-missing]"), nil
-	})
+	}
+	return wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, time.Minute, true, refuses)
 }
 
 func demo(ctx context.Context) error {
@@ -67,7 +70,7 @@ func demo(ctx context.Context) error {
 		{"Another operator's resource, here KEDA's:", "apply -f " + kedaSample, true},
 		{"One of the built-in kinds, with three faults:", "apply -f config/samples/refused/greptimedbstandalone.yaml", true},
 		{"The same, corrected:", "apply -f config/samples/greptimedbstandalone.yaml", false},
-		{"It converges (the nodes are simulated, so no container runs):", "wait --for=condition=Ready gts/metrics --timeout=2m", false},
+		{"It converges (the nodes are simulated, so no container runs):", awaitReady, false},
 		{"", "get gts,statefulsets,pods", false},
 	} {
 		fmt.Printf("\n%s\n", strings.TrimSpace(step.say+"\n$ kubectl "+step.command))

@@ -27,8 +27,12 @@ func TestCheckReadsAsKubectlAndTheAPIServerDo(t *testing.T) {
 		"a mistyped label":       {head + "metadata: {name: db, labels: {a: 1}}" + spec, false},
 		"the same object twice":  {db("") + "---\n" + db("mysqlPort: 3306"), true},
 		"twice, changing a disk": {db(wal) + "---\n" + db(""), false},
-		"data is replaced":       {secret("data: {tls.crt: YQ==}") + "---\n" + secret("data: {tls.key: YQ==}") + "---\n" + db(tls), false},
-		"stringData lingers":     {secret("stringData: {tls.crt: a}") + "---\n" + secret("stringData: {tls.key: a}") + "---\n" + db(tls), true},
+		"data is replaced": {
+			secret("data: {tls.crt: YQ==}") + "---\n" + secret("data: {tls.key: YQ==}") + "---\n" + db(tls), false,
+		},
+		"stringData lingers": {
+			secret("stringData: {tls.crt: a}") + "---\n" + secret("stringData: {tls.key: a}") + "---\n" + db(tls), true,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

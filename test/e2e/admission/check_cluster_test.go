@@ -72,7 +72,9 @@ func TestClusterWritesNothingAndUsesTheUsersOwnRights(t *testing.T) {
 	s.Apply(claims.Claim("stored", "shop"))
 	s.Run("create", "role", "reader", "--verb=get,list", "--resource="+resource)
 	s.Run("create", "rolebinding", "reader", "--role=reader", "--user=reader")
-	s.Eventually(func() (string, error) { return s.Try("", "auth", "can-i", "list", resource, "--as=reader") }).Should(Equal("yes"))
+	s.Eventually(func() (string, error) {
+		return s.Try("", "auth", "can-i", "list", resource, "--as=reader")
+	}).Should(Equal("yes"))
 
 	user := &tenant{name: "reader", kubeconfig: clientcmd.NewNonInteractiveDeferredLoadingClientConfig(
 		&clientcmd.ClientConfigLoadingRules{ExplicitPath: s.Kubeconfig}, &clientcmd.ConfigOverrides{})}
@@ -84,7 +86,8 @@ func TestClusterWritesNothingAndUsesTheUsersOwnRights(t *testing.T) {
 	}
 
 	result := run(claims.Claim("new", "shop")+"  nodes: true\n", claims.Guards(t))
-	s.Expect(result.Verdicts).To(ConsistOf(HaveField("Findings", ConsistOf(HaveField("Rule", "host-taken"), HaveField("Rule", "access")))))
+	s.Expect(result.Verdicts).
+		To(ConsistOf(HaveField("Findings", ConsistOf(HaveField("Rule", "host-taken"), HaveField("Rule", "access")))))
 	// A read that fails is no verdict.
 	s.Expect(run(db(""), nil).Problems).To(ConsistOf(HaveField("Message", ContainSubstring("forbidden"))))
 	s.Expect(user.posts).To(ConsistOf(HaveSuffix("/selfsubjectreviews"), HaveSuffix("/selfsubjectaccessreviews")))

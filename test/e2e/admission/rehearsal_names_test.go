@@ -13,7 +13,8 @@ func TestAStrangerWithAPodsNameIsRefusedButAnOrphanIsAdopted(t *testing.T) {
 	t.Parallel()
 	s, manifest := suite.Scope(t), database("main: {"+image+"}")
 	s.Apply(barePod("db-standalone-0"))
-	s.Expect(s.Refused(manifest)).To(And(ContainSubstring(`metadata.name: Pod "db-standalone-0" exists`), ContainSubstring("[name-taken]")))
+	s.Expect(s.Refused(manifest)).
+		To(And(ContainSubstring(`metadata.name: Pod "db-standalone-0" exists`), ContainSubstring("[name-taken]")))
 
 	s.Run("delete", "pod/db-standalone-0")
 	s.Apply(manifest)
@@ -29,7 +30,8 @@ func TestOnlyThePodsThatAnUpdateAddsNeedFreeNames(t *testing.T) {
 	t.Parallel()
 	s := suite.In(t, packages)
 	scaled := func(spec string) string {
-		return servicePackage(s, "scaled", "workload: {statefulSets: [{name: scaled, spec: "+workloadSpec("scaled", spec)+"}]}")
+		return servicePackage(s, "scaled",
+			"workload: {statefulSets: [{name: scaled, spec: "+workloadSpec("scaled", spec)+"}]}")
 	}
 	s.Apply(barePod("scaled-2") + "---\n" + barePod("scaled-01"))
 	s.Expect(s.Refused(scaled("replicas: 3"))).To(ContainSubstring(`Pod "scaled-2" exists`))
@@ -45,17 +47,20 @@ func TestEachNodesInstanceNeedsFreeNames(t *testing.T) {
 	s := suite.Scope(t)
 	instance := func(node string) string { return fmt.Sprintf("%s-%.4x", s.Namespace, sha256.Sum256([]byte(node))) }
 	stranger := func(node string) string {
-		return fmt.Sprintf("{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: %s}, spec: %s}", instance(node), workloadSpec("theirs", "replicas: 0"))
+		return fmt.Sprintf("{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: %s}, spec: %s}", instance(node),
+			workloadSpec("theirs", "replicas: 0"))
 	}
 	onNode := func(operator, node, spec string) string {
-		terms := fmt.Sprintf("nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: %s, values: [%s]}]}], ", operator, node)
+		terms := fmt.Sprintf("nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: %s, values: [%s]}]}], ",
+			operator, node)
 		return strings.Replace(persistence(s, workloadSpec("db", spec)), "statefulSet:", terms+"statefulSet:", 1)
 	}
 	s.Apply(stranger("node-1"))
 	s.Apply(barePod(instance("node-2") + "-1"))
 	setTaken := ContainSubstring("spec.statefulSet.metadata.name: StatefulSet %q exists", instance("node-1"))
 	podTaken := ContainSubstring(`spec.statefulSet.metadata.name: Pod "%s-1" exists`, instance("node-2"))
-	s.Expect(s.Refused(onNode("NotIn", "node-3", "replicas: 2"))).To(And(ContainSubstring("2 problems"), setTaken, podTaken))
+	s.Expect(s.Refused(onNode("NotIn", "node-3", "replicas: 2"))).
+		To(And(ContainSubstring("2 problems"), setTaken, podTaken))
 
 	s.Apply(onNode("NotIn", "node-1", "replicas: 1"))
 	s.AwaitReady("persistence/p")

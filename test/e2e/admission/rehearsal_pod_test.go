@@ -14,12 +14,14 @@ import (
 
 // controlled holds for the pods that Kubernetes' controllers make. The tests show that by running such pods under it.
 const controlled = `has(object.metadata.ownerReferences) && object.metadata.ownerReferences.exists(owner,
-  owner.controller && owner.blockOwnerDeletion && owner.apiVersion == 'apps/v1' && object.metadata.generateName == owner.name + '-' && (
+  owner.controller && owner.blockOwnerDeletion && owner.apiVersion == 'apps/v1' &&
+  object.metadata.generateName == owner.name + '-' && (
     owner.kind == 'ReplicaSet' && owner.name.endsWith('-' + object.metadata.labels['pod-template-hash']) ||
     owner.kind == 'StatefulSet' && object.metadata.labels['controller-revision-hash'].startsWith(owner.name + '-') &&
       object.metadata.labels['statefulset.kubernetes.io/pod-name'] == object.metadata.name &&
       object.metadata.name == owner.name + '-' + object.metadata.labels['apps.kubernetes.io/pod-index'] ||
-    owner.kind == 'DaemonSet' && ['controller-revision-hash', 'pod-template-generation'].all(key, key in object.metadata.labels) &&
+    owner.kind == 'DaemonSet' &&
+      ['controller-revision-hash', 'pod-template-generation'].all(key, key in object.metadata.labels) &&
       object.spec.tolerations.filter(t, t.key.startsWith('node.kubernetes.io/') && !has(t.tolerationSeconds)).size() ==
         (has(object.spec.hostNetwork) ? 7 : 6) &&
       object.spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms.all(term,
@@ -31,7 +33,8 @@ func TestRehearsedPodsPassWhereRealOnesDo(t *testing.T) {
 	require(s, "labelled", "persistentvolumeclaims", "has(object.metadata.labels)")
 	s.Eventually(dryRun(s, barePod("bare"))).Should(ContainSubstring("against controlled"))
 	const claim = "metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}"
-	s.Eventually(dryRun(s, "{apiVersion: v1, kind: PersistentVolumeClaim, "+claim+"}")).Should(ContainSubstring("against labelled"))
+	s.Eventually(dryRun(s, "{apiVersion: v1, kind: PersistentVolumeClaim, "+claim+"}")).
+		Should(ContainSubstring("against labelled"))
 	defer s.Run("label", "namespace", packages, "example.com/controlled-", "example.com/labelled-")
 
 	for _, manifest := range []string{
@@ -50,7 +53,8 @@ workload:
           spec:
             hostNetwork: true
             containers: [{name: a, image: "a:1"}]
-            tolerations: [{key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 5}]
+            tolerations: [{key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute,
+              tolerationSeconds: 5}]
             affinity:
               nodeAffinity:
                 requiredDuringSchedulingIgnoredDuringExecution:
@@ -66,21 +70,25 @@ func TestPodSecurityIsJudgedBeforeTheDefaultAccountExists(t *testing.T) {
 	t.Parallel()
 	gate := suite.Scope(t)
 	require(gate, "accountless", "serviceaccounts", "false")
-	gate.Eventually(dryRun(gate, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}")).Should(ContainSubstring("against accountless"))
+	gate.Eventually(dryRun(gate, "{apiVersion: v1, kind: ServiceAccount, metadata: {name: a}}")).
+		Should(ContainSubstring("against accountless"))
 	accountless := func(name, level string) *e2e.Scope {
-		gate.Expect(gate.Client.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{
-			"example.com/accountless": "", "pod-security.kubernetes.io/enforce": level,
-		}}})).To(Succeed())
+		gate.Expect(gate.Client.Create(t.Context(),
+			&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{
+				"example.com/accountless": "", "pod-security.kubernetes.io/enforce": level,
+			}}})).To(Succeed())
 		s := *gate
 		s.Namespace = name
 		return &s
 	}
 	// A mirror pod may have none of these.
 	const withSecrets = `imagePullSecrets: [{name: a}],
-  volumes: [{name: a, secret: {secretName: a, optional: true}}, {name: b, projected: {sources: [{serviceAccountToken: {path: t}}]}}],
+  volumes: [{name: a, secret: {secretName: a, optional: true}},
+    {name: b, projected: {sources: [{serviceAccountToken: {path: t}}]}}],
   main: {` + image + `, env: [{name: A, valueFrom: {secretKeyRef: {name: a, key: a, optional: true}}}]}`
 	refused := And(ContainSubstring("denied the request"), ContainSubstring("[pod-security]"))
-	admitted := And(ContainSubstring("created"), ContainSubstring(`ServiceAccount "default" does not exist`), Not(ContainSubstring("would be rejected")))
+	admitted := And(ContainSubstring("created"), ContainSubstring(`ServiceAccount "default" does not exist`),
+		Not(ContainSubstring("would be rejected")))
 
 	restricted, baseline := accountless("new-restricted", "restricted"), accountless("new-baseline", "baseline")
 	gate.Expect(dryRun(restricted, database(withSecrets))()).To(refused)

@@ -20,19 +20,22 @@ func withEnv(count, name, value int) string {
 // kubectl's client-side apply would copy the object into an annotation, which has a lower limit.
 const serverSide = "--server-side"
 
-var pastTheLimit = And(ContainSubstring("bytes in etcd, and the limit is 1540096"), ContainSubstring("[document-limit]"))
+var pastTheLimit = And(ContainSubstring("bytes in etcd, and the limit is 1540096"),
+	ContainSubstring("[document-limit]"))
 
 func TestAChildMustFitEtcdWithItsManagedFields(t *testing.T) {
 	s := suite.Scope(t)
 	// Managed fields repeat the name of each variable, and not its value.
-	s.Expect(s.Refused(withEnv(2500, 400, 1), serverSide)).To(And(pastTheLimit, ContainSubstring(`StatefulSet "db-standalone"`)))
+	s.Expect(s.Refused(withEnv(2500, 400, 1), serverSide)).
+		To(And(pastTheLimit, ContainSubstring(`StatefulSet "db-standalone"`)))
 	s.Apply(withEnv(2500, 275, 1), serverSide)
 	s.AwaitReady("gts/db")
 }
 
 func TestAResourceMustLeaveRoomForItsStatus(t *testing.T) {
 	s := suite.Scope(t)
-	s.Expect(s.Refused(withEnv(1, 2, 1_571_000), serverSide)).To(And(pastTheLimit, ContainSubstring("spec: the object would take")))
+	s.Expect(s.Refused(withEnv(1, 2, 1_571_000), serverSide)).
+		To(And(pastTheLimit, ContainSubstring("spec: the object would take")))
 	s.Apply(withEnv(1, 2, 1_535_000), serverSide)
 	s.AwaitReady("gts/db")
 }
@@ -40,7 +43,9 @@ func TestAResourceMustLeaveRoomForItsStatus(t *testing.T) {
 func TestAStoredOversizedResourceMayChangeButNotGrow(t *testing.T) {
 	s := suite.Scope(t)
 	restore := s.SkipValidation()
-	s.Eventually(func() (string, error) { return s.Try(withEnv(1, 2, 1_560_000), "apply", serverSide, "-f", "-") }).ShouldNot(BeEmpty())
+	s.Eventually(func() (string, error) {
+		return s.Try(withEnv(1, 2, 1_560_000), "apply", serverSide, "-f", "-")
+	}).ShouldNot(BeEmpty())
 	restore()
 	s.AwaitReady("gts/db")
 	s.Eventually(func() string {

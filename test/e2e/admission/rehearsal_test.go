@@ -17,7 +17,8 @@ const (
 
 // database is gts/db, with spec.base in flow style.
 func database(base string) string {
-	return "apiVersion: greptime.io/v1alpha1\nkind: GreptimeDBStandalone\nmetadata: {name: db}\nspec: {base: {" + base + "}}\n"
+	return "apiVersion: greptime.io/v1alpha1\nkind: GreptimeDBStandalone\nmetadata: {name: db}\nspec: {base: {" + base +
+		"}}\n"
 }
 
 // persistence is persistence/p, whose template has the namespace's name and the given spec.
@@ -42,7 +43,8 @@ func workloadSpec(app, more string) string {
 }
 
 func barePod(name string) string {
-	return fmt.Sprintf("apiVersion: v1\nkind: Pod\nmetadata: {name: %s}\nspec: {containers: [{name: a, image: a}]}\n", name)
+	return fmt.Sprintf("apiVersion: v1\nkind: Pod\nmetadata: {name: %s}\nspec: {containers: [{name: a, image: a}]}\n",
+		name)
 }
 
 // require makes the API server deny the creation of a core resource unless

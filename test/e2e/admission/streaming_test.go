@@ -11,15 +11,17 @@ import (
 	"k8s.io/client-go/kubernetes"
 )
 
-// On an etcd that cannot stream lists, informers fall back to plain ones in silence, and no test would run what users run.
+// On an etcd that cannot stream lists, informers fall back to plain ones in
+// silence, and no test would run what users run.
 func TestTheTestClusterStreamsLists(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	s.Apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: stored}}")
-	stream, err := kubernetes.NewForConfigOrDie(s.Config).CoreV1().ConfigMaps(s.Namespace).Watch(t.Context(), metav1.ListOptions{
-		FieldSelector: "metadata.name=stored", AllowWatchBookmarks: true,
-		SendInitialEvents: new(true), ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan,
-	})
+	stream, err := kubernetes.NewForConfigOrDie(s.Config).CoreV1().ConfigMaps(s.Namespace).Watch(t.Context(),
+		metav1.ListOptions{
+			FieldSelector: "metadata.name=stored", AllowWatchBookmarks: true,
+			SendInitialEvents: new(true), ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan,
+		})
 	s.Expect(err).NotTo(HaveOccurred())
 	defer stream.Stop()
 

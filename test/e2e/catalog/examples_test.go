@@ -25,7 +25,8 @@ import (
 
 var installOperators sync.Once
 
-// withOperators serves every kind of the catalog: by its real CRD where UPFRONT_PUBLIC_DATA has that, and else by one that takes anything.
+// withOperators serves every kind of the catalog:
+// by its real CRD where UPFRONT_PUBLIC_DATA has that, and else by one that takes anything.
 func withOperators(s *e2e.Scope) {
 	s.T.Helper()
 	installOperators.Do(func() {
@@ -42,7 +43,8 @@ func withOperators(s *e2e.Scope) {
 			}
 			for _, kind := range kinds {
 				if !scheme.Scheme.Recognizes(kind) {
-					crd := e2e.OpenCRD(kind, discovery.GuessResource(kind.GroupKind()).Resource, entries.KindsIn(entry.Policy, entries.ClusterScopedAnnotation))
+					crd := e2e.OpenCRD(kind, discovery.GuessResource(kind.GroupKind()).Resource,
+						entries.KindsIn(entry.Policy, entries.ClusterScopedAnnotation))
 					s.Expect(client.IgnoreAlreadyExists(s.Client.Create(s.T.Context(), crd))).To(Succeed())
 				}
 			}
@@ -50,14 +52,17 @@ func withOperators(s *e2e.Scope) {
 		s.Run("wait", "--for=condition=Established", "crd", "--all")
 		s.Eventually(catalogRules(s)).Should(And(ContainSubstring("tidbclusters"), ContainSubstring("helmreleases")))
 		// The API server takes a moment to follow its configuration.
-		broken := together(`{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: a}, spec: {tidb: {config: "="}}}`)
+		broken := together(
+			`{apiVersion: pingcap.com/v1alpha1, kind: TidbCluster, metadata: {name: a}, spec: {tidb: {config: "="}}}`,
+		)
 		s.Eventually(dryRun(s, broken, "create", "-f", "-")).Should(ContainSubstring("[document-syntax]"))
 	})
 }
 
 // catalogRules lists the resources of the published webhooks that fail open. No Policy in these tests only warns.
 func catalogRules(s *e2e.Scope) func() (string, error) {
-	return s.Field("validatingwebhookconfiguration/"+e2e.PublishedWebhooks, `{.webhooks[?(@.failurePolicy=="Ignore")].rules[*].resources}`)
+	return s.Field("validatingwebhookconfiguration/"+e2e.PublishedWebhooks,
+		`{.webhooks[?(@.failurePolicy=="Ignore")].rules[*].resources}`)
 }
 
 var findingLines = regexp.MustCompile(`(?m)^(?:Warning: |  )(\S+?)(?:, line \d+)?: .* \[([a-z-]+)\]$`)
@@ -99,7 +104,8 @@ var kindLine = regexp.MustCompile(`(?m)^kind:`)
 
 // clusterScoped leaves out Namespaces, which take long to go.
 func clusterScoped(s *e2e.Scope, example catalog.Example) (objects []*unstructured.Unstructured) {
-	for _, object := range manifest.Read([]string{manifest.Stdin}, strings.NewReader(example.Prerequisites+"\n---\n"+example.Subject)).Objects {
+	for _, object := range manifest.Read([]string{manifest.Stdin},
+		strings.NewReader(example.Prerequisites+"\n---\n"+example.Subject)).Objects {
 		kind := object.GroupVersionKind()
 		mapping, err := s.Client.RESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
 		s.Expect(err).NotTo(HaveOccurred())

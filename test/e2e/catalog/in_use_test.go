@@ -13,14 +13,18 @@ import (
 
 func TestWhatIsInUseIsKept(t *testing.T) {
 	s := enforced(t)
-	s.Apply(together(secret("db", "user", "password", "spare"), `{apiVersion: v1, kind: ConfigMap, metadata: {name: conf}, data: {a: b}}`,
+	s.Apply(together(secret("db", "user", "password", "spare"),
+		`{apiVersion: v1, kind: ConfigMap, metadata: {name: conf}, data: {a: b}}`,
 		deployment("web", reads("db", "password")+", envFrom: [{configMapRef: {name: conf}}]")))
 	awaitInUse(s, "secret/db")
 	s.Expect(s.Refused(together(secret("db", "user")))).To(Equal(`Secret "db" has 1 problem:
-  data.password: Deployment "web" reads it at spec.template.spec.containers[0].env[0].valueFrom.secretKeyRef; change that first [in-use]`))
+  data.password: Deployment "web" reads it at spec.template.spec.containers[0].env[0].valueFrom.secretKeyRef; ` +
+		`change that first [in-use]`))
 	s.Expect(s.Apply(together(secret("db", "user", "password")))).NotTo(ContainSubstring("[in-use]"))
 	_, err := s.Try("", "delete", "configmap/conf")
-	s.Expect(err).To(MatchError(ContainSubstring(`Deployment "web" reads it at spec.template.spec.containers[0].envFrom[0]`)))
+	s.Expect(err).To(
+		MatchError(ContainSubstring(`Deployment "web" reads it at spec.template.spec.containers[0].envFrom[0]`)),
+	)
 
 	s.Run("annotate", "configmap/conf", "upfront.dev/in-use=ignore")
 	s.Run("delete", "configmap/conf")
@@ -38,8 +42,10 @@ func TestWhatIsInUseIsKept(t *testing.T) {
 func TestWhatHasEndedUsesNothing(t *testing.T) {
 	s := enforced(t)
 	s.Apply(together(secret("job", "a"), secret("leaving", "a"),
-		`{apiVersion: v1, kind: Pod, metadata: {name: done}, spec: {schedulerName: none, containers: [{name: a, image: a, `+reads("job", "a")+`}]}}`,
-		strings.Replace(deployment("web", reads("leaving", "a")), "{name: web}", "{name: web, finalizers: [example.com/hold]}", 1)))
+		`{apiVersion: v1, kind: Pod, metadata: {name: done}, spec: {schedulerName: none, containers: [{name: a, image: a, `+
+			reads("job", "a")+`}]}}`,
+		strings.Replace(deployment("web", reads("leaving", "a")), "{name: web}",
+			"{name: web, finalizers: [example.com/hold]}", 1)))
 	awaitInUse(s, "secret/job")
 	awaitInUse(s, "secret/leaving")
 	s.Run("patch", "pod/done", "--subresource=status", "-p", `{"status": {"phase": "Succeeded"}}`)
@@ -49,10 +55,12 @@ func TestWhatHasEndedUsesNothing(t *testing.T) {
 
 func TestTheGarbageCollectorAndTheNamespaceControllerAreNotHeldUp(t *testing.T) {
 	s := enforced(t)
-	s.Apply(together(secret("owned", "a"), secret("db", "a"), deployment("one", reads("owned", "a")), deployment("two", reads("db", "a"))))
+	s.Apply(together(secret("owned", "a"), secret("db", "a"), deployment("one", reads("owned", "a")),
+		deployment("two", reads("db", "a"))))
 	uid := s.Run("create", "serviceaccount", "owner", "-o", "jsonpath={.metadata.uid}")
 	s.Run("patch", "secret/owned", "-p",
-		fmt.Sprintf(`{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "ServiceAccount", "name": "owner", "uid": %q}]}}`, uid))
+		fmt.Sprintf(`{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "ServiceAccount", "name": "owner",
+  "uid": %q}]}}`, uid))
 	awaitInUse(s, "secret/owned")
 	s.Run("delete", "serviceaccount/owner")
 	s.Eventually(s.Field("secrets", "{.items[*].metadata.name}")).Should(Equal("db"))
@@ -63,7 +71,8 @@ func TestBuiltInKindsAndUsersPoliciesCountAsUsers(t *testing.T) {
 	s := enforced(t)
 	s.InstallCRD("in-use.example.com/v1", "Gadget")
 	s.Apply(together(secret("cert", "tls.crt", "tls.key"), secret("token", "a"),
-		`{apiVersion: greptime.io/v1alpha1, kind: GreptimeDBStandalone, metadata: {name: db}, spec: {base: {main: {image: a}}, tls: {secretName: cert}}}`,
+		`{apiVersion: greptime.io/v1alpha1, kind: GreptimeDBStandalone, metadata: {name: db},
+  spec: {base: {main: {image: a}}, tls: {secretName: cert}}}`,
 		`{apiVersion: in-use.example.com/v1, kind: Gadget, metadata: {name: g}, spec: {token: {name: token, key: a}}}`))
 	sh := s.Terminal()
 	sh.Save("gadgets/policy.yaml", `{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: in-use},
@@ -72,7 +81,8 @@ func TestBuiltInKindsAndUsersPoliciesCountAsUsers(t *testing.T) {
 	sh.Must("upfront policy pack --with-role gadgets | kubectl apply -f -")
 	awaitInUse(s, "secret/cert")
 	awaitInUse(s, "secret/token")
-	s.Expect(s.Refused(together(secret("cert", "tls.crt")))).To(ContainSubstring(`data["tls.key"]: GreptimeDBStandalone "db" reads it at spec.tls.secretName`))
+	s.Expect(s.Refused(together(secret("cert", "tls.crt")))).
+		To(ContainSubstring(`data["tls.key"]: GreptimeDBStandalone "db" reads it at spec.tls.secretName`))
 	s.Expect(s.Refused(together(secret("token", "b")))).To(ContainSubstring(`data.a: Gadget "g" reads it at spec.token`))
 }
 
@@ -115,7 +125,8 @@ func TestNoWriteFailsWhileUpfrontIsDown(t *testing.T) {
 	s := inMode(t, "enforce")
 	s.Apply(together(secret("db", "a"), deployment("web", reads("db", "a"))))
 	suite.Restart(t, func() {
-		s.Apply(together(secret("db", "b"), deployment("faulty", reads("absent", "a")), `{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: b}}`))
+		s.Apply(together(secret("db", "b"), deployment("faulty", reads("absent", "a")),
+			`{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: b}}`))
 		s.Run("delete", "secret/db", "configmap/a")
 	})
 	s.Eventually(report(s)).Should(Equal("Deployment/faulty secret-missing\nDeployment/web secret-missing"))

@@ -18,12 +18,17 @@ import (
 )
 
 // helmOrder has the kinds that Helm applies first, in its order. The others follow by name.
-var helmOrder = strings.Fields(`PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodDisruptionBudget ServiceAccount Secret ConfigMap
-	StorageClass PersistentVolume PersistentVolumeClaim CustomResourceDefinition ClusterRole ClusterRoleBinding Role RoleBinding
-	Service DaemonSet Pod ReplicationController ReplicaSet Deployment HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress`)
+var helmOrder = strings.Fields(
+	`PriorityClass Namespace NetworkPolicy ResourceQuota LimitRange PodDisruptionBudget ServiceAccount Secret ConfigMap
+	StorageClass PersistentVolume PersistentVolumeClaim CustomResourceDefinition
+	ClusterRole ClusterRoleBinding Role RoleBinding
+	Service DaemonSet Pod ReplicationController ReplicaSet Deployment
+	HorizontalPodAutoscaler StatefulSet Job CronJob IngressClass Ingress`)
 
 func inHelmOrder(a, b *manifest.Object) int {
-	rank := func(o *manifest.Object) uint { return uint(slices.Index(helmOrder, o.GetKind())) } //nolint:gosec // An unknown kind is meant to come last.
+	rank := func(o *manifest.Object) uint {
+		return uint(slices.Index(helmOrder, o.GetKind()))
+	} //nolint:gosec // An unknown kind is meant to come last.
 	return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a.GetKind(), b.GetKind()))
 }
 
@@ -34,12 +39,15 @@ func (w *warnings) HandleWarningHeader(_ int, _, text string) { *w = append(*w, 
 
 var _ rest.WarningHandler = &warnings{}
 
-// trueOfThisCluster has the warnings that the installs earn here, where they lack what their users would supply, or has not come yet.
-var trueOfThisCluster = regexp.MustCompile(`no node has these labels|no node matches|IngressClass "nginx" does not exist|` +
-	`Issuer "app-influxdb-enterprise" does not exist|` +
-	`Secret "(influxdb-.*|app-influxdb-enterprise-.*-tls|app-prometheus-operator-admission-webhook)" does not exist yet`)
+// trueOfThisCluster has the warnings that the installs earn here, where they lack what
+// their users would supply, or has not come yet.
+var trueOfThisCluster = regexp.MustCompile(
+	`no node has these labels|no node matches|IngressClass "nginx" does not exist|` +
+		`Issuer "app-influxdb-enterprise" does not exist|` +
+		`Secret "(influxdb-.*|app-influxdb-enterprise-.*-tls|app-prometheus-operator-admission-webhook)" does not exist yet`)
 
-// The installs' own pods never run, and their cluster-wide kinds are left out, since they would clash or call absent webhooks.
+// The installs' own pods never run, and their cluster-wide kinds are left out, since
+// they would clash or call absent webhooks.
 func TestWorkingInstallsAreAdmittedInHelmsOrder(t *testing.T) {
 	withOperators(suite.Scope(t))
 	for name, text := range cases.Public(t, "installs/*.yaml") {
@@ -67,7 +75,9 @@ func TestWorkingInstallsAreAdmittedInHelmsOrder(t *testing.T) {
 				}
 				s.Expect(client.IgnoreAlreadyExists(user.Create(t.Context(), applied, options...))).To(Succeed())
 			}
-			s.Expect(slices.DeleteFunc(told, func(line string) bool { return !strings.HasSuffix(line, "]") || trueOfThisCluster.MatchString(line) })).To(BeEmpty())
+			s.Expect(slices.DeleteFunc(told, func(line string) bool {
+				return !strings.HasSuffix(line, "]") || trueOfThisCluster.MatchString(line)
+			})).To(BeEmpty())
 		})
 	}
 }

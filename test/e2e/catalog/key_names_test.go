@@ -21,7 +21,9 @@ func grant(s *e2e.Scope, user, verb, resource string, names ...string) {
 	}
 	s.Run(args...)
 	s.Run("create", "rolebinding", role, "--role="+role, "--user="+user)
-	s.Eventually(func() (string, error) { return s.Try("", "auth", "can-i", verb, target, "--as="+user) }).Should(HaveSuffix("yes"))
+	s.Eventually(func() (string, error) {
+		return s.Try("", "auth", "can-i", verb, target, "--as="+user)
+	}).Should(HaveSuffix("yes"))
 }
 
 // createAs returns all that kubectl says of a user's create.
@@ -33,7 +35,8 @@ func createAs(s *e2e.Scope, user, manifest string) string {
 // The Rego names no holder, as a released policy would not.
 const suggestingRego = `package policy
 needs.secrets.own := {"name": "pay"}
-deny.own contains {"path": ["spec", "own"], "message": "is no key", "did_you_mean": {"word": word, "choices": keys}} if {
+deny.own contains {"path": ["spec", "own"], "message": "is no key",
+	"did_you_mean": {"word": word, "choices": keys}} if {
 	word := input.object.spec.own
 	keys := input.facts.secrets.own.keys
 }`
@@ -45,15 +48,19 @@ func TestKeyNamesAreSuggestedOnlyToWhoMayKnowThem(t *testing.T) {
 	const things = "things.keys.example.com"
 	thing := func(name string) string {
 		return `{apiVersion: keys.example.com/v1, kind: Thing, metadata: {name: ` + name + `}, spec: {
-  token: {name: pay, key: hidden-tokn}, own: hidden-tokn, theme: {name: app, key: hidden-them}, config: {name: app, key: a.toml}}}`
+  token: {name: pay, key: hidden-tokn}, own: hidden-tokn, theme: {name: app, key: hidden-them}, config: {name: app,
+    key: a.toml}}}`
 	}
 	s.Apply(together(secret("pay", "hidden-token"), thing("stored"),
 		`{apiVersion: v1, kind: ConfigMap, metadata: {name: app}, data: {hidden-theme: a, a.toml: "hidden-setting = 1"}}`))
 	sh := s.Terminal()
 	sh.Save("things/policy.rego", suggestingRego)
-	sh.Save("things/policy.yaml", declaring("keys", `references: [{path: spec.token, kind: Secret}, {path: spec.theme, kind: ConfigMap},
+	sh.Save("things/policy.yaml",
+		declaring("keys", `references: [{path: spec.token, kind: Secret}, {path: spec.theme, kind: ConfigMap},
   {path: spec.config, kind: ConfigMap, format: toml, schema: {type: object}}]`))
-	sh.Must("upfront policy pack --with-role things | kubectl apply -f - && kubectl wait --for=condition=Ready policy/keys")
+	sh.Must(
+		"upfront policy pack --with-role things | kubectl apply -f - && kubectl wait --for=condition=Ready policy/keys",
+	)
 	s.Eventually(dryRun(s, together(thing("new")), "create", "-f", "-")).Should(ContainSubstring("denied"))
 
 	ofSecret := []string{`did you mean "hidden-token"? [keys/secret-key]`, `did you mean "hidden-token"? [keys/own]`}
@@ -96,7 +103,8 @@ func TestAWorkloadsAuthorIsToldKeyNamesAndItsControllerIsNot(t *testing.T) {
 
 	// Such an account repeats a refusal in the Events of the pod's owner.
 	const controller = "system:serviceaccount:kube-system:replicaset-controller"
-	pod := `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: "app:1", ` + reads("db", "hiden") + `}]}}`
+	pod := `{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: app, image: "app:1", ` +
+		reads("db", "hiden") + `}]}}`
 	s.Expect(createAs(s, controller, pod)).To(And(ContainSubstring(`has no key "hiden"`), Not(ContainSubstring("hidden"))))
 
 	// A GitOps tool repeats it in its own.
@@ -111,5 +119,7 @@ func TestTheRecordOfARemovalNamesNoKey(t *testing.T) {
 	s.Apply(together(secret("db", "hidden", "other"), deployment("web", reads("db", "hidden"))))
 	awaitInUse(s, "secret/db")
 	s.Expect(s.Refused(together(secret("db", "other")))).To(ContainSubstring("data.hidden: "))
-	s.Eventually(s.Events).Should(ContainElement(MatchRegexp(`^Refused: Refused for \S+: data: Deployment "web" reads it`)))
+	s.Eventually(s.Events).Should(
+		ContainElement(MatchRegexp(`^Refused: Refused for \S+: data: Deployment "web" reads it`)),
+	)
 }

@@ -33,8 +33,10 @@ func enforced(t *testing.T) *e2e.Scope {
 
 // workload has one container, with more fields.
 func workload(kind, name, container string) string {
-	return fmt.Sprintf(`{apiVersion: apps/v1, kind: %s, metadata: {name: %[2]s}, spec: {selector: {matchLabels: {app: %[2]s}},
-  template: {metadata: {labels: {app: %[2]s}}, spec: {containers: [{name: app, image: "app:1", %[3]s}]}}}}`, kind, name, container)
+	return fmt.Sprintf(
+		`{apiVersion: apps/v1, kind: %s, metadata: {name: %[2]s}, spec: {selector: {matchLabels: {app: %[2]s}},
+  template: {metadata: {labels: {app: %[2]s}}, spec: {containers: [{name: app, image: "app:1", %[3]s}]}}}}`, kind, name,
+		container)
 }
 
 func deployment(name, container string) string { return workload("Deployment", name, container) }
@@ -42,13 +44,15 @@ func deployment(name, container string) string { return workload("Deployment", n
 func reads(secret string, keys ...string) string {
 	var variables []string
 	for _, key := range keys {
-		variables = append(variables, fmt.Sprintf("{name: %[2]s, valueFrom: {secretKeyRef: {name: %[1]s, key: %[2]s}}}", secret, key))
+		variables = append(variables,
+			fmt.Sprintf("{name: %[2]s, valueFrom: {secretKeyRef: {name: %[1]s, key: %[2]s}}}", secret, key))
 	}
 	return "env: [" + strings.Join(variables, ", ") + "]"
 }
 
 func secret(name string, keys ...string) string {
-	return fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, data: { %s: YQ==}}", name, strings.Join(keys, ": YQ==, "))
+	return fmt.Sprintf("{apiVersion: v1, kind: Secret, metadata: {name: %s}, data: { %s: YQ==}}", name,
+		strings.Join(keys, ": YQ==, "))
 }
 
 // together starts with a separator, or kubectl would take the first brace for JSON.
@@ -70,5 +74,6 @@ func awaitInUse(s *e2e.Scope, object string) {
 
 // report reads the namespace's results, each as "KIND/NAME RULE".
 func report(s *e2e.Scope) func() (string, error) {
-	return s.Field("reports.openreports.io", `{range .items[*].results[*]}{.resources[0].kind}/{.resources[0].name} {.rule}{"\n"}{end}`)
+	return s.Field("reports.openreports.io",
+		`{range .items[*].results[*]}{.resources[0].kind}/{.resources[0].name} {.rule}{"\n"}{end}`)
 }

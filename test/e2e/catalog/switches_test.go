@@ -31,8 +31,10 @@ func TestFromAnAuditOfABareClusterToTheChartsSwitches(t *testing.T) {
 		answer, _ := s.Try("", "auth", "can-i", verb, resource, "--as", cluster.Account)
 		return answer
 	}
-	const noKinds = "kinds.GreptimeDBStandalone.mode=off,kinds.LMCacheEngine.mode=off,kinds.Persistence.mode=off,kinds.WorkloadMonitor.mode=off"
-	s.Expect(s.Install(t.Context(), "--set", "catalog.entries.fluxx=warn")).To(MatchError(ContainSubstring(`no entry "fluxx"`)))
+	const noKinds = "kinds.GreptimeDBStandalone.mode=off,kinds.LMCacheEngine.mode=off,kinds.Persistence.mode=off," +
+		"kinds.WorkloadMonitor.mode=off"
+	s.Expect(s.Install(t.Context(), "--set", "catalog.entries.fluxx=warn")).
+		To(MatchError(ContainSubstring(`no entry "fluxx"`)))
 
 	requests := s.Requests()
 	deploy(noKinds + ",catalog.mode=enforce,catalog.rehearsal=false")
@@ -43,7 +45,8 @@ func TestFromAnAuditOfABareClusterToTheChartsSwitches(t *testing.T) {
 	s.Expect(catalogRules(s)()).NotTo(ContainSubstring("triggerauthentications"))
 
 	crd := s.InstallCRD("keda.sh/v1alpha1", "TriggerAuthentication")
-	faulty := together(`{apiVersion: keda.sh/v1alpha1, kind: TriggerAuthentication, metadata: {name: a}, spec: {secretTargetRef: [{name: db, key: b}]}}`)
+	faulty := together(`{apiVersion: keda.sh/v1alpha1, kind: TriggerAuthentication, metadata: {name: a},
+  spec: {secretTargetRef: [{name: db, key: b}]}}`)
 	s.Eventually(dryRun(s, faulty, "create", "-f", "-")).Should(ContainSubstring("[secret-key]"))
 	conditions := func(webhook string) string {
 		return s.Run("get", "validatingwebhookconfiguration", e2e.PublishedWebhooks, "-o",
@@ -67,19 +70,23 @@ func auditsWithoutUpfront(s *e2e.Scope) {
 	output, err := sh.Shell("upfront audit 2>progress")
 	s.Expect(err).To(MatchError("exit status 1"))
 	s.Expect(output).To(MatchRegexp(`^another: error: Deployment "api": .*\[probe-port\]\n` +
-		s.Namespace + `: error: Deployment "web": .*has no key "b".*\[secret-key\]\nChecked \d+ resources: \d+ admitted, 2 refused with 2 errors. ` +
+		s.Namespace + `: error: Deployment "web": .*has no key "b".*\[secret-key\]\n` +
+		`Checked \d+ resources: \d+ admitted, 2 refused with 2 errors. ` +
 		`Passed over \d+ \(\d+ in an exempt namespace, \d+ made of an owner's template\).\n$`))
 	output, _ = sh.Shell("upfront audit -n another -o json")
-	s.Expect(output).To(And(ContainSubstring("judged 1 of kind Deployment"), ContainSubstring(`"rule": "probe-port"`), Not(ContainSubstring("secret-key"))))
+	s.Expect(output).To(And(ContainSubstring("judged 1 of kind Deployment"), ContainSubstring(`"rule": "probe-port"`),
+		Not(ContainSubstring("secret-key"))))
 
 	s.Run("create", "serviceaccount", "viewer")
 	s.Run("create", "clusterrolebinding", "viewer", "--clusterrole=view", "--serviceaccount="+s.Namespace+":viewer")
-	sh.Must("kubectl config view --raw >viewer && kubectl --kubeconfig viewer config set-credentials viewer --token=" + s.Run("create", "token", "viewer") +
+	sh.Must("kubectl config view --raw >viewer && kubectl --kubeconfig viewer config set-credentials viewer --token=" +
+		s.Run("create", "token", "viewer") +
 		" && kubectl --kubeconfig viewer config set-context --current --user=viewer")
 	s.Eventually(func() string {
 		output, _ := sh.Shell("upfront audit --kubeconfig viewer")
 		return output
-	}).Should(And(ContainSubstring("[probe-port]"), ContainSubstring("what depends on Secret objects that you may not read"),
+	}).Should(And(ContainSubstring("[probe-port]"),
+		ContainSubstring("what depends on Secret objects that you may not read"),
 		ContainSubstring("2 judged only in part"), Not(ContainSubstring("secret-key"))))
 
 	// The viewer can see that the ConfigMap is absent, but not whether a Bundle is about to write it.

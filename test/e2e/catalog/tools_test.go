@@ -18,7 +18,8 @@ func chart(s *e2e.Scope, templates string) e2e.Terminal {
 
 func TestHelmInstallsRenamesAKeyRollsBackAndUninstalls(t *testing.T) {
 	s := enforced(t)
-	sh := chart(s, strings.ReplaceAll(together(secret("db", "KEY"), deployment("web", reads("db", "KEY"))), "KEY", "{{ .Values.key }}"))
+	sh := chart(s, strings.ReplaceAll(together(secret("db", "KEY"), deployment("web", reads("db", "KEY"))), "KEY",
+		"{{ .Values.key }}"))
 	helm := func(line string) string { return sh.Must("helm -n " + s.Namespace + " " + line) }
 	helm("install shop chart --set key=old --wait")
 	awaitInUse(s, "secret/db")
@@ -36,11 +37,14 @@ func TestHelmInstallsRenamesAKeyRollsBackAndUninstalls(t *testing.T) {
 var release = together(
 	strings.Replace(deployment("web", "volumeMounts: [{name: v, mountPath: /v}]"),
 		"containers:", "volumes: [{name: v, secret: {secretName: web-tls}}], containers:", 1),
-	`{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: web}, spec: {secretName: web-tls, dnsNames: [example.com], issuerRef: {name: own}}}`,
+	`{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: web},
+  spec: {secretName: web-tls, dnsNames: [example.com], issuerRef: {name: own}}}`,
 	`{apiVersion: cert-manager.io/v1, kind: Issuer, metadata: {name: own}, spec: {selfSigned: {}}}`,
 	`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: app}, spec: {interval: 1h,
-  chart: {spec: {chart: app, sourceRef: {kind: HelmRepository, name: charts}}}, valuesFrom: [{kind: ConfigMap, name: values}]}}`,
-	`{apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmRepository, metadata: {name: charts}, spec: {interval: 1h, url: "https://charts.example.com"}}`,
+  chart: {spec: {chart: app, sourceRef: {kind: HelmRepository, name: charts}}},
+    valuesFrom: [{kind: ConfigMap, name: values}]}}`,
+	`{apiVersion: source.toolkit.fluxcd.io/v1, kind: HelmRepository, metadata: {name: charts},
+  spec: {interval: 1h, url: "https://charts.example.com"}}`,
 	`{apiVersion: v1, kind: ConfigMap, metadata: {name: values}, data: {values.yaml: "replicas: 2"}}`,
 )
 

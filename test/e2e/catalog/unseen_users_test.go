@@ -23,7 +23,8 @@ func TestADeletionWarnsOfAKindThatCannotBeSeenAndOnlyThen(t *testing.T) {
 
 	sh := s.Terminal()
 	sh.Save("gadgets/policy.yaml", `{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: unseen},
-  spec: {match: {kinds: [{apiVersion: unseen.example.com/v1, kind: Gadget}]}, references: [{path: spec.token, kind: Secret}]}}`)
+  spec: {match: {kinds: [{apiVersion: unseen.example.com/v1, kind: Gadget}]},
+    references: [{path: spec.token, kind: Secret}]}}`)
 	sh.Must("upfront policy pack gadgets | kubectl apply -f -")
 	defer s.Run("delete", "policy/unseen")
 	s.Eventually(dryRun(s, "", "delete", "secret/token")).Should(MatchRegexp(
@@ -39,13 +40,15 @@ func TestAUserInAnotherNamespaceIsNamedOnlyToWhoMayGetIt(t *testing.T) {
 	s.Apply(together(secret("shared", "a")))
 	other.Apply(together(deployment("private", "")))
 	other.Apply(together(fmt.Sprintf(`{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: %[1]s}, spec: {
-  match: {kinds: [{apiVersion: apps/v1, kind: Deployment}], namespaces: [%[1]s]}, modules: {policy.rego: %[2]q}}}`, other.Namespace, `package p
+  match: {kinds: [{apiVersion: apps/v1, kind: Deployment}], namespaces: [%[1]s]}, modules: {policy.rego: %[2]q}}}`,
+		other.Namespace, `package p
 needs.secrets.shared := {"namespace": "`+s.Namespace+`", "name": "shared"}
 deny.shared contains {"path": ["spec"], "message": "lacks its Secret"} if input.facts.secrets.shared.exists == false`)))
 	t.Cleanup(func() {
 		_, _ = suite.Kubectl(context.WithoutCancel(t.Context()), "", "delete", "policy", other.Namespace)
 	})
-	s.Eventually(dryRun(s, "", "delete", "secret/shared")).Should(ContainSubstring(`Deployment "private" in namespace "` + other.Namespace))
+	s.Eventually(dryRun(s, "", "delete", "secret/shared")).
+		Should(ContainSubstring(`Deployment "private" in namespace "` + other.Namespace))
 	// The Event of the refusal is for all who can see the Secret's namespace. Such Events have a rate limit.
 	s.Eventually(func() []string {
 		_, err := s.Try("", "delete", "secret/shared")
@@ -62,23 +65,28 @@ deny.shared contains {"path": ["spec"], "message": "lacks its Secret"} if input.
 func TestADeclaredReferenceFromOutsideCountsAndNoTenantHoldsUpADeletion(t *testing.T) {
 	s, other := enforced(t), suite.Scope(t)
 	s.InstallCRD("outside.example.com/v1", "Thing")
-	store := e2e.OpenCRD(schema.GroupVersionKind{Group: "outside.example.com", Version: "v1", Kind: "Store"}, "stores", nil)
+	store := e2e.OpenCRD(schema.GroupVersionKind{Group: "outside.example.com", Version: "v1", Kind: "Store"}, "stores",
+		nil)
 	store.Spec.Scope = apiextensionsv1.ClusterScoped
 	s.Expect(s.Client.Create(t.Context(), store)).To(Succeed())
 	s.Run("wait", "--for=condition=Established", "crd/"+store.Name)
 	user := func(kind, secretName string) string {
-		return fmt.Sprintf(`{apiVersion: outside.example.com/v1, kind: %s, metadata: {name: a}, spec: {token: {namespace: %s, name: %s}}}`,
+		return fmt.Sprintf(
+			`{apiVersion: outside.example.com/v1, kind: %s, metadata: {name: a}, spec: {token: {namespace: %s, name: %s}}}`,
 			kind, s.Namespace, secretName)
 	}
 	s.Apply(together(secret("of-tenant", "a"), secret("of-cluster", "a"), user("Store", "of-cluster")))
 	other.Apply(together(user("Thing", "of-tenant")))
 	sh := s.Terminal()
 	sh.Save("outside/policy.yaml", `{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: outside}, spec: {
-  match: {kinds: [{apiVersion: outside.example.com/v1, kind: Thing}, {apiVersion: outside.example.com/v1, kind: Store}]},
+  match: {kinds: [{apiVersion: outside.example.com/v1, kind: Thing},
+    {apiVersion: outside.example.com/v1, kind: Store}]},
   references: [{path: spec.token, kind: Secret}]}}`)
 	sh.Must("upfront policy pack --with-role outside | kubectl apply -f -")
 
-	s.Eventually(dryRun(s, "", "delete", "secret/of-cluster")).Should(And(ContainSubstring("denied"), ContainSubstring(`Store "a" reads it`)))
+	s.Eventually(dryRun(s, "", "delete", "secret/of-cluster")).
+		Should(And(ContainSubstring("denied"), ContainSubstring(`Store "a" reads it`)))
 	s.Eventually(dryRun(s, "", "delete", "secret/of-tenant")).Should(And(
-		ContainSubstring(`Thing "a" in namespace %q reads it`, other.Namespace), ContainSubstring(`secret "of-tenant" deleted`)))
+		ContainSubstring(`Thing "a" in namespace %q reads it`, other.Namespace),
+		ContainSubstring(`secret "of-tenant" deleted`)))
 }

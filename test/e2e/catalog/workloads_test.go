@@ -12,7 +12,8 @@ func TestTheNamespacesLabelChoosesTheMode(t *testing.T) {
 	t.Parallel()
 	faulty := together(deployment("web", reads("absent", "a")))
 	s := suite.Scope(t)
-	s.Expect(s.Apply(faulty)).To(MatchRegexp(`^Warning: .*Secret "absent" does not exist.*\[secret-missing\]\n.* created$`))
+	s.Expect(s.Apply(faulty)).
+		To(MatchRegexp(`^Warning: .*Secret "absent" does not exist.*\[secret-missing\]\n.* created$`))
 	s.Expect(inMode(t, "enforce").Refused(faulty)).To(ContainSubstring("apply it first"))
 	s.Expect(inMode(t, "off").Apply(faulty)).NotTo(ContainSubstring("Warning"))
 	s.Expect(suite.In(t, "kube-system").Apply(faulty, "--dry-run=server")).NotTo(ContainSubstring("Warning"))
@@ -26,12 +27,16 @@ func TestAStoredFaultHoldsUpNoRollout(t *testing.T) {
 	}
 	s.Run("label", "namespace", s.Namespace, "upfront.dev/catalog=enforce")
 	s.Apply(together(secret("db", "c")))
-	for kind, history := range map[string]string{"Deployment": "replicasets", "StatefulSet": "controllerrevisions", "DaemonSet": "controllerrevisions"} {
+	for kind, history := range map[string]string{
+		"Deployment": "replicasets", "StatefulSet": "controllerrevisions", "DaemonSet": "controllerrevisions",
+	} {
 		object := strings.ToLower(kind) + "/web"
 		revisions := s.Field(history, fmt.Sprintf(`{.items[?(@.metadata.ownerReferences[0].kind==%q)].metadata.name}`, kind))
 		s.Eventually(revisions).Should(MatchRegexp(`^\S+$`))
-		s.Expect(s.Refused(together(workload(kind, "web", reads("db", "a", "b", "d"))))).To(And(ContainSubstring("has 1 problem"), ContainSubstring(`"d"`)))
-		s.Expect(s.Apply(together(workload(kind, "web", reads("db", "b", "c"))))).To(ContainSubstring("the stored object has this fault too"))
+		s.Expect(s.Refused(together(workload(kind, "web", reads("db", "a", "b", "d"))))).
+			To(And(ContainSubstring("has 1 problem"), ContainSubstring(`"d"`)))
+		s.Expect(s.Apply(together(workload(kind, "web", reads("db", "b", "c"))))).
+			To(ContainSubstring("the stored object has this fault too"))
 		s.Eventually(revisions).Should(MatchRegexp(`^\S+ \S+$`))
 		s.Expect(s.Run("rollout", "undo", object)).To(ContainSubstring("this returns to an earlier revision"))
 		s.Run("rollout", "restart", object)
@@ -52,9 +57,13 @@ func TestThePodIsRehearsed(t *testing.T) {
   spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: ` + pod + `}}}}}`,
 	} {
 		s.Eventually(dryRun(s, together(manifest), "apply", "-f", "-")).
-			Should(MatchRegexp(`denied.*\n  ` + field + `: its pods would be rejected: violates PodSecurity .*\[invalid-child\]`))
+			Should(
+				MatchRegexp(`denied.*\n  ` + field + `: its pods would be rejected: violates PodSecurity .*\[invalid-child\]`),
+			)
 	}
-	s.Expect(s.Refused(together(`{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {template: {spec: ` + pod + `}}}`))).
+	s.Expect(
+		s.Refused(together(`{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {template: {spec: ` + pod + `}}}`)),
+	).
 		To(ContainSubstring("PodSecurity"))
 	s.Expect(s.Run("rollout", "restart", "deployment/old")).To(ContainSubstring("the stored object has this fault too"))
 	s.Expect(s.Run("scale", "deployment/old", "--replicas=0")).NotTo(ContainSubstring("invalid-child"))
@@ -63,17 +72,22 @@ func TestThePodIsRehearsed(t *testing.T) {
 func TestAQuotaThatNeedsLimitsIsToldAtTheWorkload(t *testing.T) {
 	s := enforced(t)
 	s.Run("create", "quota", "all", "--hard=limits.memory=1Gi")
-	s.Eventually(dryRun(s, together(deployment("web", "")), "apply", "-f", "-")).Should(MatchRegexp(`denied.*\n.*must specify limits.memory`))
-	s.Expect(s.Apply(together(deployment("web", "resources: {limits: {memory: 2Gi}}")))).To(ContainSubstring("[quota-full]"))
+	s.Eventually(dryRun(s, together(deployment("web", "")), "apply", "-f", "-")).
+		Should(MatchRegexp(`denied.*\n.*must specify limits.memory`))
+	s.Expect(s.Apply(together(deployment("web", "resources: {limits: {memory: 2Gi}}")))).
+		To(ContainSubstring("[quota-full]"))
 }
 
 func TestAnExceptionWaivesARuleOfTheCatalog(t *testing.T) {
 	s := enforced(t)
 	faulty := together(deployment("web", "readinessProbe: {tcpSocket: {port: absent}}"))
 	s.Refused(faulty)
-	s.Apply(together(fmt.Sprintf(`{apiVersion: upfront.dev/v1alpha1, kind: PolicyException, metadata: {name: %[1]s}, spec: {
-  rules: [probe-port], objects: [{kind: Deployment, namespace: %[1]s}], reason: injected, expires: "2099-01-01T00:00:00Z"}}`, s.Namespace)))
-	s.Eventually(dryRun(s, faulty, "apply", "-f", "-")).Should(And(ContainSubstring("admitted since PolicyException"), HaveSuffix("(server dry run)")))
+	s.Apply(together(fmt.Sprintf(
+		`{apiVersion: upfront.dev/v1alpha1, kind: PolicyException, metadata: {name: %[1]s}, spec: {
+  rules: [probe-port], objects: [{kind: Deployment, namespace: %[1]s}], reason: injected,
+    expires: "2099-01-01T00:00:00Z"}}`, s.Namespace)))
+	s.Eventually(dryRun(s, faulty, "apply", "-f", "-")).
+		Should(And(ContainSubstring("admitted since PolicyException"), HaveSuffix("(server dry run)")))
 }
 
 func TestWhatIsAboutToBeWrittenOnlyWarns(t *testing.T) {
@@ -81,12 +95,15 @@ func TestWhatIsAboutToBeWrittenOnlyWarns(t *testing.T) {
 	s.InstallCRD("bitnami.com/v1alpha1", "SealedSecret")
 	s.Apply(together(
 		`{apiVersion: bitnami.com/v1alpha1, kind: SealedSecret, metadata: {name: sealed}}`, secret("sealed", "old"),
-		`{apiVersion: v1, kind: Service, metadata: {name: a, annotations: {service.beta.openshift.io/serving-cert-secret-name: serving}},
+		`{apiVersion: v1, kind: Service, metadata: {name: a,
+  annotations: {service.beta.openshift.io/serving-cert-secret-name: serving}},
   spec: {ports: [{port: 1}]}}`,
 		`{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a, annotations: {cert-manager.io/issuer: a}},
 		  spec: {tls: [{secretName: asked}], defaultBackend: {service: {name: a, port: {number: 1}}}}}`,
 	))
-	for name, writer := range map[string]string{"sealed": `SealedSecret "sealed" may yet`, "serving": `Service "a" is about`, "asked": `Ingress "a" is about`} {
+	for name, writer := range map[string]string{
+		"sealed": `SealedSecret "sealed" may yet`, "serving": `Service "a" is about`, "asked": `Ingress "a" is about`,
+	} {
 		s.Expect(s.Apply(together(deployment(name, reads(name, "a"))))).To(ContainSubstring(writer))
 	}
 	unwritten := deployment("web", reads("absent", "a"))
@@ -98,9 +115,12 @@ func TestWhatIsAboutToBeWrittenOnlyWarns(t *testing.T) {
 
 func TestAServiceAndItsWorkloadAreComparedInEitherOrder(t *testing.T) {
 	s := enforced(t)
-	service := together(`{apiVersion: v1, kind: Service, metadata: {name: web}, spec: {selector: {app: web}, ports: [{port: 80, targetPort: web}]}}`)
+	service := together(`{apiVersion: v1, kind: Service, metadata: {name: web},
+  spec: {selector: {app: web}, ports: [{port: 80, targetPort: web}]}}`)
 	s.Expect(s.Apply(service)).NotTo(ContainSubstring("Warning"))
 	s.Eventually(dryRun(s, together(deployment("web", "")), "apply", "-f", "-")).Should(ContainSubstring("[target-port]"))
-	s.Expect(s.Apply(together(deployment("web", "ports: [{name: web, containerPort: 80}]")))).NotTo(ContainSubstring("Warning"))
-	s.Eventually(dryRun(s, strings.Replace(service, "targetPort: web", "targetPort: wbe", 1), "apply", "-f", "-")).Should(ContainSubstring(`did you mean "web"?`))
+	s.Expect(s.Apply(together(deployment("web", "ports: [{name: web, containerPort: 80}]")))).
+		NotTo(ContainSubstring("Warning"))
+	s.Eventually(dryRun(s, strings.Replace(service, "targetPort: web", "targetPort: wbe", 1), "apply", "-f", "-")).
+		Should(ContainSubstring(`did you mean "web"?`))
 }

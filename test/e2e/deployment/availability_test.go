@@ -41,10 +41,13 @@ func expectADrainWhenTheLeaseIsLost(s *e2e.Scope, leader *cluster.Replica) {
 	s.Upfront = startReplica(s)
 	stop := applies(s)
 	// The holder is a stranger, so that any write of a child is the old leader's.
-	s.In(s.T, cluster.Namespace).Run("patch", "lease/upfront", "--type=merge", "-p", `{"spec": {"holderIdentity": "another", "leaseDurationSeconds": 3600}}`)
+	s.In(s.T, cluster.Namespace).
+		Run("patch", "lease/upfront", "--type=merge", "-p",
+			`{"spec": {"holderIdentity": "another", "leaseDurationSeconds": 3600}}`)
 	s.Eventually(leader.Check).WithArguments(s.T.Context(), "running").ShouldNot(Succeed())
 
-	s.Expect(s.Call(leader, s.WebhookPath("/validate", "greptime.io"), faultyReview)).To(HaveHTTPBody(ContainSubstring("[port-clash]")))
+	s.Expect(s.Call(leader, s.WebhookPath("/validate", "greptime.io"), faultyReview)).
+		To(HaveHTTPBody(ContainSubstring("[port-clash]")))
 
 	s.Apply(db("unled", base))
 	s.Eventually(leader.Running).Should(BeFalse())
@@ -75,7 +78,8 @@ func expectAnOutageToBlockOnlyNewSpecs(s *e2e.Scope) {
 		_, err := s.Try(manifest, "apply", "-f", "-")
 		s.Expect(err).To(MatchError(ContainSubstring("failed calling webhook")))
 	}
-	_, err := s.Try("", "patch", "gts/held", "--type=merge", "-p", `{"metadata": {"finalizers": null}, "spec": {"httpPort": 80}}`)
+	_, err := s.Try("", "patch", "gts/held", "--type=merge", "-p",
+		`{"metadata": {"finalizers": null}, "spec": {"httpPort": 80}}`)
 	s.Expect(err).To(MatchError(ContainSubstring("failed calling webhook")))
 
 	s.Run("run", "pod", "--image=a")

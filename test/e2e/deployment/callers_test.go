@@ -17,7 +17,8 @@ import (
 // faultyReview would draw a refusal, a read of a Secret and an Event in a name that the caller has made up.
 const faultyReview = `{"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": {
 	"uid": "1", "operation": "CREATE", "namespace": "default", "userInfo": {"username": "made-up"}, "object": {
-		"apiVersion": "greptime.io/v1alpha1", "kind": "GreptimeDBStandalone", "metadata": {"name": "db", "namespace": "default"},
+		"apiVersion": "greptime.io/v1alpha1", "kind": "GreptimeDBStandalone",
+		  "metadata": {"name": "db", "namespace": "default"},
 		"spec": {"base": {"main": {"image": "greptime/greptimedb:v1.1.4"}}, "httpPort": 4000, "rpcPort": 4000,
 			"objectStorage": {"s3": {"bucket": "b", "region": "r", "root": "x", "secretName": "asked-for"}}}}}}`
 
@@ -41,7 +42,9 @@ func TestOnlyTheAPIServerIsAnswered(t *testing.T) {
 func expectStrangersToBeTurnedAway(s *e2e.Scope) {
 	secret, paths := s.WebhookPath("/validate", "greptime.io"), s.WebhookPaths()
 	tokens := sets.New[string]()
-	guesses := []string{"/", path.Dir(secret) + "/", secret[:len(secret)-1], secret + "/", strings.Replace(secret, "greptime.io", "any", 1)}
+	guesses := []string{
+		"/", path.Dir(secret) + "/", secret[:len(secret)-1], secret + "/", strings.Replace(secret, "greptime.io", "any", 1),
+	}
 	for _, known := range paths {
 		tokens.Insert(path.Base(known))
 		guesses = append(guesses, path.Dir(path.Dir(path.Dir(known))))
@@ -50,11 +53,13 @@ func expectStrangersToBeTurnedAway(s *e2e.Scope) {
 		}
 	}
 	s.Expect(tokens).To(HaveLen(len(paths)), "each webhook has a path of its own")
-	s.Expect(guesses).To(ContainElements("/mutate", "/validate", "/policies/mutate", "/policies/enforce", "/catalog/validate", "/catalog/in-use"))
+	s.Expect(guesses).To(ContainElements("/mutate", "/validate", "/policies/mutate", "/policies/enforce",
+		"/catalog/validate", "/catalog/in-use"))
 
 	requests := s.Requests()
 	for _, guess := range guesses {
-		s.Expect(s.Call(s.Upfront, guess, faultyReview)).To(And(HaveHTTPStatus(http.StatusNotFound), HaveHTTPBody("404 page not found\n")), guess)
+		s.Expect(s.Call(s.Upfront, guess, faultyReview)).
+			To(And(HaveHTTPStatus(http.StatusNotFound), HaveHTTPBody("404 page not found\n")), guess)
 	}
 	s.Expect(s.Metric(s.T, "upfront_unknown_callers_total")).To(BeNumerically(">=", len(guesses)))
 	s.Expect(s.Call(s.Upfront, s.WebhookPath("/validate", "cozystack.io"), faultyReview)).

@@ -55,7 +55,8 @@ func TestTheSelfManagedCARotatesItsLeavesAndItself(t *testing.T) {
 	first, stopFirst := handshakes(s, s.Upfront)
 	second, stopSecond := handshakes(s, startReplica(s))
 	stopApplies := applies(s)
-	firstCA := s.Run("get", "validatingwebhookconfiguration/upfront", "-o", "jsonpath={.webhooks[0].clientConfig.caBundle}")
+	firstCA := s.Run("get", "validatingwebhookconfiguration/upfront", "-o",
+		"jsonpath={.webhooks[0].clientConfig.caBundle}")
 
 	s.Run("delete", "secret", "upfront-ca", "--namespace", cluster.Namespace)
 	for _, shown := range []*seen{first, second} {
@@ -66,7 +67,8 @@ func TestTheSelfManagedCARotatesItsLeavesAndItself(t *testing.T) {
 	stopFirst()
 	stopSecond()
 	stopApplies()
-	s.Expect(s.Metric(t, `upfront_certificate_expiry_timestamp_seconds\{certificate="serving"`)).To(BeNumerically(">", time.Now().Unix()))
+	s.Expect(s.Metric(t, `upfront_certificate_expiry_timestamp_seconds\{certificate="serving"`)).
+		To(BeNumerically(">", time.Now().Unix()))
 }
 
 func expectClientCertificatesToBeChecked(s *e2e.Scope) {
@@ -83,7 +85,8 @@ func expectClientCertificatesToBeChecked(s *e2e.Scope) {
 	tenantCA, tenant := clientCertificate("tenant")
 	proberCA, prober := clientCertificate("prober")
 	_, impostor := clientCertificate(cluster.APIServerName)
-	own.Run("create", "configmap", "clients", "--from-literal=ca.crt="+string(apiServerCA)+string(tenantCA)+string(proberCA))
+	own.Run("create", "configmap", "clients",
+		"--from-literal=ca.crt="+string(apiServerCA)+string(tenantCA)+string(proberCA))
 	deploy(s, "--set", "clientAuth.caConfigMap=clients,clientAuth.names={prober,"+cluster.APIServerName+"}")
 	s.Apply(db("db", base))
 
@@ -91,7 +94,8 @@ func expectClientCertificatesToBeChecked(s *e2e.Scope) {
 		config, err := s.WebhookTLS(s.T.Context())
 		s.Expect(err).NotTo(HaveOccurred())
 		config.Certificates = certificates
-		request, err := http.NewRequestWithContext(s.T.Context(), http.MethodPost, "https://"+s.Upfront.WebhookAddress+"/validate", nil)
+		request, err := http.NewRequestWithContext(s.T.Context(), http.MethodPost,
+			"https://"+s.Upfront.WebhookAddress+"/validate", nil)
 		s.Expect(err).NotTo(HaveOccurred())
 		response, err := (&http.Transport{TLSClientConfig: config, DisableKeepAlives: true}).RoundTrip(request)
 		if err != nil {

@@ -40,7 +40,8 @@ func init() { klog.SetLogger(logr.Discard()) }
 // runCertManager runs the controllers that the imports above register, and the CA injector.
 func runCertManager(s *e2e.Scope) {
 	ctx := s.T.Context()
-	module, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}", "github.com/cert-manager/cert-manager").Output()
+	module, err := exec.CommandContext(ctx, "go", "list", "-m", "-f", "{{.Dir}}",
+		"github.com/cert-manager/cert-manager").Output()
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Run("apply", "--server-side", "-f", filepath.Join(strings.TrimSpace(string(module)), "deploy", "crds"))
 	s.Run("wait", "--for=condition=Established", "crd", "--all")
@@ -60,12 +61,15 @@ func runCertManager(s *e2e.Scope) {
 	scheme, builder := runtime.NewScheme(), runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, cmapi.AddToScheme)
 	s.Expect(builder.AddToScheme(scheme)).To(Succeed())
 	injector, err := manager.New(rest.AddUserAgent(rest.CopyConfig(s.Config), "cainjector"), manager.Options{
-		Scheme: scheme, Metrics: metricsserver.Options{BindAddress: "0"}, Controller: config.Controller{SkipNameValidation: new(true)},
+		Scheme: scheme, Metrics: metricsserver.Options{BindAddress: "0"},
+		Controller: config.Controller{SkipNameValidation: new(true)},
 	})
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Expect(cainjector.RegisterAllInjectors(ctx, injector, cainjector.SetupOptions{
 		EnableCertificatesDataSource: true,
-		EnabledReconcilersFor:        map[string]bool{cainjector.MutatingWebhookConfigurationName: true, cainjector.ValidatingWebhookConfigurationName: true},
+		EnabledReconcilersFor: map[string]bool{
+			cainjector.MutatingWebhookConfigurationName: true, cainjector.ValidatingWebhookConfigurationName: true,
+		},
 	})).To(Succeed())
 	go func() { _ = injector.Start(ctx) }()
 }
@@ -86,7 +90,8 @@ func TestCertManagerIssuesInjectsAndRenews(t *testing.T) {
 		s.Eventually(own.Field(certificate, "{.status.conditions[*].type}")).Should(Equal("Ready"))
 		own.Run("patch", certificate, "--subresource=status", "--type=json", "-p",
 			`[{op: add, path: /status/conditions/-, value: {type: Issuing, status: "True", reason: ManuallyTriggered}}]`)
-		s.Eventually(own.Field(certificate, "{.status.revision} {.status.conditions[*].type}")).Should(Equal(revision + " Ready"))
+		s.Eventually(own.Field(certificate, "{.status.revision} {.status.conditions[*].type}")).
+			Should(Equal(revision + " Ready"))
 	}
 	expectShown := func(leaves, cas int) {
 		s.Eventually(first.counts).Should(Equal([2]int{leaves, cas}))
@@ -131,13 +136,17 @@ func expectAnOwnIssuerToServe(s *e2e.Scope, replicas ...*cluster.Replica) {
 	for _, replica := range replicas {
 		replica.Kill()
 	}
-	s.Expect(s.Install(s.T.Context(), "--set", "certificates.source=cert-manager,certificates.issuerRef.name=company")).To(Succeed())
+	s.Expect(s.Install(s.T.Context(), "--set", "certificates.source=cert-manager,certificates.issuerRef.name=company")).
+		To(Succeed())
 	s.Expect(own.Run("get", "certificates,issuers", "-o", "name")).To(Equal("certificate.cert-manager.io/upfront"))
 	own.Run("delete", "secret/upfront-tls")
 
-	replica, err := s.LaunchReplica(s.T.Context())
+	binary, err := cluster.Build()
 	s.Expect(err).NotTo(HaveOccurred())
-	reason := MatchRegexp(`upfront-tls does not exist; Certificate .*upfront.* says: .*CertificateRequest .* says: Referenced .*Issuer.* not found.*company`)
+	replica, err := s.LaunchReplica(s.T.Context(), binary)
+	s.Expect(err).NotTo(HaveOccurred())
+	reason := MatchRegexp(`upfront-tls does not exist; Certificate .*upfront.* says: .*CertificateRequest .* says: ` +
+		`Referenced .*Issuer.* not found.*company`)
 	s.Eventually(replica.Check).WithArguments(s.T.Context(), "certificate").Should(MatchError(reason))
 	s.Eventually(os.ReadFile).WithArguments(replica.LogFile).Should(reason)
 

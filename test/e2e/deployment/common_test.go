@@ -22,7 +22,8 @@ const (
 )
 
 func db(name, spec string) string {
-	return fmt.Sprintf("apiVersion: greptime.io/v1alpha1\nkind: GreptimeDBStandalone\nmetadata: {name: %s}\nspec: {%s}\n", name, spec)
+	return fmt.Sprintf("apiVersion: greptime.io/v1alpha1\nkind: GreptimeDBStandalone\nmetadata: {name: %s}\nspec: {%s}\n",
+		name, spec)
 }
 
 func newCluster(t *testing.T) *e2e.Scope {

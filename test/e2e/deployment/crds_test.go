@@ -29,7 +29,8 @@ spec:
   group: %[1]s
   scope: Namespaced
   names: {kind: %[2]s, plural: %[3]s}
-  versions: [{name: v1alpha1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
+  versions: [{name: v1alpha1, served: true, storage: true,
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]
 `, group, kind, strings.ToLower(kind)+"s"), "--server-side", "--force-conflicts", "--field-manager=original")
 	s.Run("wait", "--for=condition=Established", "crds", "--all")
 }
@@ -57,7 +58,8 @@ func TestTheRenderedManifestsReplaceAndDeleteNothingOfAnothers(t *testing.T) {
 	t.Log("The kind whose CRD is another's is only guarded")
 	s.Expect(s.Refused(fmt.Sprintf(monitor, "faulty", ""))).To(ContainSubstring("spec.selector"))
 	s.Apply(fmt.Sprintf(monitor, "new", "a: b"))
-	s.Expect(s.Field("workloadmonitor/new", "{.spec}{.status}")()).To(MatchJSON(`{"selector": {"a": "b"}, "newerField": "kept"}`))
+	s.Expect(s.Field("workloadmonitor/new", "{.spec}{.status}")()).
+		To(MatchJSON(`{"selector": {"a": "b"}, "newerField": "kept"}`))
 	s.Expect(s.Metric(t, `upfront_foreign_crds\{kind="WorkloadMonitor"`)).To(Equal(1.0))
 	s.Expect(logs(s)()).To(MatchRegexp(`only guarded.*workloadmonitors.cozystack.io`))
 
@@ -80,7 +82,9 @@ func expectALaterOriginalToBeLeftItsKind(s *e2e.Scope) {
 	s.Expect(foreign()).To(BeZero())
 	installOriginalsCRD(s, "greptime.io", "GreptimeDBStandalone")
 	s.Eventually(foreign).Should(Equal(1.0))
-	s.Eventually(func() (string, error) { return s.Try(db("later", base+", newerField: kept"), "apply", "-f", "-") }).Should(HaveSuffix("created"))
+	s.Eventually(func() (string, error) {
+		return s.Try(db("later", base+", newerField: kept"), "apply", "-f", "-")
+	}).Should(HaveSuffix("created"))
 	s.Consistently(s.Field("statefulsets", "{.items[*].metadata.name}")).Should(Equal("db-standalone"))
 
 	s.Restart(s.T, nil)
@@ -94,7 +98,8 @@ func TestTheServerUpgradesItsCRDsAndNeverDowngradesOrDeletesOne(t *testing.T) {
 		s.Restart(t, func() { s.Expect(s.Install(t.Context(), args...)).To(Succeed()) })
 	}
 	t.Log("CRDs that are applied by other means are left to those")
-	s.Run("apply", "--server-side", "-f", "config/chart/files/crds/upfront.dev_policies.yaml", "-f", "config/chart/files/crds/upfront.dev_policyexceptions.yaml")
+	s.Run("apply", "--server-side", "-f", "config/chart/files/crds/upfront.dev_policies.yaml", "-f",
+		"config/chart/files/crds/upfront.dev_policyexceptions.yaml")
 	off := []string{"audit.enabled=false"}
 	for _, kind := range builtin.Kinds {
 		off = append(off, "kinds."+kind.Name()+".mode=off")
@@ -105,7 +110,9 @@ func TestTheServerUpgradesItsCRDsAndNeverDowngradesOrDeletesOne(t *testing.T) {
 
 	redeploy("--set", "crds.openReports=false")
 	s.Expect(release()).NotTo(BeEmpty())
-	s.Expect(crdNames(s)).To(And(ContainElement(HaveSuffix(".greptime.io")), Not(ContainElement(HaveSuffix(".openreports.io")))))
+	s.Expect(crdNames(s)).To(
+		And(ContainElement(HaveSuffix(".greptime.io")), Not(ContainElement(HaveSuffix(".openreports.io")))),
+	)
 	for _, request := range []string{"delete " + crd, "patch crd/certificates.cert-manager.io", "create crds"} {
 		output, _ := s.Try("", append(strings.Fields("auth can-i "+request), "--as", cluster.Account)...)
 		s.Expect(output).To(HaveSuffix("no"), request)

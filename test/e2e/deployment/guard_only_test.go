@@ -31,7 +31,9 @@ spec:
   modules:
     policy.rego: |
       package policy
-      deny["image"] contains {"path": ["spec"], "message": "is banned"} if input.object.spec.containers[_].image == "banned"
+      deny["image"] contains {"path": ["spec"], "message": "is banned"} if {
+        input.object.spec.containers[_].image == "banned"
+      }
 `
 
 // says returns a function, for Eventually, that gives all that kubectl says of a dry-run.
@@ -44,7 +46,8 @@ func says(s *e2e.Scope, stdin string, args ...string) func() string {
 
 func TestAGuardOnlyInstall(t *testing.T) {
 	s := newCluster(t)
-	deploy(s, "--values", "config/chart/values-guard-only.yaml", "--set", "catalog.mode=enforce,exemptNamespaces={calico-system}")
+	deploy(s, "--values", "config/chart/values-guard-only.yaml", "--set",
+		"catalog.mode=enforce,exemptNamespaces={calico-system}")
 	s.Apply(podPolicy + "---\n" + configMapPolicy)
 	s.Run("wait", "--for=condition=InForce", "policies", "--all")
 
@@ -61,16 +64,20 @@ func TestAGuardOnlyInstall(t *testing.T) {
 }
 
 func expectNoRightToWrite(s *e2e.Scope) {
-	s.Expect(strings.Fields(s.Run("get", "crds", "-o", "name"))).To(HaveEach(MatchRegexp(`\.(upfront\.dev|openreports\.io)$`)))
+	s.Expect(strings.Fields(s.Run("get", "crds", "-o", "name"))).
+		To(HaveEach(MatchRegexp(`\.(upfront\.dev|openreports\.io)$`)))
 	s.Expect(s.Run("auth", "can-i", "list", "deployments", "--as", cluster.Account)).To(Equal("yes"))
 	for _, request := range []string{"create pods", "patch deployments", "patch nodes"} {
 		output, _ := s.Try("", append(strings.Fields("auth can-i "+request), "--as", cluster.Account)...)
 		s.Expect(output).To(HaveSuffix("no"), request)
 	}
 	writable := func(namespace string) (resources []string) {
-		for line := range strings.Lines(s.Run("auth", "can-i", "--list", "--no-headers", "--namespace", namespace, "--as", cluster.Account)) {
+		for line := range strings.Lines(
+			s.Run("auth", "can-i", "--list", "--no-headers", "--namespace", namespace, "--as", cluster.Account),
+		) {
 			verbs := strings.Fields(strings.Trim(line[strings.LastIndex(line, "["):], "[]\n"))
-			if resource := strings.Fields(line)[0]; !strings.Contains(resource, "reviews.") && !sets.New("get", "list", "watch").HasAll(verbs...) {
+			if resource := strings.Fields(line)[0]; !strings.Contains(resource, "reviews.") &&
+				!sets.New("get", "list", "watch").HasAll(verbs...) {
 				resources = append(resources, resource)
 			}
 		}
@@ -79,10 +86,12 @@ func expectNoRightToWrite(s *e2e.Scope) {
 	everywhere := []string{
 		"policies.upfront.dev/status", "events.events.k8s.io", "reports.openreports.io", "clusterreports.openreports.io",
 		"customresourcedefinitions.apiextensions.k8s.io",
-		"mutatingwebhookconfigurations.admissionregistration.k8s.io", "validatingwebhookconfigurations.admissionregistration.k8s.io",
+		"mutatingwebhookconfigurations.admissionregistration.k8s.io",
+		"validatingwebhookconfigurations.admissionregistration.k8s.io",
 	}
 	s.Expect(writable(s.Namespace)).To(ConsistOf(everywhere))
-	s.Expect(writable(cluster.Namespace)).To(ConsistOf(append(everywhere, "events", "secrets", "leases.coordination.k8s.io")))
+	s.Expect(writable(cluster.Namespace)).
+		To(ConsistOf(append(everywhere, "events", "secrets", "leases.coordination.k8s.io")))
 }
 
 func expectRefusals(s *e2e.Scope) {
@@ -95,9 +104,14 @@ func expectRefusals(s *e2e.Scope) {
 }
 
 func expectOwnQueues(s *e2e.Scope) {
-	for flow, level := range map[string]string{"upfront-leases": "leader-election", "upfront-reads": "upfront-reads", "upfront-writes": "upfront-writes"} {
-		series := fmt.Sprintf("apiserver_flowcontrol_dispatched_requests_total{flow_schema=%q,priority_level=%q}", flow, level)
-		s.Eventually(func() bool { return strings.Contains(s.Run("get", "--raw", "/metrics"), series) }).Should(BeTrue(), series)
+	for flow, level := range map[string]string{
+		"upfront-leases": "leader-election", "upfront-reads": "upfront-reads", "upfront-writes": "upfront-writes",
+	} {
+		series := fmt.Sprintf("apiserver_flowcontrol_dispatched_requests_total{flow_schema=%q,priority_level=%q}", flow,
+			level)
+		s.Eventually(func() bool {
+			return strings.Contains(s.Run("get", "--raw", "/metrics"), series)
+		}).Should(BeTrue(), series)
 	}
 }
 

@@ -22,8 +22,10 @@ func TestHelmInstallsUpgradesAndUninstalls(t *testing.T) {
 		s.Expect(s.Install(t.Context(), "--set", value)).To(MatchError(ContainSubstring(message)))
 	}
 	deploy(s, "--wait")
-	s.Expect(own.Field("namespace/"+cluster.Namespace, `{.metadata.labels.pod-security\.kubernetes\.io/enforce}`)()).To(Equal("restricted"))
-	s.Expect(s.Install(t.Context(), "--set", "hostNetwork=true")).To(MatchError(ContainSubstring("level restricted, which forbids it")))
+	s.Expect(own.Field("namespace/"+cluster.Namespace, `{.metadata.labels.pod-security\.kubernetes\.io/enforce}`)()).
+		To(Equal("restricted"))
+	s.Expect(s.Install(t.Context(), "--set", "hostNetwork=true")).
+		To(MatchError(ContainSubstring("level restricted, which forbids it")))
 	s.Expect(own.Field("deployment/upfront", "{.status.readyReplicas}")()).To(Equal("2"))
 	s.Eventually(own.Field("pdb/upfront", "{.status.disruptionsAllowed}")).Should(Equal("1"))
 	s.Apply(db("kept", base))
@@ -32,14 +34,18 @@ func TestHelmInstallsUpgradesAndUninstalls(t *testing.T) {
 	s.InstallCRD("monitoring.coreos.com/v1", "ServiceMonitor")
 	s.InstallCRD("monitoring.coreos.com/v1", "PrometheusRule")
 	stop := applies(s)
-	deploy(s, "--wait", "--set", "networkPolicy.enabled=true,monitoring.serviceMonitor=true,monitoring.alerts=true,logLevel=debug")
+	deploy(s, "--wait", "--set",
+		"networkPolicy.enabled=true,monitoring.serviceMonitor=true,monitoring.alerts=true,logLevel=debug")
 	stop()
-	s.Expect(own.Field("networkpolicies,servicemonitors,prometheusrules", "{.items[*].metadata.name}")()).To(Equal("upfront upfront upfront"))
+	s.Expect(own.Field("networkpolicies,servicemonitors,prometheusrules", "{.items[*].metadata.name}")()).
+		To(Equal("upfront upfront upfront"))
 	expectAlertsUseExportedMetrics(s, own.Run("get", "prometheusrule/upfront", "-o", "jsonpath={..expr}"))
 
 	s.Apply(configMapPolicy)
-	s.Eventually(s.Field(webhooks, "{.items[*].metadata.name}")).Should(Equal("upfront upfront-policies upfront upfront-policies"))
-	s.Expect(s.Helm(t.Context(), "uninstall", "upfront", "--namespace", cluster.Namespace, "--wait")).To(ContainSubstring("uninstalled"))
+	s.Eventually(s.Field(webhooks, "{.items[*].metadata.name}")).
+		Should(Equal("upfront upfront-policies upfront upfront-policies"))
+	s.Expect(s.Helm(t.Context(), "uninstall", "upfront", "--namespace", cluster.Namespace, "--wait")).
+		To(ContainSubstring("uninstalled"))
 	s.Eventually(s.Field(webhooks, "{.items}")).Should(Equal("[]"))
 	s.Upfront.Kill()
 	s.Expect(s.Run("get", "clusterroles,clusterrolebindings", "-o", "name")).NotTo(ContainSubstring("upfront"))

@@ -49,9 +49,11 @@ func expectWarningsToSurvive(s *e2e.Scope) {
 	apply := func(metadata string) func() string {
 		return says(s, strings.Replace(brokenDeployment, "{name: web}", "{name: web, "+metadata+"}", 1), "apply", "-f", "-")
 	}
-	fromEach := And(ContainSubstring("; mend it [enforce/wordy]\n"), ContainSubstring("; mend it [warn/wordy]\n"), ContainSubstring("[secret-missing]\n"))
+	fromEach := And(ContainSubstring("; mend it [enforce/wordy]\n"), ContainSubstring("; mend it [warn/wordy]\n"),
+		ContainSubstring("[secret-missing]\n"))
 
-	s.Eventually(apply(`annotations: {count: "1"}`)).Should(And(fromEach, ContainSubstring("long tail\n"), ContainSubstring("wide end\n")))
+	s.Eventually(apply(`annotations: {count: "1"}`)).
+		Should(And(fromEach, ContainSubstring("long tail\n"), ContainSubstring("wide end\n")))
 
 	// Every finding is listed or counted, so no webhook has used up another's room.
 	output := apply(`annotations: {count: "50"}`)()
@@ -61,5 +63,6 @@ func expectWarningsToSurvive(s *e2e.Scope) {
 	}
 
 	// The stranger's warning is cut, which shows that the API server has cut all that were too long.
-	s.Eventually(apply(`annotations: {count: "2"}, labels: {stranger: warns}`)).Should(And(fromEach, MatchRegexp(`(?m)^Warning: Validation failed.{239}$`)))
+	s.Eventually(apply(`annotations: {count: "2"}, labels: {stranger: warns}`)).
+		Should(And(fromEach, MatchRegexp(`(?m)^Warning: Validation failed.{239}$`)))
 }

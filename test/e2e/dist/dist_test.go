@@ -25,7 +25,8 @@ const makeClones = `
 export GIT_CONFIG_GLOBAL=/dev/null
 git init --quiet --bare upfront.git
 git -C "$ROOT" --git-dir="$PWD/upfront.git" --work-tree=. add --all
-git --git-dir=upfront.git --work-tree="$ROOT" -c user.name=test -c user.email=test@example.com commit --quiet --message=test
+git --git-dir=upfront.git --work-tree="$ROOT" -c user.name=test -c user.email=test@example.com \
+	commit --quiet --message=test
 for clone in first second; do
 	git clone --quiet "file://$PWD/upfront.git" $clone
 	mkdir $clone/.tools && ln -s "$ROOT/.tools/pins" $clone/.tools/pins
@@ -48,7 +49,9 @@ func TestARelease(t *testing.T) {
 	}
 
 	t.Run("has a checksum for each file", func(t *testing.T) {
-		NewWithT(t).Expect(strings.Split(strings.TrimSpace(download(t).run(`sha256sum --check --ignore-missing SHA256SUMS`)), "\n")).To(ConsistOf(
+		NewWithT(t).Expect(
+			strings.Split(strings.TrimSpace(download(t).run(`sha256sum --check --ignore-missing SHA256SUMS`)), "\n"),
+		).To(ConsistOf(
 			"upfront-9.8.7.tgz: OK", "upfront_v9.8.7_image.tar: OK", "upfront_v9.8.7_install.yaml: OK",
 			"upfront_v9.8.7_namespace.yaml: OK", "upfront_v9.8.7_"+platform+".tar.gz: OK"))
 	})
@@ -75,13 +78,15 @@ func TestARelease(t *testing.T) {
 	for name, install := range map[string]string{
 		"the manifest": `kubectl apply -f upfront_${VERSION}_namespace.yaml
 			sed "s|image: \"upfront:|image: \"$REGISTRY/upfront:|" upfront_${VERSION}_install.yaml | kubectl apply -f -`,
-		"the chart": `helm install upfront upfront-${VERSION#v}.tgz --namespace upfront-system --create-namespace --set image.repository=$REGISTRY/upfront`,
+		"the chart": `helm install upfront upfront-${VERSION#v}.tgz --namespace upfront-system --create-namespace --set ` +
+			`image.repository=$REGISTRY/upfront`,
 	} {
 		t.Run("refuses from the image and "+name, func(t *testing.T) {
 			g, s := NewWithT(t), e2e.Start(t)
-			registry, err := s.StartServer(t.Context(), "registry", filepath.Join(root, ".tools", "bin", "crane"), func(address string) []string {
-				return []string{"registry", "serve", "--address", address}
-			})
+			registry, err := s.StartServer(t.Context(), "registry", filepath.Join(root, ".tools", "bin", "crane"),
+				func(address string) []string {
+					return []string{"registry", "serve", "--address", address}
+				})
 			g.Expect(err).NotTo(HaveOccurred())
 			u := download(t, append(s.Environment(), "REGISTRY="+registry.Address)...)
 			u.run(`mkdir image && tar -xf upfront_${VERSION}_image.tar -C image && crane push image $REGISTRY/upfront:$VERSION`)
@@ -98,9 +103,12 @@ func TestARelease(t *testing.T) {
 	t.Run("refuses from a clone", func(t *testing.T) {
 		s := e2e.Start(t)
 		u := newUser(t, root, append(s.Environment(), "CLONE="+filepath.Join(maker.dir, "first"))...)
-		user{t, maker.dir, append(maker.env, "GOBIN="+filepath.Join(u.dir, "bin"))}.run(`cd first && go install ./cmd/upfront`)
+		user{
+			t, maker.dir, append(maker.env, "GOBIN="+filepath.Join(u.dir, "bin")),
+		}.run(`cd first && go install ./cmd/upfront`)
 		u.isRefused(`upfront check refused.yaml`)
-		u.run(`cd "$CLONE" && kubectl apply -f config/namespace.yaml && helm install upfront config/chart --namespace upfront-system`)
+		u.run(`cd "$CLONE" && kubectl apply -f config/namespace.yaml && helm install upfront config/chart --namespace ` +
+			`upfront-system`)
 		expectRefusal(s, u)
 	})
 }

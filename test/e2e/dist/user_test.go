@@ -25,7 +25,10 @@ func newUser(t *testing.T, root string, env ...string) user {
 	for _, name := range []string{"kubectl", "helm", "crane"} {
 		g.Expect(os.Symlink(filepath.Join(root, ".tools", "bin", name), filepath.Join(bin, name))).To(Succeed())
 	}
-	return user{t: t, dir: dir, env: append(env, "PATH="+bin+":"+os.Getenv("PATH"), "ROOT="+root, "VERSION="+version, "PLATFORM="+platform)}
+	return user{
+		t: t, dir: dir, env: append(env, "PATH="+bin+":"+os.Getenv("PATH"), "ROOT="+root, "VERSION="+version,
+			"PLATFORM="+platform),
+	}
 }
 
 // try runs a script until a command fails, and returns all that it printed.
@@ -49,6 +52,8 @@ func (u user) isRefused(script string) {
 	u.run(`cp "$ROOT/config/samples/refused/greptimedbstandalone.yaml" refused.yaml`)
 	output, err := u.try(script)
 	g := NewWithT(u.t)
-	g.Expect(output).To(And(ContainSubstring("[toml-type]"), ContainSubstring("[port-clash]"), ContainSubstring("[secret-key]")))
+	g.Expect(output).To(
+		And(ContainSubstring("[toml-type]"), ContainSubstring("[port-clash]"), ContainSubstring("[secret-key]")),
+	)
 	g.Expect(err).To(MatchError("exit status 1"))
 }

@@ -34,7 +34,8 @@ func failedReads(r rig) {
 		expectNoVerdict := func(step string, matches func(*http.Request) bool, objects ...*unstructured.Unstructured) {
 			defer r.proxy.Inject(only(matches, fault))()
 			for _, object := range objects {
-				r.Expect(r.create(object)).To(MatchError(ContainSubstring(noVerdict)), "%s for %s of %s", name, step, object.GetKind())
+				r.Expect(r.create(object)).
+					To(MatchError(ContainSubstring(noVerdict)), "%s for %s of %s", name, step, object.GetKind())
 			}
 		}
 		for _, kind := range readersOfSecrets {
@@ -92,7 +93,7 @@ func stalledWatches(r rig) {
 			}
 		}
 		stalled := func(change func()) {
-			defer r.proxy.StallWatches()()
+			defer r.stallWatches()()
 			change()
 			r.Expect(r.create(object, client.DryRunAll)).To(Succeed())
 			r.Expect(r.create(object)).To(Succeed(), kind)

@@ -23,7 +23,8 @@ import (
 
 var seed = flag.Uint64("seed", 1, "chooses the writes at which upfront is killed")
 
-const childTypes = "statefulsets,daemonsets,deployments,services,configmaps,secrets,serviceaccounts,workloads.cozystack.io"
+const childTypes = "statefulsets,daemonsets,deployments,services,configmaps,secrets,serviceaccounts," +
+	"workloads.cozystack.io"
 
 // edits are merge patches of each kind's spec, for a number.
 var edits = map[string]string{
@@ -54,11 +55,14 @@ func convergence(r rig) {
 	// Strangers that look like children, but for their owner.
 	for _, original := range []string{"service/metrics-standalone", "service/kv"} {
 		labels := w.Run("get", original, "-o", "jsonpath={.metadata.labels}")
-		w.Apply(fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: stranger-%s, labels: %s}", strings.TrimPrefix(original, "service/"), labels))
+		w.Apply(fmt.Sprintf("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: stranger-%s, labels: %s}",
+			strings.TrimPrefix(original, "service/"), labels))
 	}
 	w.Settle()
 	children, kept := w.children(), w.kept()
-	w.Expect(kept).To(ContainElements(ContainSubstring("stranger-kv"), ContainSubstring("data-journal"), ContainSubstring("wal-metrics")))
+	w.Expect(kept).To(
+		ContainElements(ContainSubstring("stranger-kv"), ContainSubstring("data-journal"), ContainSubstring("wal-metrics")),
+	)
 
 	// despite holds a fault that lets writes through, until the children are back.
 	despite := func(fault cluster.Fault, work func()) {
@@ -75,7 +79,7 @@ func convergence(r rig) {
 		{"conflicts", func() { w.during(only(isWrite, conflict), w.disturb) }},
 		{"lost replies", func() { despite(only(isWrite, loseReply), w.disturb) }},
 		{"unreachable", func() { w.during(hangUp, func() { w.proxy.Disconnect(); w.deleteChildren() }) }},
-		{"stalled watches", func() { defer w.proxy.StallWatches()(); w.disturb() }},
+		{"stalled watches", func() { defer w.stallWatches()(); w.disturb() }},
 		{"killed", func() { w.killedDuring(w.disturb) }},
 		{"restarting", func() { w.disturb(); w.Expect(w.RestartAPIServer(w.T.Context())).To(Succeed()) }},
 	} {
@@ -154,7 +158,8 @@ func (w *world) disturb() {
 	w.round++
 	for _, resource := range w.resources {
 		patch := fmt.Appendf(nil, `{"spec": `+edits[resource.GetKind()]+`}`, w.round)
-		w.Expect(w.Client.Patch(w.T.Context(), resource.DeepCopy(), client.RawPatch(types.MergePatchType, patch))).To(Succeed())
+		w.Expect(w.Client.Patch(w.T.Context(), resource.DeepCopy(), client.RawPatch(types.MergePatchType, patch))).
+			To(Succeed())
 	}
 	w.deleteChildren()
 }
@@ -172,11 +177,15 @@ func (w *world) awaitReady() {
 
 // children names what upfront has made for the samples.
 func (w *world) children() []string {
-	const template = `jsonpath={range .items[*]}{.metadata.namespace}/{.kind}/{.metadata.name} {.metadata.annotations.upfront\.dev/applied}{"\n"}{end}`
+	const template = `jsonpath={range .items[*]}{.metadata.namespace}/{.kind}/{.metadata.name} ` +
+		`{.metadata.annotations.upfront\.dev/applied}{"\n"}{end}`
 	var names []string
-	for line := range strings.Lines(w.Run("get", childTypes+",clusterroles,clusterrolebindings", "--all-namespaces", "-o", template)) {
+	for line := range strings.Lines(
+		w.Run("get", childTypes+",clusterroles,clusterrolebindings", "--all-namespaces", "-o", template),
+	) {
 		name, digest, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if namespace, _, _ := strings.Cut(name, "/"); slices.Contains([]string{w.Namespace, "kappital-system", ""}, namespace) &&
+		if namespace, _, _ := strings.Cut(name, "/"); slices.Contains([]string{w.Namespace, "kappital-system", ""},
+			namespace) &&
 			(digest != "" || (strings.Contains(name, "/Workload/") && strings.HasSuffix(name, "cache"))) {
 			names = append(names, name)
 		}
@@ -188,6 +197,7 @@ func (w *world) children() []string {
 func (w *world) kept() []string {
 	const identity = `jsonpath={range .items[*]}{.metadata.name}/{.metadata.uid}/{.metadata.deletionTimestamp}`
 	return strings.Fields(w.Run("get", "persistentvolumeclaims", "-o", identity+" {end}") + " " + w.Run("get",
-		"configmap/stranger-kv", "configmap/stranger-metrics-standalone", "secret/metrics-s3", "secret/valkey-login", "service/cache",
+		"configmap/stranger-kv", "configmap/stranger-metrics-standalone", "secret/metrics-s3", "secret/valkey-login",
+		"service/cache",
 		"-o", identity+"/{.metadata.resourceVersion} {end}"))
 }

@@ -8,7 +8,8 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-// deletedWithinAPass has the reconciler miss a child before it hears that the resource has gone, as it may when the garbage collector is quick.
+// deletedWithinAPass has the reconciler miss a child before it hears that the resource has gone,
+// as it may when the garbage collector is quick.
 func deletedWithinAPass(r rig) {
 	engine := r.sample("LMCacheEngine")
 	r.Expect(r.create(engine)).To(Succeed())

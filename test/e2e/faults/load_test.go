@@ -88,7 +88,8 @@ func tooManyChildren(r rig) {
 	pack := r.sample("ServicePackage")
 	samples.EditPayload(r.T, pack, func(payload map[string]any) {
 		for i := range 501 {
-			payload["permissions"] = append(payload["permissions"].([]any), map[string]any{"serviceAccountName": fmt.Sprint("a", i)})
+			payload["permissions"] = append(payload["permissions"].([]any),
+				map[string]any{"serviceAccountName": fmt.Sprint("a", i)})
 		}
 	})
 	defer r.proxy.Inject(only(isDryRun, internalError))()
@@ -116,7 +117,8 @@ spec:
 func hugeRequests(r rig) {
 	submit := func(key string, size int) error {
 		return r.Client.Create(r.T.Context(), &corev1.ConfigMap{
-			ObjectMeta: metav1.ObjectMeta{Namespace: r.Namespace, Name: "probe"}, Data: map[string]string{key: strings.Repeat("x", size)},
+			ObjectMeta: metav1.ObjectMeta{Namespace: r.Namespace, Name: "probe"},
+			Data:       map[string]string{key: strings.Repeat("x", size)},
 		}, client.DryRunAll)
 	}
 	r.Apply(fmt.Sprintf(slowPolicy, r.Namespace))

@@ -3,8 +3,10 @@ package faults_test
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -26,6 +28,8 @@ type rig struct {
 	*e2e.Scope
 
 	proxy *cluster.Proxy
+	// stall is locked while watches deliver nothing.
+	stall *sync.RWMutex
 }
 
 func TestFaults(t *testing.T) {
@@ -34,7 +38,9 @@ func TestFaults(t *testing.T) {
 	proxy, err := suite.StartProxy(t.Context())
 	g.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(proxy.Close)
-	rig{suite.Scope(t), proxy}.startUpfront()
+	stall := &sync.RWMutex{}
+	proxy.OnWatch = func(body io.ReadCloser) io.ReadCloser { return stallable{body, stall} }
+	rig{suite.Scope(t), proxy, stall}.startUpfront()
 	g.Expect(suite.AwaitWebhooks(t.Context())).To(Succeed())
 
 	for _, test := range []struct {
@@ -52,7 +58,7 @@ func TestFaults(t *testing.T) {
 		{"huge requests starve no small one", hugeRequests},
 		{"everything converges afterwards", convergence},
 	} {
-		t.Run(test.name, func(t *testing.T) { test.run(rig{suite.Scope(t), proxy}) })
+		t.Run(test.name, func(t *testing.T) { test.run(rig{suite.Scope(t), proxy, stall}) })
 	}
 }
 
@@ -137,4 +143,23 @@ func isAccessReview(r *http.Request) bool { return strings.HasSuffix(r.URL.Path,
 
 func isWrite(r *http.Request) bool {
 	return r.Method != http.MethodGet && !isDryRun(r) && !isAccessReview(r)
+}
+
+// stallWatches holds back the events of all watches, which stay open, until heal is called.
+func (r rig) stallWatches() (heal func()) {
+	r.stall.Lock()
+	return r.stall.Unlock
+}
+
+type stallable struct {
+	io.ReadCloser
+
+	stall *sync.RWMutex
+}
+
+func (s stallable) Read(buffer []byte) (int, error) {
+	count, err := s.ReadCloser.Read(buffer)
+	s.stall.RLock()
+	defer s.stall.RUnlock()
+	return count, err
 }

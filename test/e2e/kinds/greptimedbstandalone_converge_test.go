@@ -10,12 +10,14 @@ import (
 
 const fullest = s3 + `, tls: {secretName: cert}, service: {type: NodePort, labels: {a: b}, annotations: {c: d}},
   wal: {raftEngine: {fs: {name: wal, mountPath: /wal, storageSize: 1024Mi}}},
-  base: {tolerations: [{operator: Exists}], securityContext: {}, imagePullSecrets: [{name: a}], volumes: [{name: v, emptyDir: {}}],
+  base: {tolerations: [{operator: Exists}], securityContext: {}, imagePullSecrets: [{name: a}],
+    volumes: [{name: v, emptyDir: {}}],
     additionalContainers: [{name: side, image: a, ports: [{containerPort: 1}]}],
     main: {image: a, env: [{name: A, value: ""}], resources: {requests: {cpu: "0.0001"}}}}`
 
 func TestAPassWithNothingToDoWritesNothing(t *testing.T) {
-	s := runningDatabase(t, keys("x")+"---\napiVersion: v1\nkind: Secret\nmetadata: {name: cert}\nstringData: {tls.crt: a, tls.key: b}\n---\n"+db(fullest))
+	s := runningDatabase(t, keys("x")+
+		"---\napiVersion: v1\nkind: Secret\nmetadata: {name: cert}\nstringData: {tls.crt: a, tls.key: b}\n---\n"+db(fullest))
 	s.ExpectIdlePass(databaseKind, "gts/db")
 
 	writes := s.Writes()
@@ -32,11 +34,17 @@ func TestADatabasesDriftIsRepairedAndOthersAdditionsStay(t *testing.T) {
 	for _, drift := range []struct{ object, patch, field string }{
 		{"statefulset", `[{op: replace, path: /spec/replicas, value: 0}]`, "{.spec.replicas}"},
 		{"statefulset", `[{op: add, path: /spec/template/spec/containers/0/args/-, value: x}]`, "{..containers[0].args}"},
-		{"statefulset", `[{op: remove, path: /spec/template/spec/containers/0/livenessProbe}]`, "{..containers[0].livenessProbe}"},
+		{
+			"statefulset", `[{op: remove, path: /spec/template/spec/containers/0/livenessProbe}]`,
+			"{..containers[0].livenessProbe}",
+		},
 		{"service", `[{op: replace, path: /spec/ports/0/port, value: 1}]`, "{.spec.ports}"},
 		{"service", `[{op: add, path: /spec/selector/extra, value: x}]`, "{.spec.selector}"},
 		{"service", `[{op: remove, path: /metadata/ownerReferences}]`, "{.metadata.ownerReferences}"},
-		{"configmap", `[{op: remove, path: /metadata/ownerReferences}, {op: remove, path: /data}]`, "{.data}{.metadata.ownerReferences}"},
+		{
+			"configmap", `[{op: remove, path: /metadata/ownerReferences}, {op: remove, path: /data}]`,
+			"{.data}{.metadata.ownerReferences}",
+		},
 	} {
 		field := s.Field(drift.object+"/"+dbChild, drift.field)
 		before, err := field()
@@ -45,7 +53,8 @@ func TestADatabasesDriftIsRepairedAndOthersAdditionsStay(t *testing.T) {
 		s.Eventually(field).Should(Equal(before), drift.patch)
 	}
 	s.Expect(s.Field("service/"+dbChild, "{.metadata.labels.theirs}")()).To(Equal("kept"))
-	s.Expect(s.Field("statefulset/"+dbChild, "{.spec.template.metadata.annotations}")()).To(ContainSubstring("restartedAt"))
+	s.Expect(s.Field("statefulset/"+dbChild, "{.spec.template.metadata.annotations}")()).
+		To(ContainSubstring("restartedAt"))
 
 	s.Run("delete", "service", dbChild)
 	s.Eventually(s.Field("service/"+dbChild, "{.spec.ports[*].name}")).Should(Equal("grpc http mysql postgres"))
@@ -78,7 +87,8 @@ func TestAFailedWriteShowsInTheStatusAndClears(t *testing.T) {
 	s.Run("create", "quota", "none", "--hard=services=0")
 	s.Eventually(s.Field("quota/none", "{.status.used}")).ShouldNot(BeEmpty())
 	s.Run("delete", "service", dbChild)
-	s.Eventually(s.Field("gts/db", `{.status.standalonePhase} {.status.conditions[?(@.type=="Ready")].reason}`)).Should(Equal("Error ApplyFailed"))
+	s.Eventually(s.Field("gts/db", `{.status.standalonePhase} {.status.conditions[?(@.type=="Ready")].reason}`)).
+		Should(Equal("Error ApplyFailed"))
 	s.Eventually(s.Events).Should(ContainElement(MatchRegexp("^ReconcileError: .*exceeded quota")))
 	s.Run("delete", "quota", "none")
 	s.Eventually(s.Field("gts/db", "{.status.standalonePhase}")).Should(Equal("Running"))

@@ -12,14 +12,17 @@ import (
 func TestDefaultsFillOnlyWhatIsAbsent(t *testing.T) {
 	t.Parallel()
 	manifest := db(`httpPort: 0, rpcPort: 5001, slowQuery: {enabled: false}, config: "# kept\nenable_telemetry   = false",
-  base: {terminationGracePeriodSeconds: 9007199254740993, main: {image: "a@sha256:1", livenessProbe: {exec: {command: [x]}}}}`)
+  base: {terminationGracePeriodSeconds: 9007199254740993,
+    main: {image: "a@sha256:1", livenessProbe: {exec: {command: [x]}}}}`)
 	s := suite.Scope(t)
 	for _, manager := range []string{"one", "two", "one"} {
 		s.Apply(manifest, "--server-side", "--field-manager", manager)
 	}
 	s.AwaitReady("gts/db")
-	s.Expect(s.Field("gts/db", "{.metadata.generation} {.spec.httpPort} {.spec.mysqlPort} {.spec.slowQuery.enabled} {.spec.slowQuery.ttl} "+
-		"{.spec.base.terminationGracePeriodSeconds} {.spec.version}{.spec.base.main.startupProbe}{.status.version} {.spec.config}")()).
+	s.Expect(s.Field("gts/db",
+		"{.metadata.generation} {.spec.httpPort} {.spec.mysqlPort} {.spec.slowQuery.enabled} {.spec.slowQuery.ttl} "+
+			"{.spec.base.terminationGracePeriodSeconds} {.spec.version}{.spec.base.main.startupProbe}{.status.version} "+
+			"{.spec.config}")()).
 		To(Equal("1 0 4002 false 90d 9007199254740993 Unknown # kept\nenable_telemetry   = false"))
 
 	container := e2e.Get[appsv1.StatefulSet](s, dbChild).Spec.Template.Spec.Containers[0]

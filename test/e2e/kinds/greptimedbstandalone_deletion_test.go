@@ -6,13 +6,15 @@ import (
 	. "github.com/onsi/gomega"
 )
 
-const walToDelete = base + `, wal: {raftEngine: {fs: {name: wal, mountPath: /wal, storageSize: 1Gi, storageRetainPolicy: Delete}}}`
+const walToDelete = base + `, wal: {raftEngine: {fs: {name: wal, mountPath: /wal, storageSize: 1Gi,
+  storageRetainPolicy: Delete}}}`
 
 func TestDeletionTakesOnlyTheClaimsMarkedDelete(t *testing.T) {
 	t.Parallel()
 	s := runningDatabase(t, db(walToDelete+`, datanodeStorage: {fs: {labels: {app.greptime.io/fileStorageType: wal}}}`))
 	s.Run("delete", "gts/db")
-	s.Eventually(s.Field("statefulsets,services,pods,pvc", "{.items[*].metadata.name}")).Should(Equal("datanode-db-standalone-0"))
+	s.Eventually(s.Field("statefulsets,services,pods,pvc", "{.items[*].metadata.name}")).
+		Should(Equal("datanode-db-standalone-0"))
 }
 
 func TestOrphanedChildrenKeepTheirClaimsAndAreAdoptedAgain(t *testing.T) {

@@ -16,7 +16,8 @@ func TestWhatKubernetesWouldRejectIsRefusedOnTheAuthorsField(t *testing.T) {
 			`additionalContainers: [{name: b, image: b, terminationMessagePolicy: X}]}`,
 		"spec.base.tolerations[0].key":   `base: {main: {image: a}, tolerations: [{key: a b}]}`,
 		"spec.service.loadBalancerClass": base + `, service: {type: LoadBalancer, loadBalancerClass: a b}`,
-		"spec.base.main.volumeMounts":    `base: {main: {image: a, volumeMounts: [{name: logs, mountPath: /a, mountPropagation: X}]}}`,
+		"spec.base.main.volumeMounts": `base: {main: {image: a,
+  volumeMounts: [{name: logs, mountPath: /a, mountPropagation: X}]}}`,
 	} {
 		s.Expect(strings.Split(s.Refused(db(spec)), "\n")).To(HaveExactElements(
 			HaveSuffix("has 1 problem:"), And(HavePrefix("  "+field+": "), HaveSuffix("[invalid-child]"))))
@@ -27,7 +28,8 @@ func TestAbsentReferencesWarnAndHideNothing(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	manifest := db(`base: {serviceAccountName: later, main: {image: a}}`)
-	s.Expect(s.Apply(manifest, "--dry-run=server")).To(ContainSubstring(`spec.base.serviceAccountName: ServiceAccount "later" does not exist`))
+	s.Expect(s.Apply(manifest, "--dry-run=server")).
+		To(ContainSubstring(`spec.base.serviceAccountName: ServiceAccount "later" does not exist`))
 
 	s.Run("label", "namespace", s.Namespace, "pod-security.kubernetes.io/enforce=restricted")
 	s.Eventually(func() string {

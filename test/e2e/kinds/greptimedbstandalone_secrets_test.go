@@ -39,9 +39,11 @@ func TestARotatedCredentialRollsThePodAndNeverLeaks(t *testing.T) {
 	s.Expect(err).NotTo(HaveOccurred())
 	metrics, err := s.Upfront.Metrics(t.Context())
 	s.Expect(err).NotTo(HaveOccurred())
-	visible := replies + string(log) + metrics + s.Run("get", "gts,configmaps,statefulsets,pods,services,events", "-o", "yaml") +
+	visible := replies + string(log) + metrics +
+		s.Run("get", "gts,configmaps,statefulsets,pods,services,events", "-o", "yaml") +
 		s.Run("get", "secret", dbChild, "-o", "jsonpath={.metadata}")
-	s.Expect(strings.Contains(visible, canary) || strings.Contains(visible, base64.StdEncoding.EncodeToString([]byte(canary[:9])))).To(BeFalse())
+	s.Expect(strings.Contains(visible, canary) ||
+		strings.Contains(visible, base64.StdEncoding.EncodeToString([]byte(canary[:9])))).To(BeFalse())
 
 	s.Apply(keys("mended"))
 	s.AwaitReady("gts/db")
@@ -83,8 +85,11 @@ func TestADryRunOfBothPassesBeforeEitherExists(t *testing.T) {
 func TestAnAwaitedSecretWakesTheResource(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
-	s.Apply(strings.Replace(db(base+", "+s3), "{name: db}", `{name: db, annotations: {upfront.dev/await-secrets: "true"}}`, 1))
-	s.Eventually(s.Field("gts/db", `{.status.conditions[?(@.type=="Reconciling")].reason}`)).Should(Equal("WaitingForSecret"))
+	s.Apply(
+		strings.Replace(db(base+", "+s3), "{name: db}", `{name: db, annotations: {upfront.dev/await-secrets: "true"}}`, 1),
+	)
+	s.Eventually(s.Field("gts/db", `{.status.conditions[?(@.type=="Reconciling")].reason}`)).
+		Should(Equal("WaitingForSecret"))
 	s.Expect(s.Field("statefulsets", "{.items}")()).To(Equal("[]"))
 	s.Apply(keys("x"))
 	s.AwaitReady("gts/db")

@@ -18,11 +18,13 @@ const (
 func db(spec string) string { return namedDatabase("db", spec) }
 
 func namedDatabase(name, spec string) string {
-	return fmt.Sprintf("apiVersion: greptime.io/v1alpha1\nkind: %s\nmetadata: {name: %s}\nspec: {%s}\n", databaseKind, name, spec)
+	return fmt.Sprintf("apiVersion: greptime.io/v1alpha1\nkind: %s\nmetadata: {name: %s}\nspec: {%s}\n", databaseKind,
+		name, spec)
 }
 
 func keys(secretKey string) string {
-	return fmt.Sprintf("apiVersion: v1\nkind: Secret\nmetadata: {name: keys}\nstringData: {access-key-id: id, secret-access-key: %q}\n", secretKey)
+	return fmt.Sprintf("apiVersion: v1\nkind: Secret\nmetadata: {name: keys}\n"+
+		"stringData: {access-key-id: id, secret-access-key: %q}\n", secretKey)
 }
 
 // runningDatabase returns a new scope in which gts/db is ready.

@@ -36,10 +36,14 @@ func TestPhasesAndEndpointsFollowThePods(t *testing.T) {
 	s.Eventually(summary).Should(Equal("Pending 0/3 node-1 node-2 node-3 false false false: ConfigValid Reconciling"))
 
 	s.Run("annotate", "pods", "--field-selector=spec.nodeName=node-2", cluster.UnreadyAnnotation+"-")
-	s.Eventually(summary).Should(Equal("Degraded 1/3 node-1 node-2 node-3 false true false: ConfigValid Available Reconciling"))
+	s.Eventually(summary).Should(
+		Equal("Degraded 1/3 node-1 node-2 node-3 false true false: ConfigValid Available Reconciling"),
+	)
 
 	s.Run("annotate", "pods", "--all", cluster.UnreadyAnnotation+"-")
-	s.Eventually(summary).Should(Equal("Running 3/3 node-1 node-2 node-3 true true true: ConfigValid Available AllInstancesReady Ready"))
+	s.Eventually(summary).Should(
+		Equal("Running 3/3 node-1 node-2 node-3 true true true: ConfigValid Available AllInstancesReady Ready"),
+	)
 	var endpoint v1alpha1.Endpoint
 	s.Expect(yaml.Unmarshal([]byte(now(s, s.Field("lmc/kv", "{.status.endpoints[0]}"))), &endpoint)).To(Succeed())
 	s.Expect(s.Field("pod/"+endpoint.PodName, "{.status.hostIP}")()).To(Equal(endpoint.HostIP))
@@ -67,7 +71,10 @@ func TestAnEnginesDriftIsRepairedAndOthersAdditionsStay(t *testing.T) {
 		{"daemonset/kv", `[{op: add, path: /spec/template/spec/containers/0/args/-, value: x}]`, "{..containers[0].args}"},
 		{"service/kv", `[{op: replace, path: /spec/selector, value: {a: b}}]`, "{.spec.selector}"},
 		{"secret/kv-resp-auth", `[{op: remove, path: /metadata/ownerReferences}]`, "{.metadata.ownerReferences}"},
-		{"configmap/kv-connection", `[{op: remove, path: /data}, {op: remove, path: /metadata/labels}]`, "{.data}{.metadata.labels}"},
+		{
+			"configmap/kv-connection", `[{op: remove, path: /data}, {op: remove, path: /metadata/labels}]`,
+			"{.data}{.metadata.labels}",
+		},
 	} {
 		field := s.Field(drift.object, drift.field)
 		before := now(s, field)
@@ -112,5 +119,6 @@ func TestTheCoordinatorMayArriveLaterAndMove(t *testing.T) {
 func expectCoordinator(s *e2e.Scope, spec, port string) {
 	s.T.Helper()
 	s.Apply("apiVersion: lmcache.lmcache.ai/v1alpha1\nkind: LMCacheCoordinator\nmetadata: {name: c}\nspec: " + spec)
-	s.Eventually(s.Field("daemonset/kv", "{..args}")).Should(ContainSubstring(`"http://c.` + s.Namespace + ".svc:" + port + `"`))
+	s.Eventually(s.Field("daemonset/kv", "{..args}")).
+		Should(ContainSubstring(`"http://c.` + s.Namespace + ".svc:" + port + `"`))
 }

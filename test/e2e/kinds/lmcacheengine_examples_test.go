@@ -31,8 +31,10 @@ func TestRefusalsThatNeedTheCluster(t *testing.T) {
 	s := suite.Scope(t)
 	s.Apply(engine(""))
 	s.Expect(s.Refused(namedEngine("kv-metrics", ""))).To(ContainSubstring("[name-taken]"))
-	s.Expect(s.Refused(engine("tolerations: [{key: a b}]"))).To(MatchRegexp(`spec.tolerations\[0\].key: .*\[invalid-child\]`))
-	s.Expect(s.Refused(engine("env: [{name: A, valueFrom: {resourceFieldRef: {resource: x}}}]"))).To(MatchRegexp(`spec.env\[0\].valueFrom.*\[invalid-child\]`))
+	s.Expect(s.Refused(engine("tolerations: [{key: a b}]"))).
+		To(MatchRegexp(`spec.tolerations\[0\].key: .*\[invalid-child\]`))
+	s.Expect(s.Refused(engine("env: [{name: A, valueFrom: {resourceFieldRef: {resource: x}}}]"))).
+		To(MatchRegexp(`spec.env\[0\].valueFrom.*\[invalid-child\]`))
 
 	s.Run("create", "secret", "generic", "other-resp-auth")
 	s.Apply(login("password: a"))
@@ -40,5 +42,6 @@ func TestRefusalsThatNeedTheCluster(t *testing.T) {
 
 	s.Run("label", "namespace", s.Namespace, "pod-security.kubernetes.io/enforce=baseline")
 	s.Expect(s.Refused(engine("privileged: true"))).To(MatchRegexp(`spec.privileged: .*\[pod-security\]`))
-	s.Expect(s.Apply(engine("priorityClassName: absent"))).To(And(ContainSubstring("[missing-reference]"), ContainSubstring("[cache-restart]")))
+	s.Expect(s.Apply(engine("priorityClassName: absent"))).
+		To(And(ContainSubstring("[missing-reference]"), ContainSubstring("[cache-restart]")))
 }

@@ -20,7 +20,8 @@ func TestEveryWayToServeThePasswordIsRefused(t *testing.T) {
 		monitored, `podAnnotations: {prometheus.io/scrape: "true"}`, `coordinator: {url: "http://c"}`,
 		"extraArgs: [--http-host=0.0.0.0]", "hostNetwork: true", "image: {tag: v0.5.5}", monitored + ", " + apiKey,
 	} {
-		s.Expect(s.Refused(engine(loginFrom("")+", "+way))).To(MatchRegexp(`authSecretRef: the L2 password .*secret-exposed`), way)
+		s.Expect(s.Refused(engine(loginFrom("")+", "+way))).
+			To(MatchRegexp(`authSecretRef: the L2 password .*secret-exposed`), way)
 	}
 	s.Expect(s.Apply(login("password: p, api: k") + engine(loginFrom("")+", "+monitored+", "+apiKey))).
 		NotTo(Or(ContainSubstring(exposed), ContainSubstring("[http-")))

@@ -11,7 +11,8 @@ func TestThePodFollowsTheImagesRelease(t *testing.T) {
 	t.Parallel()
 	const (
 		key      = "apiVersion: v1\nkind: Secret\nmetadata: {name: key}\nstringData: {master: m}\n---\n"
-		features = `coordinator: {url: "http://c"}, l2Backend: {resp: {host: r, port: 1}, serde: {aesgcm: {masterKeySecretRef: {name: key}}}}`
+		features = `coordinator: {url: "http://c"},
+  l2Backend: {resp: {host: r, port: 1}, serde: {aesgcm: {masterKeySecretRef: {name: key}}}}`
 		// This is the end of the arguments, the host's /dev/shm if it is mounted, and the key's mode.
 		pod = "{..containers[0].args[-3:]} [{..hostPath.path}] {..secret.defaultMode}"
 	)
@@ -27,7 +28,10 @@ func TestThePodFollowsTheImagesRelease(t *testing.T) {
 		{"tag: v0.5.5", "--coordinator-l2-event-flush-interval 1 --isolated-ipc [] 256", false},
 		{"tag: v0.5.6", "--http-host 0.0.0.0 --isolated-ipc [] 256", false},
 		{"tag: v0.5.7", "--http-host 0.0.0.0 --isolated-ipc [] 292", false},
-		{"tag: v0.5.4-cu129, repository: example.com/lmcache/standalone", "5 --coordinator-l2-event-flush-interval 1 [/dev/shm] 256", true},
+		{
+			"tag: v0.5.4-cu129, repository: example.com/lmcache/standalone",
+			"5 --coordinator-l2-event-flush-interval 1 [/dev/shm] 256", true,
+		},
 		{"tag: v0.5.4, repository: example.com/cache", "--http-host 0.0.0.0 --isolated-ipc [] 292", true},
 	} {
 		warning := ContainSubstring("v0.5.5 or later")

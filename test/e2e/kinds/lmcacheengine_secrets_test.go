@@ -25,7 +25,9 @@ func withTenant(t *testing.T) *e2e.Scope {
 func entitleTenant(vault *e2e.Scope) {
 	vault.Run("create", "role", "reader", "--verb=get", "--resource=secrets", "--resource-name=login")
 	vault.Run("create", "rolebinding", "reader", "--role=reader", "--user=tenant")
-	vault.Eventually(func() (string, error) { return vault.Try("", "get", "secret/login", asTenant) }).Should(ContainSubstring("login"))
+	vault.Eventually(func() (string, error) {
+		return vault.Try("", "get", "secret/login", asTenant)
+	}).Should(ContainSubstring("login"))
 }
 
 func TestARotatedPasswordReachesTheCopyAndThePods(t *testing.T) {
@@ -58,7 +60,9 @@ func TestAnAuthorLearnsNothingOfASecretTheyMayNotGet(t *testing.T) {
 	t.Parallel()
 	s, vault := withTenant(t), suite.Scope(t)
 	manifest, requests := engine(loginFrom(vault.Namespace)), s.Requests()
-	readOfTheSecret := Satisfy(func(e auditv1.Event) bool { return strings.HasSuffix(e.RequestURI, vault.Namespace+"/secrets/login") })
+	readOfTheSecret := Satisfy(func(e auditv1.Event) bool {
+		return strings.HasSuffix(e.RequestURI, vault.Namespace+"/secrets/login")
+	})
 
 	reply := s.Refused(manifest, asTenant)
 	s.Expect(reply).To(And(ContainSubstring("has 1 problem"), ContainSubstring("[secret-forbidden]")))

@@ -15,7 +15,8 @@ func withoutAdmission(s *e2e.Scope, store func()) {
 	const configurations = "mutatingwebhookconfigurations,validatingwebhookconfigurations"
 	probe := func() string {
 		output, _ := s.Try(namedEngine("probe", "server: {chunkSize: 0}"), "create", "-f", "-", "--dry-run=server")
-		defaulted, _ := s.Try(namedEngine("probe", ""), "create", "-f", "-", "--dry-run=server", "-o", "jsonpath={.spec.gpuVendor}")
+		defaulted, _ := s.Try(namedEngine("probe", ""), "create", "-f", "-", "--dry-run=server", "-o",
+			"jsonpath={.spec.gpuVendor}")
 		return output + defaulted
 	}
 	saved := s.Run("get", configurations, "upfront", "-o", "yaml")
@@ -65,7 +66,8 @@ data: {kv-transfer-config.json: "{}"}
 
 func createOriginalsChildren(s *e2e.Scope, owners string) (identities string) {
 	s.T.Helper()
-	const labels = "app.kubernetes.io/name: lmcache, app.kubernetes.io/instance: kv, app.kubernetes.io/managed-by: lmcache-operator"
+	const labels = "app.kubernetes.io/name: lmcache, app.kubernetes.io/instance: kv, app.kubernetes.io/managed-by: " +
+		"lmcache-operator"
 	metadata := fmt.Sprintf("labels: {%s}, ownerReferences: [%s]", labels, owners)
 	_, err := s.Try(fmt.Sprintf(originalsChildren, labels, metadata), "create", "-f", "-", "--field-manager=manager")
 	s.Expect(err).NotTo(HaveOccurred())
@@ -73,20 +75,23 @@ func createOriginalsChildren(s *e2e.Scope, owners string) (identities string) {
 }
 
 func childIdentities(s *e2e.Scope) string {
-	return s.Run("get", engineChildren, "-l", "app.kubernetes.io/instance=kv", "-o", "jsonpath={.items[*].metadata.uid} {.items[*].spec.clusterIP}")
+	return s.Run("get", engineChildren, "-l", "app.kubernetes.io/instance=kv", "-o",
+		"jsonpath={.items[*].metadata.uid} {.items[*].spec.clusterIP}")
 }
 
 func expectAdopted(s *e2e.Scope, identities string) {
 	s.T.Helper()
 	s.AwaitReady("lmc/kv")
 	s.Expect(childIdentities(s)).To(Equal(identities))
-	s.Expect(s.Field("daemonset/kv", "{.spec.selector.matchLabels.tier} {..containerPort}{..hostIPC}")()).To(Equal("old 5555 8080 9090"))
+	s.Expect(s.Field("daemonset/kv", "{.spec.selector.matchLabels.tier} {..containerPort}{..hostIPC}")()).
+		To(Equal("old 5555 8080 9090"))
 	s.Expect(s.Field("daemonset/kv", "{..env}")()).NotTo(ContainSubstring("OBSOLETE"))
 	s.Expect(s.Field("services", "{..targetPort} {..ownerReferences[*].name}")()).To(Equal("5555 8080 8080 kv kv"))
 
 	s.Apply(engine("logLevel: DEBUG"))
 	s.AwaitReady("lmc/kv")
-	s.Expect(s.Field("pods", "{.items[*].metadata.labels.tier} {..env[0].value}")()).To(Equal("old old old DEBUG DEBUG DEBUG"))
+	s.Expect(s.Field("pods", "{.items[*].metadata.labels.tier} {..env[0].value}")()).
+		To(Equal("old old old DEBUG DEBUG DEBUG"))
 }
 
 func TestTheOriginalsEngineIsTakenOver(t *testing.T) {
@@ -94,7 +99,9 @@ func TestTheOriginalsEngineIsTakenOver(t *testing.T) {
 	var identities string
 	withoutAdmission(s, func() {
 		s.Apply(namedEngine("kv, finalizers: [lmcache.ai/cleanup]", ""))
-		owner := now(s, s.Field("lmc/kv", "apiVersion: {.apiVersion}, kind: {.kind}, name: kv, uid: {.metadata.uid}, controller: true"))
+		owner := now(
+			s, s.Field("lmc/kv", "apiVersion: {.apiVersion}, kind: {.kind}, name: kv, uid: {.metadata.uid}, controller: true"),
+		)
 		identities = createOriginalsChildren(s, "{"+owner+"}")
 	})
 	s.Eventually(s.Field("lmc/kv", "{.metadata.finalizers}")).Should(BeEmpty())

@@ -19,7 +19,8 @@ const (
 func engine(spec string) string { return namedEngine("kv", spec) }
 
 func namedEngine(name, spec string) string {
-	return fmt.Sprintf("apiVersion: lmcache.lmcache.ai/v1alpha1\nkind: %s\nmetadata: {name: %s}\nspec: {l1: {sizeGB: 8}, %s}\n", engineKind, name, spec)
+	return fmt.Sprintf("apiVersion: lmcache.lmcache.ai/v1alpha1\nkind: %s\nmetadata: {name: %s}\n"+
+		"spec: {l1: {sizeGB: 8}, %s}\n", engineKind, name, spec)
 }
 
 func login(data string) string {
@@ -27,7 +28,8 @@ func login(data string) string {
 }
 
 func loginFrom(namespace string) string {
-	return fmt.Sprintf("l2Backend: {resp: {host: redis, port: 6379, authSecretRef: {name: login, namespace: %q}}}", namespace)
+	return fmt.Sprintf("l2Backend: {resp: {host: redis, port: 6379, authSecretRef: {name: login, namespace: %q}}}",
+		namespace)
 }
 
 // runningEngine returns a new scope in which lmc/kv is ready.

@@ -57,7 +57,8 @@ func TestAUserGainsNothingThroughAPackage(t *testing.T) {
 			"[rbac-escalation]",
 		},
 		"crd": {
-			crd("type: object"), rule("create", "*", "customresourcedefinitions"), rule("create, update", "*", "customresourcedefinitions"),
+			crd("type: object"), rule("create", "*", "customresourcedefinitions"), rule("create, update", "*",
+				"customresourcedefinitions"),
 			"[crd-escalation]",
 		},
 		"workload": {
@@ -84,8 +85,10 @@ func TestAnUpdateTakesEveryRightButUninstallingNone(t *testing.T) {
 	p.install("1", account("NAME", readPods))
 	p.grant(rule("create", "*", "*"))
 	edited := p.manifest("2", account("NAME", readPods), workload("deployments", "serviceAccountName: NAME"))
-	p.Eventually(p.submit(edited)).Should(And(ContainSubstring("denied the request"), ContainSubstring("[rbac-escalation]")))
+	p.Eventually(p.submit(edited)).
+		Should(And(ContainSubstring("denied the request"), ContainSubstring("[rbac-escalation]")))
 	p.Expect(p.submit(p.manifest("", account("NAME", readPods)))()).To(HaveSuffix("configured"))
 	p.Eventually(p.state).Should(Equal("Deleted//"))
-	p.Expect(p.Refused(p.manifest("1", account("NAME", readPods)), "--as", p.name)).To(ContainSubstring("[rbac-escalation]"))
+	p.Expect(p.Refused(p.manifest("1", account("NAME", readPods)), "--as", p.name)).
+		To(ContainSubstring("[rbac-escalation]"))
 }

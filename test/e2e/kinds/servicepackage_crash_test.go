@@ -22,7 +22,9 @@ func TestAKilledUpgradeEndsAsAnUndisturbedOne(t *testing.T) {
 	want := upgrade(calm, func(manifest string) { calm.Apply(manifest) })
 
 	for name, step := range map[string]struct{ operation, resource, object, probe string }{
-		"mid-apply": {"CREATE", "clusterroles", "NAME-cr-NAME-b", "create clusterrole NAME-cr-NAME-b --verb=get --resource=pods"},
+		"mid-apply": {
+			"CREATE", "clusterroles", "NAME-cr-NAME-b", "create clusterrole NAME-cr-NAME-b --verb=get --resource=pods",
+		},
 		"mid-prune": {"DELETE", "clusterroles", "NAME-cr-NAME-a", "delete clusterrole NAME-cr-NAME-a"},
 	} {
 		p := newPack(t, name)

@@ -10,9 +10,10 @@ import (
 
 // definition is a CRD in the package's own group, with more names in flow style.
 func (p pack) definition(plural, names string) string {
-	return p.named(fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %[1]s.NAME.example.com}, `+
-		`spec: {group: NAME.example.com, scope: Namespaced, names: {plural: %[1]s, %[2]s}, `+
-		`versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`, plural, names))
+	return p.named(fmt.Sprintf(
+		`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %[1]s.NAME.example.com}, `+
+			`spec: {group: NAME.example.com, scope: Namespaced, names: {plural: %[1]s, %[2]s}, `+
+			`versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]}}`, plural, names))
 }
 
 func defining(crds ...string) string {
@@ -32,7 +33,8 @@ func TestANameThatAnotherCRDOfTheGroupHasIsRefused(t *testing.T) {
 		p.definition("items", "kind: Item"):                                      `resource name "items"`,
 	} {
 		p.Expect(p.Refused(p.manifest("1", defining(crd)))).To(And(
-			ContainSubstring("1 problem"), ContainSubstring(`"things.taken.example.com" has the `+name), ContainSubstring("[name-taken]")))
+			ContainSubstring("1 problem"), ContainSubstring(`"things.taken.example.com" has the `+name),
+			ContainSubstring("[name-taken]")))
 	}
 	// The other's CRD is left as it is, so it keeps its names whatever the payload says of it.
 	p.Refused(p.manifest("1", defining(p.definition("things", "kind: Thing"), p.definition("items", "kind: Item"))))
@@ -43,7 +45,9 @@ func TestAnUpgradeMayMoveANameBetweenItsOwnCRDs(t *testing.T) {
 	t.Parallel()
 	p := newPack(t, "moved")
 	p.install("1", defining(p.definition("things", "kind: Thing, shortNames: [th]")))
-	p.install("2", defining(p.definition("things", "kind: Thing"), p.definition("themes", "kind: Theme, shortNames: [th]")))
+	p.install(
+		"2", defining(p.definition("things", "kind: Thing"), p.definition("themes", "kind: Theme, shortNames: [th]")),
+	)
 	p.Expect(p.Field("crd/themes.moved.example.com", "{.status.acceptedNames.shortNames[*]}")()).To(Equal("th"))
 }
 

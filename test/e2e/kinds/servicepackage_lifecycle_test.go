@@ -23,7 +23,9 @@ func (p pack) phases() func() []string {
 	list := &unstructured.UnstructuredList{}
 	list.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("ServicePackageList"))
 	p.Expect(watcher.List(p.T.Context(), list)).To(Succeed())
-	options := &client.ListOptions{Namespace: packageNamespace, Raw: &metav1.ListOptions{ResourceVersion: list.GetResourceVersion()}}
+	options := &client.ListOptions{
+		Namespace: packageNamespace, Raw: &metav1.ListOptions{ResourceVersion: list.GetResourceVersion()},
+	}
 	watch, err := watcher.Watch(p.T.Context(), list, options, client.MatchingFields{"metadata.name": p.name})
 	p.Expect(err).NotTo(HaveOccurred())
 	p.T.Cleanup(watch.Stop)
@@ -31,7 +33,8 @@ func (p pack) phases() func() []string {
 	return func() []string {
 		select {
 		case event := <-watch.ResultChan():
-			if phase, found, _ := unstructured.NestedString(event.Object.(*unstructured.Unstructured).Object, "status", "phase"); found {
+			if phase, found, _ := unstructured.NestedString(event.Object.(*unstructured.Unstructured).Object, "status",
+				"phase"); found {
 				seen = slices.Compact(append(seen, phase))
 			}
 		default:
@@ -84,7 +87,8 @@ func TestAPackagesDriftIsRepairedAndOthersFieldsStay(t *testing.T) {
 
 	p.Expect(p.Apply(p.manifest("1", account("NAME", "")))).To(ContainSubstring("[same-version]"))
 	p.Eventually(p.Field("clusterrole/drift-cr-drift", "{.rules[*].verbs}")).Should(BeEmpty())
-	p.Run("patch", "clusterrole/drift-cr-drift", "--type=merge", "-p", `{"rules": [{"verbs": ["get"], "nonResourceURLs": ["/a"]}]}`)
+	p.Run("patch", "clusterrole/drift-cr-drift", "--type=merge", "-p",
+		`{"rules": [{"verbs": ["get"], "nonResourceURLs": ["/a"]}]}`)
 	p.Eventually(p.Field("clusterrole/drift-cr-drift", "{.rules[*].verbs}")).Should(BeEmpty())
 }
 
@@ -97,7 +101,9 @@ func TestHealthFollowsReadiness(t *testing.T) {
 	p.Eventually(p.state).Should(Equal(`Unknown/1/StatefulSet "health" has 0 of 1 pods ready`))
 	agent := p.Run("get", "pods", "-l", "app=health-agent", "-o", "jsonpath={.items[0].metadata.name}")
 	p.Run("annotate", "pod", agent, cluster.UnreadyAnnotation+"=true")
-	p.Eventually(p.state).Should(Equal(`Failed/1/DaemonSet "health" has 2 of 3 pods ready; StatefulSet "health" has 0 of 1 pods ready`))
+	p.Eventually(p.state).Should(
+		Equal(`Failed/1/DaemonSet "health" has 2 of 3 pods ready; StatefulSet "health" has 0 of 1 pods ready`),
+	)
 }
 
 func TestAnUpgradeMayLeaveRollingUpdatesBehind(t *testing.T) {

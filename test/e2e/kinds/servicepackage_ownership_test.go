@@ -21,7 +21,8 @@ func TestPackagesCannotShareARoleName(t *testing.T) {
 	t.Parallel()
 	first, second := newPack(t, "clash"), newPack(t, "clash-cr-a")
 	first.install("1", account("a-cr-b", readPods))
-	second.Expect(second.Refused(second.manifest("1", account("b", "")))).To(ContainSubstring(`ClusterRole "clash-cr-a-cr-b" exists`))
+	second.Expect(second.Refused(second.manifest("1", account("b", "")))).
+		To(ContainSubstring(`ClusterRole "clash-cr-a-cr-b" exists`))
 }
 
 func TestRehearsalNamesTheEntry(t *testing.T) {

@@ -25,7 +25,8 @@ func (p pack) store(manifest string) {
 		p.Eventually(func() (string, error) { return p.Try(manifest, "apply", "-f", "-") }).Should(HaveSuffix("created"))
 		for _, configuration := range configurations {
 			p.Run("patch", configuration, "-p",
-				`{"webhooks": [{"name": "servicepackage.upfront.dev", "matchConditions": [{"name": "stored", "$patch": "delete"}]}]}`)
+				`{"webhooks": [{"name": "servicepackage.upfront.dev",
+  "matchConditions": [{"name": "stored", "$patch": "delete"}]}]}`)
 		}
 	})
 }
@@ -39,7 +40,8 @@ apiVersion: v1
 kind: ServiceAccount
 metadata: {name: NAME, ownerReferences: [{%[1]s, controller: true}]}
 ---
-{apiVersion: apps/v1, kind: Deployment, metadata: {name: NAME, ownerReferences: [{%[1]s, controller: true}]}, spec: %[2]s}
+{apiVersion: apps/v1, kind: Deployment, metadata: {name: NAME, ownerReferences: [{%[1]s, controller: true}]},
+  spec: %[2]s}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -76,7 +78,8 @@ func TestAStoredPackageWaitsForAnEntitledUserAndAdoptsInPlace(t *testing.T) {
 	p.install("1", payload...)
 	p.Expect(p.children()).To(HaveLen(4))
 	p.Expect(p.originals()).To(Equal(before))
-	p.Expect(p.Run("get", "replicasets", "-l", "app=stored", "-o", "name")).NotTo(ContainSubstring("\n"), "the pods were replaced")
+	p.Expect(p.Run("get", "replicasets", "-l", "app=stored", "-o", "name")).
+		NotTo(ContainSubstring("\n"), "the pods were replaced")
 }
 
 func TestAnUndecodablePackageUninstalls(t *testing.T) {

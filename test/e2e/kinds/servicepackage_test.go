@@ -41,7 +41,8 @@ func (p pack) manifest(version string, fields ...string) string {
 	payload, err := yaml.YAMLToJSON([]byte(p.named("{" + strings.Join(fields, ", ") + "}")))
 	p.Expect(err).NotTo(HaveOccurred())
 	return fmt.Sprintf("apiVersion: core.kappital.io/v1alpha1\nkind: ServicePackage\nmetadata: {name: %s}\n"+
-		"spec: {serviceID: '', name: '', version: %q, resources: %q}\n", p.name, version, base64.StdEncoding.EncodeToString(payload))
+		"spec: {serviceID: '', name: '', version: %q, resources: %q}\n", p.name, version,
+		base64.StdEncoding.EncodeToString(payload))
 }
 
 func (p pack) install(version string, fields ...string) {
@@ -57,7 +58,9 @@ func (p pack) state() (string, error) {
 // children lists all but CRDs, as kind/name.
 func (p pack) children() []string {
 	p.T.Helper()
-	return strings.Fields(p.Run("get", removable, "-l", packageLabel+p.name, "-o", `jsonpath={range .items[*]}{.kind}/{.metadata.name} {end}`))
+	return strings.Fields(
+		p.Run("get", removable, "-l", packageLabel+p.name, "-o", `jsonpath={range .items[*]}{.kind}/{.metadata.name} {end}`),
+	)
 }
 
 // block makes the API server deny one operation on the named object, until the returned function is called.
@@ -99,6 +102,7 @@ func workloadSpec(name, pod string) string {
 
 func crd(schema string) string {
 	return `customResourceDefinitions: ["{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
-  metadata: {name: lamps.NAME.example.com}, spec: {group: NAME.example.com, scope: Namespaced, names: {kind: Lamp, plural: lamps},
+  metadata: {name: lamps.NAME.example.com},
+  spec: {group: NAME.example.com, scope: Namespaced, names: {kind: Lamp, plural: lamps},
   versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {` + schema + `}}}]}}"]`
 }

@@ -39,7 +39,8 @@ func TestWhatAdmissionAddsToARecordKeepsNoMonitorPending(t *testing.T) {
 	s.Apply(fmt.Sprintf(defaultsPolicy, s.Namespace))
 	defer s.Run("delete", "policy", s.Namespace)
 	s.Eventually(func() (string, error) {
-		return s.Try("{apiVersion: cozystack.io/v1alpha1, kind: Workload, metadata: {name: probe}, status: {kind: a, resources: {}}}",
+		return s.Try("{apiVersion: cozystack.io/v1alpha1, kind: Workload, metadata: {name: probe}, status: {kind: a, "+
+			"resources: {}}}",
 			"create", "--dry-run=server", "-o", "yaml", "-f", "-")
 	}).Should(ContainSubstring("team: shop"))
 

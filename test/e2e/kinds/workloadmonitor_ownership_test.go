@@ -33,7 +33,8 @@ func ownedBy(s *e2e.Scope, kind, name string, controller bool) string {
 func copyOf(s *e2e.Scope, original, name string, dropped ...[]string) {
 	s.T.Helper()
 	object := &unstructured.Unstructured{}
-	s.Expect(object.UnmarshalJSON([]byte(s.Run("get", "workload", original, "-o", "json", "--show-managed-fields")))).To(Succeed())
+	s.Expect(object.UnmarshalJSON([]byte(s.Run("get", "workload", original, "-o", "json", "--show-managed-fields")))).
+		To(Succeed())
 	object.SetName(name)
 	object.SetResourceVersion("")
 	for _, field := range dropped {
@@ -46,12 +47,14 @@ func copyOf(s *e2e.Scope, original, name string, dropped ...[]string) {
 func TestOnlyWhatUpfrontMadeOrAdoptedIsDeleted(t *testing.T) {
 	s := suite.Scope(t)
 	s.Apply(pod("made", "app: a") + pod("restored", "app: a") + pod("untracked", "app: a") + pod("other", "app: b"))
-	s.Apply(workloadRecord("pod-restored", labelledFor("m")) + workloadRecord("pod-untracked", ownedBy(s, "Pod", "untracked", false)))
+	s.Apply(workloadRecord("pod-restored", labelledFor("m")) +
+		workloadRecord("pod-untracked", ownedBy(s, "Pod", "untracked", false)))
 	s.Run("patch", "workload/pod-untracked", "--type=merge", "-p", `{"metadata": {"managedFields": [{}]}}`)
 	s.Apply(monitor("m", "kind: new, selector: {app: a}"))
 	s.Eventually(s.Field("workloads", "{.items[*].status.kind}")).Should(Equal("new new new"))
 
-	s.Apply(workloadRecord("by-hand", "") + workloadRecord("bucket-a", labelledFor("m")) + workloadRecord("pod-other", ownedBy(s, "Pod", "other", false)))
+	s.Apply(workloadRecord("by-hand", "") + workloadRecord("bucket-a", labelledFor("m")) +
+		workloadRecord("pod-other", ownedBy(s, "Pod", "other", false)))
 	copyOf(s, "pod-made", "copy")
 	copyOf(s, "pod-made", "copy-of-a-part", []string{"metadata", "ownerReferences"}, []string{"status"})
 	copyOf(s, "pod-restored", "copy-of-adopted")
@@ -79,7 +82,8 @@ func TestWhatEarlierReleasesMadeIsCleanedUp(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	annotated := labelledFor("m") + ", annotations: {upfront.dev/managed-labels: workloads.cozystack.io/monitor}"
-	_, err := s.Try(workloadRecord("pod-a", labelledFor("m"))+workloadRecord("pod-b", annotated), "create", "--field-manager=upfront", "-f", "-")
+	_, err := s.Try(workloadRecord("pod-a", labelledFor("m"))+workloadRecord("pod-b", annotated), "create",
+		"--field-manager=upfront", "-f", "-")
 	s.Expect(err).NotTo(HaveOccurred())
 	s.Eventually(s.Field("workloads", names)).Should(BeEmpty())
 }
@@ -89,12 +93,14 @@ func TestAForeignWorkloadWithARecordsNameIsToldAndKept(t *testing.T) {
 	s := suite.Scope(t)
 	s.Run("create", "configmap", "rival")
 	s.Apply(pod("a", "app: a") + pod("b", "app: a") + pod("c", "app: a"))
-	s.Apply(workloadRecord("pod-a", "") + workloadRecord("pod-b", labelledFor("m")+", "+ownedBy(s, "ConfigMap", "rival", true)))
+	s.Apply(workloadRecord("pod-a", "") +
+		workloadRecord("pod-b", labelledFor("m")+", "+ownedBy(s, "ConfigMap", "rival", true)))
 	before, err := s.Field("workloads", versions)()
 	s.Expect(err).NotTo(HaveOccurred())
 
 	s.Apply(monitor("m", "selector: {app: a}"))
-	stalled := s.Field("workloadmonitor/m", counts+` {range .status.conditions[?(@.type=="Stalled")]}{.reason}: {.message}{end}`)
+	stalled := s.Field("workloadmonitor/m",
+		counts+` {range .status.conditions[?(@.type=="Stalled")]}{.reason}: {.message}{end}`)
 	s.Eventually(stalled).Should(MatchRegexp(`^3/3 true WorkloadNameTaken: Workload "pod-a" is not upfront's.*2 in all`))
 	s.Eventually(s.Field("workloads", versions)).Should(HavePrefix(before + " pod-c "))
 

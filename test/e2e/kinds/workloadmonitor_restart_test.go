@@ -35,7 +35,8 @@ func TestWritesFollowChangesAlone(t *testing.T) {
 
 func TestTheOriginalsRecordsAreTakenOverInPlace(t *testing.T) {
 	s := suite.Scope(t)
-	identity := s.Field("workloads", `{.items[?(@.metadata.name=="pod-a")].metadata.uid} {.items[?(@.metadata.name=="pod-b")].metadata.resourceVersion}`)
+	identity := s.Field("workloads",
+		`{.items[?(@.metadata.name=="pod-a")].metadata.uid} {.items[?(@.metadata.name=="pod-b")].metadata.resourceVersion}`)
 	var before string
 	suite.Restart(t, func() {
 		s.Run("delete", "mutatingwebhookconfiguration,validatingwebhookconfiguration", "upfront")
@@ -49,10 +50,12 @@ func TestTheOriginalsRecordsAreTakenOverInPlace(t *testing.T) {
 		s.Expect(err).NotTo(HaveOccurred())
 		s.Expect(s.Install(t.Context(), cluster.ConvergeAll...)).To(Succeed())
 	})
-	s.Eventually(s.Field("workloadmonitor/refused", `{.status.conditions[?(@.type=="Stalled")].message}`)).Should(ContainSubstring("spec.selector"))
+	s.Eventually(s.Field("workloadmonitor/refused", `{.status.conditions[?(@.type=="Stalled")].message}`)).
+		Should(ContainSubstring("spec.selector"))
 	s.Eventually(s.Field("workload/pod-a", supplier)).Should(Equal("good new"))
 	s.Expect(identity()).To(Equal(before))
-	s.Expect(s.Field("workload/pod-a", "{.metadata.labels}")()).To(MatchJSON(`{"app": "a", "team": "shop", "workloads.cozystack.io/monitor": "good"}`))
+	s.Expect(s.Field("workload/pod-a", "{.metadata.labels}")()).
+		To(MatchJSON(`{"app": "a", "team": "shop", "workloads.cozystack.io/monitor": "good"}`))
 
 	s.Run("delete", "workloadmonitor/good")
 	s.Eventually(s.Field("workloads", names)).Should(Equal("pod-b stray"))

@@ -19,11 +19,13 @@ const (
 )
 
 func monitor(name, spec string) string {
-	return fmt.Sprintf("---\napiVersion: cozystack.io/v1alpha1\nkind: WorkloadMonitor\nmetadata: {name: %s}\nspec: {%s}\n", name, spec)
+	return fmt.Sprintf("---\napiVersion: cozystack.io/v1alpha1\nkind: WorkloadMonitor\nmetadata: {name: %s}\nspec: {%s}\n",
+		name, spec)
 }
 
 func pod(name, labels string) string {
-	return fmt.Sprintf("---\napiVersion: v1\nkind: Pod\nmetadata: {name: %s, labels: {%s}}\nspec: {containers: [{name: a, image: a}]}\n", name, labels)
+	return fmt.Sprintf("---\napiVersion: v1\nkind: Pod\nmetadata: {name: %s, labels: {%s}}\n"+
+		"spec: {containers: [{name: a, image: a}]}\n", name, labels)
 }
 
 // runningMonitor returns a new scope in which the sample has converged.

@@ -46,7 +46,8 @@ func TestARetainedClaimGoesOnlyWithADatabaseThatHasUsedIt(t *testing.T) {
 		remove()
 		s.Expect(s.identities("pvc")()).To(Equal(retained), unused[1])
 	}
-	s.Apply(strings.Replace(s.manifest("keys", "later"), "metadata: {", `metadata: {annotations: {upfront.dev/await-secrets: "true"}, `, 1))
+	s.Apply(strings.Replace(s.manifest("keys", "later"), "metadata: {",
+		`metadata: {annotations: {upfront.dev/await-secrets: "true"}, `, 1))
 	s.Eventually(s.ready).Should(ContainSubstring("WaitingForSecret"))
 	remove()
 	s.Expect(s.identities("pvc")()).To(Equal(retained))

@@ -8,7 +8,9 @@ import (
 )
 
 // copyChildren copies each child whole, but for its name and what edit changes.
-func (s subject) copyChildren(suffix string, edit func(*unstructured.Unstructured), children []*unstructured.Unstructured) (copies []string) {
+func (s subject) copyChildren(
+	suffix string, edit func(*unstructured.Unstructured), children []*unstructured.Unstructured,
+) (copies []string) {
 	s.T.Helper()
 	for _, child := range children {
 		child = child.DeepCopy()

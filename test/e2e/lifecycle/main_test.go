@@ -21,25 +21,35 @@ var suite e2e.Suite
 
 func TestMain(m *testing.M) { suite.Main(m, cluster.ConvergeAll...) }
 
-// kind is a kind that has children. In its spec, NAME is the resource's name and POD stands for further fields of the pod.
+// kind is a kind that has children.
+// In its spec, NAME is the resource's name and POD stands for further fields of the pod.
 type kind struct{ apiVersion, name, namespace, spec string }
 
 const (
-	podTemplate = `selector: {matchLabels: {app: NAME}}, template: {metadata: {labels: {app: NAME}}, spec: {containers: [{name: a, image: "a:1"}], POD}}`
-	childTypes  = "secrets,configmaps,services,serviceaccounts,clusterroles,clusterrolebindings,statefulsets,daemonsets,deployments"
+	podTemplate = `selector: {matchLabels: {app: NAME}},
+  template: {metadata: {labels: {app: NAME}}, spec: {containers: [{name: a, image: "a:1"}], POD}}`
+	childTypes = "secrets,configmaps,services,serviceaccounts,clusterroles,clusterrolebindings,statefulsets," +
+		"daemonsets,deployments"
 )
 
 var (
-	database = kind{"greptime.io/v1alpha1", "GreptimeDBStandalone", "", `base: {main: {image: "greptime/greptimedb:v1.1.4"}, POD},
-  datanodeStorage: {fs: {storageRetainPolicy: Delete}}, objectStorage: {s3: {bucket: b, region: r, root: x, secretName: keys}}`}
-	engine = kind{"lmcache.lmcache.ai/v1alpha1", "LMCacheEngine", "", `l1: {sizeGB: 1}, runtimeClassName: "", gpuVendor: amd,
+	database = kind{"greptime.io/v1alpha1", "GreptimeDBStandalone", "",
+		`base: {main: {image: "greptime/greptimedb:v1.1.4"}, POD},
+  datanodeStorage: {fs: {storageRetainPolicy: Delete}}, objectStorage: {s3: {bucket: b, region: r, root: x,
+    secretName: keys}}`}
+	engine = kind{"lmcache.lmcache.ai/v1alpha1", "LMCacheEngine", "",
+		`l1: {sizeGB: 1}, runtimeClassName: "", gpuVendor: amd,
   l2Backend: {resp: {host: a, port: 1, authSecretRef: {name: keys}}}, POD`}
-	persistence = kind{"edge.ncr.com/v1alpha1", "Persistence", "", `nodeSelectorTerms: [], statefulSet: {metadata: {name: NAME}, spec: {` + podTemplate + `,
+	persistence = kind{"edge.ncr.com/v1alpha1", "Persistence", "",
+		`nodeSelectorTerms: [], statefulSet: {metadata: {name: NAME}, spec: {` + podTemplate + `,
   persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete},
-  volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}`}
+  volumeClaimTemplates: [{metadata: {name: d},
+    spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]}}`}
 	// A package's spec here is its payload.
-	servicePackage = kind{"core.kappital.io/v1alpha1", "ServicePackage", "kappital-system", `workload: {statefulSets: [{name: NAME, spec: {` + podTemplate + `}}]},
-  permissions: [{serviceAccountName: NAME, rules: [{verbs: [get], apiGroups: [""], resources: [pods]}]}, {serviceAccountName: NAME-idle}]`}
+	servicePackage = kind{"core.kappital.io/v1alpha1", "ServicePackage", "kappital-system",
+		`workload: {statefulSets: [{name: NAME, spec: {` + podTemplate + `}}]},
+  permissions: [{serviceAccountName: NAME, rules: [{verbs: [get], apiGroups: [""], resources: [pods]}]},
+    {serviceAccountName: NAME-idle}]`}
 
 	allKinds = []kind{database, engine, persistence, servicePackage}
 )
@@ -67,7 +77,8 @@ func newSubject(t *testing.T, k kind) subject {
 
 func (s subject) addKeys() {
 	s.T.Helper()
-	s.Apply("apiVersion: v1\nkind: Secret\nmetadata: {name: keys}\nstringData: {access-key-id: a, secret-access-key: b, password: c}")
+	s.Apply("apiVersion: v1\nkind: Secret\nmetadata: {name: keys}\n" +
+		"stringData: {access-key-id: a, secret-access-key: b, password: c}")
 }
 
 // forEach runs test in parallel for each kind.
@@ -91,7 +102,8 @@ func (s subject) manifest(replacements ...string) string {
 		s.Expect(err).NotTo(HaveOccurred())
 		spec = fmt.Sprintf("serviceID: a, name: a, version: '1', resources: %q", base64.StdEncoding.EncodeToString(payload))
 	}
-	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %s}\nspec: {%s}\n", s.kind.apiVersion, s.kind.name, s.name, spec)
+	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %s}\nspec: {%s}\n", s.kind.apiVersion, s.kind.name,
+		s.name, spec)
 }
 
 func (s subject) converge(replacements ...string) {

@@ -18,7 +18,8 @@ kind: ValidatingAdmissionPolicy
 metadata: {name: %[1]s}
 spec:
   matchConstraints:
-    resourceRules: [{apiGroups: ["", apps], apiVersions: [v1], operations: [UPDATE], resources: [services, serviceaccounts, statefulsets]}]
+    resourceRules: [{apiGroups: ["", apps], apiVersions: [v1], operations: [UPDATE],
+      resources: [services, serviceaccounts, statefulsets]}]
   validations:
     - expression: '!request.name.contains("%[1]s") || has(object.metadata.ownerReferences)'
       message: held
@@ -35,7 +36,8 @@ func (s subject) holdCollector() (release func()) {
 	s.Apply(fmt.Sprintf(keepOwners, s.name))
 	child := s.list("services,statefulsets")[0]
 	s.Eventually(func() (string, error) {
-		output, _ := s.Try("", "patch", child.GetKind(), child.GetName(), "--dry-run=server", "--type=merge", "-p", `{"metadata": {"ownerReferences": null}}`)
+		output, _ := s.Try("", "patch", child.GetKind(), child.GetName(), "--dry-run=server", "--type=merge", "-p",
+			`{"metadata": {"ownerReferences": null}}`)
 		return output, nil
 	}).Should(ContainSubstring("held"))
 	return func() { s.Run("delete", "validatingadmissionpolicybinding", s.name) }

@@ -25,7 +25,8 @@ func (s subject) expectOwnedAgain() {
 	s.T.Helper()
 	s.converge()
 	for _, workload := range s.list("statefulsets,daemonsets") {
-		s.Expect(workload.Object).To(HaveKeyWithValue("spec", HaveKeyWithValue("template", HaveKeyWithValue("spec", Not(HaveKey("tolerations"))))))
+		s.Expect(workload.Object).
+			To(HaveKeyWithValue("spec", HaveKeyWithValue("template", HaveKeyWithValue("spec", Not(HaveKey("tolerations"))))))
 	}
 	s.Run("delete", s.object)
 	s.Eventually(s.identities(childTypes)).Should(BeEmpty())

@@ -73,14 +73,17 @@ func TestTheStatusSaysWhyAContainerWaits(t *testing.T) {
 		s.Run("annotate", "pod", pod, cluster.UnreadyAnnotation+"=true")
 		s.Eventually(s.ready).Should(HavePrefix("False"))
 		s.Run("patch", "pod", pod, "--subresource=status", "--type=json", "-p",
-			`[{op: replace, path: /status/containerStatuses/0/state, value: {waiting: {reason: ImagePullBackOff, message: private}}}]`)
+			`[{op: replace, path: /status/containerStatuses/0/state,
+  value: {waiting: {reason: ImagePullBackOff, message: private}}}]`)
 		s.Eventually(s.ready).Should(HaveSuffix(`of pod %q is waiting: ImagePullBackOff`, pod))
 	})
 }
 
 func TestAStuckPodStaysWhereTheStrategyHoldsItBack(t *testing.T) {
 	t.Parallel()
-	for name, strategy := range map[string]string{"OnDelete": "{type: OnDelete}", "partition": "{rollingUpdate: {partition: 1}}"} {
+	for name, strategy := range map[string]string{
+		"OnDelete": "{type: OnDelete}", "partition": "{rollingUpdate: {partition: 1}}",
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := newSubject(t, persistence)

@@ -142,7 +142,8 @@ kind: ValidatingAdmissionPolicy
 metadata: {name: %[1]s}
 spec:
   matchConstraints:
-    resourceRules: [{apiGroups: ["", apps], apiVersions: [v1], resources: [nodes, statefulsets], operations: [UPDATE, DELETE]}]
+    resourceRules: [{apiGroups: ["", apps], apiVersions: [v1], resources: [nodes, statefulsets],
+      operations: [UPDATE, DELETE]}]
   validations:
     - expression: '!(request.userInfo.username == "%[2]s" && request.name in ["%[3]s"])'
       message: blocked

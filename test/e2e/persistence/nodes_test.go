@@ -18,7 +18,8 @@ func TestInstancesPodsAndLabelsFollowTheNodesWhileClaimsStay(t *testing.T) {
 			pods = append(pods, fmt.Sprintf("%[1]s-0,%[1]s,%s", s.instance(node), s.node(node)))
 			entries = append(entries, s.Namespace+"_"+s.instance(node)+"_apps_StatefulSet")
 		}
-		s.Eventually(s.list("pods", `{range .items[*]}{.metadata.name},{..args[0]},{.spec.nodeName}{" "}{end}`)).Should(ConsistOf(pods))
+		s.Eventually(s.list("pods", `{range .items[*]}{.metadata.name},{..args[0]},{.spec.nodeName}{" "}{end}`)).
+			Should(ConsistOf(pods))
 		s.Eventually(s.inventory).Should(ConsistOf(entries))
 	}
 	s.converge()

@@ -43,7 +43,9 @@ func TestAnotherOperatorsInstancesStallTheResource(t *testing.T) {
 	s := newSite(t, "a")
 	s.converge()
 	uid := s.Run("get", subject, "-o", "jsonpath={.metadata.uid}")
-	s.Apply(stranger("theirs", "{apiVersion: edge.ncr.com/v1alpha1, kind: Persistence, name: p, controller: true, uid: "+uid+"}"))
+	s.Apply(
+		stranger("theirs", "{apiVersion: edge.ncr.com/v1alpha1, kind: Persistence, name: p, controller: true, uid: "+uid+"}"),
+	)
 	s.Eventually(s.state).Should(Equal("Stalled ForeignInstances"))
 
 	s.addNode("b")

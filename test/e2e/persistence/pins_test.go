@@ -27,7 +27,8 @@ func TestOneResourceMayFollowAnothersPinsButNoCycleMayClose(t *testing.T) {
 	c.Apply(c.following(a, b, "Exists"))
 	c.Eventually(c.instances).Should(HaveLen(1))
 	a.Expect(a.Refused(a.following(a, c, "DoesNotExist"))).To(And(
-		ContainSubstring("spec.nodeSelectorTerms[0].matchExpressions[0].key"), ContainSubstring("[term-cycle]"), Not(ContainSubstring("name-taken"))))
+		ContainSubstring("spec.nodeSelectorTerms[0].matchExpressions[0].key"), ContainSubstring("[term-cycle]"),
+		Not(ContainSubstring("name-taken"))))
 }
 
 func TestAStoredCycleStallsAndKeepsItsInstancesUntilItIsBroken(t *testing.T) {
@@ -70,7 +71,8 @@ func TestPinsGoWithTheInstanceOfAResourceThatWasNeverAdmitted(t *testing.T) {
 	restore()
 	s.Eventually(s.state).Should(Equal("Stalled NotAdmitted"))
 	uid := s.Run("get", subject, "-o", "jsonpath={.metadata.uid}")
-	s.Apply(stranger(s.instance("a"), "{apiVersion: edge.ncr.com/v1alpha1, kind: Persistence, name: p, controller: true, uid: "+uid+"}"))
+	s.Apply(stranger(s.instance("a"),
+		"{apiVersion: edge.ncr.com/v1alpha1, kind: Persistence, name: p, controller: true, uid: "+uid+"}"))
 	pins := strings.Fields(fmt.Sprintf("node.ncr.com/%[1]s=%[2]s edge.node.com/%[1]s=%[2]s", s.name, s.instance("a")))
 	s.Run(append([]string{"label", "node", s.node("a")}, pins...)...)
 	s.Settle()

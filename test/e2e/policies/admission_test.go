@@ -33,7 +33,8 @@ func TestAPolicyThatCannotWorkIsRefusedAtApply(t *testing.T) {
 func TestAPolicyCannotReadAnother(t *testing.T) {
 	t.Parallel()
 	w := newWidgets(t)
-	peek := w.policy("enforce", tooBig+"\n"+`needs.objects.all := {"apiVersion": "upfront.dev/v1alpha1", "kind": "Policy"}`)
+	peek := w.policy("enforce",
+		tooBig+"\n"+`needs.objects.all := {"apiVersion": "upfront.dev/v1alpha1", "kind": "Policy"}`)
 	enforce(w.Scope, peek, w.widget("w", ""))
 	w.Expect(w.Refused(w.widget("w", ""))).To(ContainSubstring("cannot read policies"))
 }
@@ -48,7 +49,8 @@ func TestAMissingGrantShowsInTheStatusUntilItIsGiven(t *testing.T) {
 		ContainSubstring("get/list/watch widgets."+w.group+" for its audit")))
 	w.Eventually(reply(w.Scope, w.widget("w", ""))).Should(MatchRegexp("could not be judged.*forbidden"))
 
-	w.Apply(strings.Join([]string{grant(w.group, w.group, "widgets"), grant("controllers", "", "replicationcontrollers")}, "---\n"))
+	w.Apply(strings.Join([]string{grant(w.group, w.group, "widgets"), grant("controllers", "", "replicationcontrollers")},
+		"---\n"))
 	w.AwaitReady("policy/" + w.group)
 	w.Apply(w.widget("w", ""))
 }
@@ -73,7 +75,8 @@ func TestParametersMustFitTheirSchemaAndGetItsDefaults(t *testing.T) {
 		return strings.Replace(w.policy("enforce", tooBig), "{limit: 10}",
 			parameters+"\n  parametersSchema: {type: object, properties: {limit: {type: integer, default: 5}}}", 1)
 	}
-	w.Expect(w.Refused(with("{limit: many}"))).To(MatchRegexp(`spec.parameters.limit: must be .*integer.*\[policy-parameters]`))
+	w.Expect(w.Refused(with("{limit: many}"))).
+		To(MatchRegexp(`spec.parameters.limit: must be .*integer.*\[policy-parameters]`))
 	w.Expect(w.Refused(with("{limt: 7}"))).To(MatchRegexp(`spec.parameters.limt: .*did you mean "limit"`))
 	enforce(w.Scope, with("{}"), w.widget("w", "size: 6"))
 }

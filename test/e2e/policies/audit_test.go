@@ -20,7 +20,9 @@ func report(s *e2e.Scope) func() (string, error) {
 
 func TestTheAuditFindsWhatPredatesItsPolicyAndThenWritesNothing(t *testing.T) {
 	w := newWidgets(t)
-	w.Apply(strings.Join([]string{w.widget("big", "size: 11"), w.widget("small", "size: 1"), grant(w.group, w.group, "widgets")}, "---\n"))
+	w.Apply(strings.Join(
+		[]string{w.widget("big", "size: 11"), w.widget("small", "size: 1"), grant(w.group, w.group, "widgets")}, "---\n",
+	))
 	w.Apply(w.policy("audit", tooBig))
 	w.Eventually(report(w.Scope)).Should(Equal("big size"))
 	w.Eventually(w.Events).Should(ContainElement(HavePrefix("PolicyViolation: spec.size: is too big")))
@@ -42,7 +44,8 @@ func TestAKeyRemovedFromASecretInUseIsReported(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	s.Run("create", "secret", "generic", "cert", "--from-literal=tls.crt=a", "--from-literal=tls.key=canary")
-	s.Apply("apiVersion: greptime.io/v1alpha1\nkind: GreptimeDBStandalone\nmetadata: {name: db}\nspec: {base: {main: {image: a}}, tls: {secretName: cert}}")
+	s.Apply("apiVersion: greptime.io/v1alpha1\nkind: GreptimeDBStandalone\nmetadata: {name: db}\n" +
+		"spec: {base: {main: {image: a}}, tls: {secretName: cert}}")
 	s.AwaitReady("gts/db")
 	s.Run("patch", "secret", "cert", "-p", `{"data": {"tls.crt": null}}`)
 	start := time.Now()
@@ -64,7 +67,9 @@ func TestAReportIsBounded(t *testing.T) {
 		w.Expect(w.Client.Create(t.Context(), object)).To(Succeed())
 	}
 	w.Apply(grant(w.group, w.group, "widgets"))
-	w.Apply(w.policy("audit", `deny["many"] contains {"path": ["spec", "parts", i], "message": "is wrong"} if some i in numbers.range(1, 100)`))
+	w.Apply(w.policy("audit",
+		`deny["many"] contains {"path": ["spec", "parts", i], "message": "is wrong"} if some i in numbers.range(1, 100)`))
 	w.Eventually(w.Field("reports.openreports.io", "{.items[*].summary.fail}")).Should(Equal("600"))
-	w.Expect(report(w.Scope)()).To(WithTransform(func(results string) int { return strings.Count(results, " many") }, Equal(500)))
+	w.Expect(report(w.Scope)()).
+		To(WithTransform(func(results string) int { return strings.Count(results, " many") }, Equal(500)))
 }

@@ -60,7 +60,8 @@ func TestCheckAndTheClusterAgreeUnderPackedPolicies(t *testing.T) {
 	sh.Must("upfront policy init starter && upfront policy pack starter >>policies.yaml")
 	sh.Save("secret.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: login}\nstringData: {username: a}\n")
 	sh.Save("objects.yaml", `---
-{apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, spec: {config: "server.workers = 64", secretName: login}}
+{apiVersion: example.com/v1, kind: Widget, metadata: {name: a},
+  spec: {config: "server.workers = 64", secretName: login}}
 ---
 {apiVersion: example.com/v1, kind: Widget, metadata: {name: unparsed}, spec: {config: "lease ="}}
 ---
@@ -74,7 +75,9 @@ func TestCheckAndTheClusterAgreeUnderPackedPolicies(t *testing.T) {
 		t.Helper()
 		// A dry-run only warns of Secrets, so this creates, and deletes what came before the webhook.
 		sh.Eventually(func() []string {
-			return raised(sh.Shell("kubectl delete --ignore-not-found -f objects.yaml" + in + "; kubectl create -f objects.yaml" + in))
+			return raised(
+				sh.Shell("kubectl delete --ignore-not-found -f objects.yaml" + in + "; kubectl create -f objects.yaml" + in),
+			)
 		}).Should(Equal(want))
 		sh.Expect(raised(sh.Shell("upfront check objects.yaml secret.yaml " + files + in))).To(Equal(want))
 		sh.Expect(raised(sh.Shell("upfront check --cluster objects.yaml" + in))).To(Equal(want))
@@ -84,9 +87,12 @@ func TestCheckAndTheClusterAgreeUnderPackedPolicies(t *testing.T) {
 	agree("policies.yaml exception.yaml",
 		"keys/reuse", "starter/secret-key", "starter/toml-syntax", "starter/workers warns")
 
-	sh.Expect(sh.Apply("apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: b}\nspec: {}", "-o", "jsonpath={.spec}")).
+	sh.Expect(
+		sh.Apply("apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: b}\nspec: {}", "-o", "jsonpath={.spec}"),
+	).
 		To(MatchJSON(`{"replicas": 1}`))
-	sh.Expect(sh.Apply("apiVersion: cert-manager.io/v1\nkind: Certificate\nmetadata: {name: b}\nspec: {revisionHistoryLimit: 3}", "-o", "jsonpath={.spec}")).
+	sh.Expect(sh.Apply("apiVersion: cert-manager.io/v1\nkind: Certificate\nmetadata: {name: b}\n"+
+		"spec: {revisionHistoryLimit: 3}", "-o", "jsonpath={.spec}")).
 		To(MatchJSON(`{"privateKey": {"algorithm": "ECDSA", "rotationPolicy": "Always"}, "revisionHistoryLimit": 3}`))
 }
 
@@ -98,9 +104,12 @@ func TestTheAuditCallsNothingAdmittedThatItDidNotJudge(t *testing.T) {
 	s.Apply(deployment("web", "app:1", "envFrom: [{secretRef: {name: absent}}]"))
 	audit := func(flags string) string { return sh.Must("upfront audit -n " + s.Namespace + " " + flags) }
 	s.Expect(audit("")).To(And(
-		MatchRegexp(`Checked 0 resources: 0 admitted. Passed over \d+ \(\d+ in a namespace labelled upfront.dev/catalog=off\)`),
+		MatchRegexp(
+			`Checked 0 resources: 0 admitted. Passed over \d+ \(\d+ in a namespace labelled upfront.dev/catalog=off\)`,
+		),
 		ContainSubstring("catalog=off: "+s.Namespace), Not(ContainSubstring("judged"))))
-	s.Expect(audit("--exempt-namespace " + s.Namespace)).To(MatchRegexp(`0 admitted. Passed over \d+ \(\d+ in an exempt namespace\)`))
+	s.Expect(audit("--exempt-namespace " + s.Namespace)).
+		To(MatchRegexp(`0 admitted. Passed over \d+ \(\d+ in an exempt namespace\)`))
 
 	save := func(name, match, rules string) {
 		sh.Save(name+"/policy.rego", "package p\n"+rules)
@@ -111,11 +120,15 @@ func TestTheAuditCallsNothingAdmittedThatItDidNotJudge(t *testing.T) {
 	s.Expect(audit("--policy named")).To(ContainSubstring("0 admitted. Passed over 1 (1 that no policy matches)"))
 	save("asking", "", `deny.who contains {"path": ["spec"], "message": "is not yours"} if input.user.username != "a"`)
 	s.Expect(audit("--policy asking")).To(And(
-		ContainSubstring("0 admitted, 1 judged only in part"), ContainSubstring(`not checked: what Policy "asking" says of the requester`)))
+		ContainSubstring("0 admitted, 1 judged only in part"),
+		ContainSubstring(`not checked: what Policy "asking" says of the requester`)))
 
 	s.Run("create", "serviceaccount", "nobody")
-	sh.Must("kubectl config view --raw >nobody && kubectl --kubeconfig nobody config set-credentials nobody --token=" + s.Run("create", "token", "nobody") +
+	sh.Must("kubectl config view --raw >nobody && kubectl --kubeconfig nobody config set-credentials nobody --token=" +
+		s.Run("create", "token", "nobody") +
 		" && kubectl --kubeconfig nobody config set-context --current --user=nobody")
-	s.Expect(audit("--kubeconfig nobody")).To(MatchRegexp(`0 admitted. Passed over what could not be listed: .*Deployment`))
-	s.Expect(audit("--kubeconfig nobody -o json")).To(And(ContainSubstring(`"unlistedKinds"`), ContainSubstring(`"notChecked"`)))
+	s.Expect(audit("--kubeconfig nobody")).
+		To(MatchRegexp(`0 admitted. Passed over what could not be listed: .*Deployment`))
+	s.Expect(audit("--kubeconfig nobody -o json")).
+		To(And(ContainSubstring(`"unlistedKinds"`), ContainSubstring(`"notChecked"`)))
 }

@@ -13,9 +13,11 @@ func TestAnOutageRefusesOnlyWhereAPolicyFailsClosed(t *testing.T) {
 	w := newWidgets(t)
 	named, patterned := suite.Scope(t), suite.In(t, w.Namespace+"-a")
 	closed := func(namespaces string) string {
-		return strings.Replace(w.matching("namespaces: ["+namespaces+"]", always), "name: "+w.group, "name: closed."+w.group, 1)
+		return strings.Replace(w.matching("namespaces: ["+namespaces+"]", always), "name: "+w.group, "name: closed."+w.group,
+			1)
 	}
-	imported(w.Scope, w.constraint("Small"), template("Small", `violation[{"msg": "is big"}] { input.review.object.spec.size > 10 }`))
+	imported(w.Scope, w.constraint("Small"),
+		template("Small", `violation[{"msg": "is big"}] { input.review.object.spec.size > 10 }`))
 	defer w.Run("delete", "policy", "closed."+w.group)
 	small, big := w.widget("w", "size: 1"), w.widget("w", "size: 11")
 
@@ -35,6 +37,8 @@ func TestAnOutageRefusesOnlyWhereAPolicyFailsClosed(t *testing.T) {
 func TestRegoThatFailsRefusesWhateverTheFailurePolicy(t *testing.T) {
 	t.Parallel()
 	w := newWidgets(t)
-	imported(w.Scope, w.constraint("Broken"), template("Broken", `violation[{"msg": input.review.object.spec.size}] { true }`))
-	w.Eventually(reply(w.Scope, w.widget("w", "size: 1"))).Should(And(ContainSubstring(denied), ContainSubstring("is not a string")))
+	imported(w.Scope, w.constraint("Broken"),
+		template("Broken", `violation[{"msg": input.review.object.spec.size}] { true }`))
+	w.Eventually(reply(w.Scope, w.widget("w", "size: 1"))).
+		Should(And(ContainSubstring(denied), ContainSubstring("is not a string")))
 }

@@ -19,9 +19,12 @@ func TestATemplateOnDeletesStillGuardsThem(t *testing.T) {
 	w := newWidgets(t)
 	w.Apply(w.widget("kept", "keep: true") + "---\n" + w.widget("other", ""))
 	imported(w.Scope, w.constraint("Keep"),
-		template("Keep", `violation[{"msg": "is kept"}] { input.review.operation == "DELETE"; input.review.oldObject.spec.keep }`))
+		template(
+			"Keep", `violation[{"msg": "is kept"}] { input.review.operation == "DELETE"; input.review.oldObject.spec.keep }`,
+		))
 
-	w.Eventually(tried(w.Scope, "delete", "widgets."+w.group, "kept", "--dry-run=server")).Should(ContainSubstring("is kept [keep-c/violation]"))
+	w.Eventually(tried(w.Scope, "delete", "widgets."+w.group, "kept", "--dry-run=server")).
+		Should(ContainSubstring("is kept [keep-c/violation]"))
 	w.Run("delete", "widgets."+w.group, "other")
 }
 
@@ -37,12 +40,15 @@ func TestEachExemptionHoldsForItsOwnProcess(t *testing.T) {
   input.review.name != "first"
 }
 violation[{"msg": "is on standby"}] { data.inventory.namespace[_]["%[1]s/v1"].Widget.standby }`, w.group)),
-		fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {%s: a}}}", ignored.Namespace, ignoreLabel),
+		fmt.Sprintf("{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {%s: a}}}", ignored.Namespace,
+			ignoreLabel),
 		fmt.Sprintf(`{apiVersion: config.gatekeeper.sh/v1alpha1, kind: Config, metadata: {name: config}, spec: {match: [
-  {processes: [audit], excludedNamespaces: [%s]}, {processes: [sync], excludedNamespaces: [%s]}]}}`, unaudited.Namespace, unsynced.Namespace))
+  {processes: [audit], excludedNamespaces: [%s]}, {processes: [sync], excludedNamespaces: [%s]}]}}`,
+			unaudited.Namespace, unsynced.Namespace))
 
 	w.AwaitReady("policy/taken-c")
-	w.Eventually(reply(unaudited, w.widget("second", "host: a"))).Should(ContainSubstring("has 1 problem:\n  (object): is taken"))
+	w.Eventually(reply(unaudited, w.widget("second", "host: a"))).
+		Should(ContainSubstring("has 1 problem:\n  (object): is taken"))
 	w.Apply(w.widget("second", "host: b"))
 	ignored.Apply(w.widget("exempt", "host: a"))
 	w.Eventually(report(ignored)).Should(Equal("exempt violation"))
@@ -61,16 +67,23 @@ func TestImportReadsTheSettingsOfACluster(t *testing.T) {
 	sh := suite.Scope(t).Terminal()
 	sh.InstallCRD("templates.gatekeeper.sh/v1", "ConstraintTemplate")
 	sh.InstallCRD("constraints.gatekeeper.sh/v1beta1", "Bound")
-	scoped := `enforcementAction: scoped, scopedEnforcementActions: [{action: deny, enforcementPoints: [{name: vap.k8s.io}]}], match:`
-	bound := strings.Replace(constraint("Bound", `kinds: [{apiGroups: [absent.example.com], kinds: [Absent]}]`), "match:", scoped, 1)
+	scoped := `enforcementAction: scoped, scopedEnforcementActions: [{action: deny,
+  enforcementPoints: [{name: vap.k8s.io}]}], match:`
+	bound := strings.Replace(constraint("Bound", `kinds: [{apiGroups: [absent.example.com], kinds: [Absent]}]`), "match:",
+		scoped, 1)
 	manifests := strings.Join([]string{
-		strings.Replace(template("Bound", `violation[{"msg": "m"}] { true }`), "rego:", "code: [{engine: K8sNativeValidation}], rego:", 1),
+		strings.Replace(template("Bound", `violation[{"msg": "m"}] { true }`), "rego:",
+			"code: [{engine: K8sNativeValidation}], rego:", 1),
 		bound, strings.Replace(bound, "name: c", "name: unbound", 1),
-		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: gatekeeper-bound-c},
-  spec: {policyName: gatekeeper-bound, paramRef: {name: c, parameterNotFoundAction: Allow}, validationActions: [Deny]}}`,
+		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding,
+  metadata: {name: gatekeeper-bound-c},
+  spec: {policyName: gatekeeper-bound, paramRef: {name: c, parameterNotFoundAction: Allow},
+    validationActions: [Deny]}}`,
 		// No request fits its rule, so it is never called.
-		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: gatekeeper}, webhooks: [{
-  name: validation.gatekeeper.sh, clientConfig: {service: {name: absent, namespace: absent}}, sideEffects: None, admissionReviewVersions: [v1],
+		`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: gatekeeper},
+  webhooks: [{
+  name: validation.gatekeeper.sh, clientConfig: {service: {name: absent, namespace: absent}}, sideEffects: None,
+    admissionReviewVersions: [v1],
   namespaceSelector: {matchExpressions: [{key: ` + ignoreLabel + `, operator: DoesNotExist}]},
   rules: [{apiGroups: [absent.example.com], apiVersions: ["*"], resources: ["*"], operations: [CREATE, DELETE]}]}]}`,
 	}, "\n---\n")
@@ -80,7 +93,8 @@ func TestImportReadsTheSettingsOfACluster(t *testing.T) {
 	defer sh.Run("label", "namespace", sh.Namespace, ignoreLabel+"-")
 
 	sh.Expect(sh.Must("upfront policy import --cluster 2>warnings.txt")).To(And(
-		MatchRegexp(`name: bound-c\nspec:\n  failurePolicy: Fail\n( .*\n)* +- %s\n( .*\n)* +- CREATE\n +- DELETE\n  mode: enforce`, sh.Namespace),
+		MatchRegexp(`name: bound-c\nspec:\n  failurePolicy: Fail\n( .*\n)* +- %s\n( .*\n)* +- CREATE\n +- DELETE\n`+
+			`  mode: enforce`, sh.Namespace),
 		MatchRegexp(`name: bound-unbound\n(.+\n)*  mode: audit`),
 	))
 }

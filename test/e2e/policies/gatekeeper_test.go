@@ -22,7 +22,9 @@ spec: {crd: {spec: {names: {kind: %s}}}, targets: [{target: admission.k8s.gateke
 }
 
 func constraint(kind, match string) string {
-	return fmt.Sprintf("apiVersion: constraints.gatekeeper.sh/v1beta1\nkind: %s\nmetadata: {name: c}\nspec: {match: {%s}}\n", kind, match)
+	return fmt.Sprintf(
+		"apiVersion: constraints.gatekeeper.sh/v1beta1\nkind: %s\nmetadata: {name: c}\nspec: {match: {%s}}\n", kind, match,
+	)
 }
 
 // imported applies the Policies of Gatekeeper's objects until the test ends.
@@ -42,13 +44,15 @@ func TestTheInventoryRefusesAClashAcrossNamespacesAndNothingIsRatcheted(t *testi
 	other := suite.Scope(t)
 	other.Apply(w.widget("first", "host: a"))
 	w.Apply(w.widget("stored", "host: a"))
-	imported(w.Scope, template("UniqueHost", fmt.Sprintf(`violation[{"msg": sprintf("host is taken in %%v", [namespace])}] {
+	imported(w.Scope, template("UniqueHost",
+		fmt.Sprintf(`violation[{"msg": sprintf("host is taken in %%v", [namespace])}] {
   data.inventory.namespace[namespace]["%s/v1"].Widget[_].spec.host == input.review.object.spec.host
   namespace != input.review.namespace
 }`, w.group)), constraint("UniqueHost", "kinds: [{apiGroups: ["+w.group+", extensions], kinds: [Widget]}]"))
 
 	w.AwaitReady("policy/uniquehost-c")
-	w.Eventually(reply(w.Scope, w.widget("second", "host: a"))).Should(ContainSubstring("host is taken in " + other.Namespace + " [uniquehost-c/violation]"))
+	w.Eventually(reply(w.Scope, w.widget("second", "host: a"))).
+		Should(ContainSubstring("host is taken in " + other.Namespace + " [uniquehost-c/violation]"))
 	w.Refused(w.widget("stored", "host: a, size: 1"))
 	w.Apply(w.widget("second", "host: b"))
 	w.Eventually(report(w.Scope)).Should(Equal("stored violation"))
@@ -59,11 +63,14 @@ func TestATemplateSeesTheRequestAndMayMatchAllGroups(t *testing.T) {
 	imported(w.Scope, template("Echo", `violation[{"msg": concat(" ", seen)}] {
   r := input.review
   r.object.metadata.name == "echo"
-  seen := [r.operation, r.userInfo.username, r.resource.resource, r.kind.kind, r.namespaceObject.metadata.name, type_name(r.oldObject)]
+  seen := [r.operation, r.userInfo.username, r.resource.resource, r.kind.kind,
+    r.namespaceObject.metadata.name, type_name(r.oldObject)]
 }`), constraint("Echo", "namespaces: ["+w.Namespace+"]"))
 
-	w.Eventually(reply(w.Scope, w.widget("echo", ""))).Should(ContainSubstring("CREATE admin widgets Widget " + w.Namespace + " null"))
-	w.Expect(tried(w.Scope, "create", "serviceaccount", "echo")()).To(ContainSubstring("CREATE admin serviceaccounts ServiceAccount"))
+	w.Eventually(reply(w.Scope, w.widget("echo", ""))).
+		Should(ContainSubstring("CREATE admin widgets Widget " + w.Namespace + " null"))
+	w.Expect(tried(w.Scope, "create", "serviceaccount", "echo")()).
+		To(ContainSubstring("CREATE admin serviceaccounts ServiceAccount"))
 	w.Run("create", "secret", "generic", "echo")
 }
 
@@ -89,19 +96,22 @@ func TestImportReadsACluster(t *testing.T) {
 	sh := suite.Scope(t).Terminal()
 	sh.InstallCRD("templates.gatekeeper.sh/v1", "ConstraintTemplate")
 	sh.InstallCRD("constraints.gatekeeper.sh/v1beta1", "Stored")
-	manifests := template("Stored", `violation[{"msg": "m"}] { true }`) + "---\n" + constraint("Stored", `kinds: [{apiGroups: [apps], kinds: [Deployment]}]`)
+	manifests := template("Stored", `violation[{"msg": "m"}] { true }`) + "---\n" +
+		constraint("Stored", `kinds: [{apiGroups: [apps], kinds: [Deployment]}]`)
 	sh.Apply(manifests)
 	sh.Save("gatekeeper.yaml", manifests)
 	defer sh.Try(manifests, "delete", "-f", "-") //nolint:errcheck // The suite's cluster is thrown away.
 	fromFiles := sh.Must("upfront policy import gatekeeper.yaml 2>warnings.txt")
-	sh.Expect(sh.Must("upfront policy import --cluster 2>warnings.txt")).To(And(ContainSubstring("name: stored-c"), Equal(fromFiles)))
+	sh.Expect(sh.Must("upfront policy import --cluster 2>warnings.txt")).
+		To(And(ContainSubstring("name: stored-c"), Equal(fromFiles)))
 }
 
 func TestTheLibrarysPodPoliciesFindTheSameInCheckAndOnTheCluster(t *testing.T) {
 	templates, constraints := gatekeeper.PodPolicies(t)
 	sh := imported(suite.Scope(t), append(templates, constraints...)...)
 	sh.Save("pod.yaml", `---
-{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {automountServiceAccountToken: false, containers: [{name: a, image: "a:1"}]}}`)
+{apiVersion: v1, kind: Pod, metadata: {name: p},
+  spec: {automountServiceAccountToken: false, containers: [{name: a, image: "a:1"}]}}`)
 	want := raised(sh.Shell("upfront check --gatekeeper gatekeeper.yaml pod.yaml"))
 	sh.Expect(len(want)).To(BeNumerically(">", 10))
 	sh.Eventually(func() []string {
@@ -120,6 +130,7 @@ func TestAConstraintRefusesAScaleOnlyForWhatItAdds(t *testing.T) {
 	imported(s, template("Scaled", `violation[{"msg": "has no owner"}] { true }
 violation[{"msg": "has too many"}] { input.review.object.spec.replicas > 3 }`),
 		constraint("Scaled", "kinds: [{apiGroups: [apps], kinds: [Deployment]}], namespaces: ["+s.Namespace+"]"))
-	s.Eventually(tried(s, "scale", "deployment/web", "--replicas=4", "--dry-run=server")).Should(ContainSubstring("has 1 problem:\n  (object): has too many"))
+	s.Eventually(tried(s, "scale", "deployment/web", "--replicas=4", "--dry-run=server")).
+		Should(ContainSubstring("has 1 problem:\n  (object): has too many"))
 	s.Run("scale", "deployment/web", "--replicas=0")
 }

@@ -53,7 +53,8 @@ spec:
 `, name, mode, match, "package policy\n"+rules)
 }
 
-const tooBig = `deny["size"] contains {"path": ["spec", "size"], "message": "is too big"} if input.object.spec.size > input.parameters.limit`
+const tooBig = `deny["size"] contains {"path": ["spec", "size"], "message": ` +
+	`"is too big"} if input.object.spec.size > input.parameters.limit`
 
 func grant(name, group, resource string) string {
 	return fmt.Sprintf(`apiVersion: rbac.authorization.k8s.io/v1
@@ -79,9 +80,11 @@ func enforce(s *e2e.Scope, policy, refused string) {
 }
 
 func ready(s *e2e.Scope, policy string) func() (string, error) {
-	return s.Field("policy/"+policy, `{.status.conditions[?(@.type=="InForce")].status} {.status.conditions[?(@.type=="Ready")].message}`)
+	return s.Field("policy/"+policy,
+		`{.status.conditions[?(@.type=="InForce")].status} {.status.conditions[?(@.type=="Ready")].message}`)
 }
 
 func rules(s *e2e.Scope) func() (string, error) {
-	return s.Field("mutatingwebhookconfigurations,validatingwebhookconfigurations", `{range ..webhooks[*]}{.name} {.failurePolicy} {.rules}{"\n"}{end}`)
+	return s.Field("mutatingwebhookconfigurations,validatingwebhookconfigurations",
+		`{range ..webhooks[*]}{.name} {.failurePolicy} {.rules}{"\n"}{end}`)
 }

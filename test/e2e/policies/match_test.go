@@ -33,9 +33,11 @@ func TestNamespacesNamesAndLabelsNarrowAMatch(t *testing.T) {
 func TestAWildcardCoversAGroupAsItGrows(t *testing.T) {
 	t.Parallel()
 	w := newWidgets(t)
-	enforce(w.Scope, policy(w.group, "enforce", fmt.Sprintf(`kinds: [{apiVersion: "%s/*", kind: "*"}]`, w.group), always), w.widget("w", ""))
+	enforce(w.Scope, policy(w.group, "enforce", fmt.Sprintf(`kinds: [{apiVersion: "%s/*", kind: "*"}]`, w.group), always),
+		w.widget("w", ""))
 	w.InstallCRD(w.group+"/v2", "Gadget")
-	w.Eventually(reply(w.Scope, "{apiVersion: "+w.group+"/v2, kind: Gadget, metadata: {name: g}}")).Should(ContainSubstring(denied))
+	w.Eventually(reply(w.Scope, "{apiVersion: "+w.group+"/v2, kind: Gadget, metadata: {name: g}}")).
+		Should(ContainSubstring(denied))
 }
 
 func TestAPolicyForSomeNamespacesIsToldOfItsClusterScopedKinds(t *testing.T) {
@@ -50,7 +52,8 @@ func TestAPolicyForSomeNamespacesIsToldOfItsClusterScopedKinds(t *testing.T) {
 
 	w.Apply(gizmos(w.group, "gizmos", "Cluster", "strategy: None"))
 	for _, kind := range []string{"*", "Gizmo"} {
-		w.Eventually(matching(kind, "")).Should(MatchRegexp(`^Warning: .*every cluster-scoped Gizmo; set match.scope: Namespaced`))
+		w.Eventually(matching(kind, "")).
+			Should(MatchRegexp(`^Warning: .*every cluster-scoped Gizmo; set match.scope: Namespaced`))
 	}
 	w.Expect(matching("*", ", scope: Namespaced")()).To(admitted)
 	w.Expect(matching("Widget", "")()).To(admitted)
@@ -60,11 +63,14 @@ func TestAWildcardReachesNothingThatIsProtected(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	for _, group := range []string{"upfront.dev", "coordination.k8s.io", "admissionregistration.k8s.io"} {
-		s.Expect(s.Refused(policy("refused", "enforce", `kinds: [{apiVersion: "`+group+`/*", kind: "*"}]`, always))).To(ContainSubstring("[match-protected]"))
+		s.Expect(s.Refused(policy("refused", "enforce", `kinds: [{apiVersion: "`+group+`/*", kind: "*"}]`, always))).
+			To(ContainSubstring("[match-protected]"))
 	}
-	s.Expect(s.Refused(policy("refused", "enforce", `kinds: [{apiVersion: "*", kind: "*"}]`, always))).To(ContainSubstring("[match-kind]"))
+	s.Expect(s.Refused(policy("refused", "enforce", `kinds: [{apiVersion: "*", kind: "*"}]`, always))).
+		To(ContainSubstring("[match-kind]"))
 
-	enforce(s, policy(s.Namespace, "enforce", `kinds: [{apiVersion: v1, kind: "*"}], namespaces: [`+s.Namespace+`]`, always),
+	enforce(s, policy(s.Namespace, "enforce", `kinds: [{apiVersion: v1, kind: "*"}], namespaces: [`+s.Namespace+`]`,
+		always),
 		"{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}")
 	defer s.Run("delete", "policy", s.Namespace)
 	s.Run("create", "secret", "generic", "s")
@@ -96,7 +102,8 @@ func TestEachOfManyOverlappingPoliciesRunsOnce(t *testing.T) {
 	s.InstallCRD("overlap.example.com/v1", "Overlap")
 	var policies []string
 	for i := range count {
-		match := fmt.Sprintf("kinds: [{apiVersion: overlap.example.com/v1, kind: Overlap}], namespaces: [%s, team-%d]", s.Namespace, i)
+		match := fmt.Sprintf("kinds: [{apiVersion: overlap.example.com/v1, kind: Overlap}], namespaces: [%s, team-%d]",
+			s.Namespace, i)
 		policies = append(policies, policy(fmt.Sprint("overlap-", i), "enforce", match, tooBig))
 	}
 	all := strings.Join(policies, "---\n")
@@ -116,11 +123,15 @@ func TestEachOfManyOverlappingPoliciesRunsOnce(t *testing.T) {
 
 func TestAuthorsAreWarnedWhenTheMatchedVersionIsNoLongerServed(t *testing.T) {
 	w := newWidgets(t)
-	crd, gizmo := gizmos(w.group, "gizmos", "Namespaced", "strategy: None"), "{apiVersion: "+w.group+"/v1, kind: Gizmo, metadata: {name: g}}"
+	crd, gizmo := gizmos(w.group, "gizmos", "Namespaced", "strategy: None"), "{apiVersion: "+w.group+
+		"/v1, kind: Gizmo, metadata: {name: g}}"
 	w.Apply(crd + "---\n" + grant(w.group, w.group, `"*"`))
 	enforce(w.Scope, policy(w.group, "enforce", "kinds: [{apiVersion: "+w.group+"/v2, kind: Gizmo}]", always), gizmo)
 
 	w.Apply(strings.Replace(crd, "v2, served: true", "v2, served: false", 1))
-	w.Eventually(reply(w.Scope, gizmo)).Should(MatchRegexp(`^Warning: .*Policy "%s", which matches a version of Gizmo that is not served`, w.group))
-	w.Eventually(func() float64 { return w.Metric(t, `upfront_policies\{reason="KindNotServed"`) }).Should(BeNumerically(">", 0))
+	w.Eventually(reply(w.Scope, gizmo)).
+		Should(MatchRegexp(`^Warning: .*Policy "%s", which matches a version of Gizmo that is not served`, w.group))
+	w.Eventually(func() float64 {
+		return w.Metric(t, `upfront_policies\{reason="KindNotServed"`)
+	}).Should(BeNumerically(">", 0))
 }

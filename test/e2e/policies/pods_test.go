@@ -14,7 +14,8 @@ import (
 
 const (
 	pods        = "{apiVersion: v1, kind: Pod}"
-	needsLimits = `deny["limits"] contains {"path": ["spec", "containers", i, "resources", "limits"], "message": "is required"} if {
+	needsLimits = `deny["limits"] contains {"path": ["spec", "containers", i, "resources", "limits"],
+	"message": "is required"} if {
 	some i, container in input.object.spec.containers
 	not container.resources.limits
 }`
@@ -53,7 +54,8 @@ func TestARuleOnPodsIsToldAtTheWorkloadAndWhatIsAdmittedRollsOut(t *testing.T) {
 	enforce(s, inNamespace(s, pods, needsLimits), barePod)
 
 	s.Expect(s.Refused(deployment("new", "app:1", ""))).
-		To(Equal(fmt.Sprintf("Deployment \"new\" has 1 problem:\n  spec.template.spec.containers[0].resources.limits: is required [%s/limits]", s.Namespace)))
+		To(Equal(fmt.Sprintf("Deployment \"new\" has 1 problem:\n"+
+			"  spec.template.spec.containers[0].resources.limits: is required [%s/limits]", s.Namespace)))
 	s.Expect(tried(s, "create", "cronjob", "nightly", "--image=a", "--schedule=@daily")()).
 		To(ContainSubstring("spec.jobTemplate.spec.template.spec.containers[0].resources.limits: is required"))
 
@@ -81,7 +83,8 @@ func TestAWorkloadIsNotRefusedForWhatAdmissionGivesItsPods(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	enforce(s, inNamespace(s, pods, needsLimits), deployment("web", "app:1", ""))
-	s.Apply("{apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, default: {memory: 64Mi}}]}}")
+	s.Apply("{apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, default: " +
+		"{memory: 64Mi}}]}}")
 	s.Eventually(reply(s, deployment("web", "app:1", ""))).Should(HaveSuffix("created (server dry run)"))
 }
 
@@ -89,13 +92,17 @@ func TestADefaultOnPodsWorksOrItsAuthorIsTold(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	s.Run("run", "old", "--image=a")
-	s.Expect(s.Apply(inNamespace(s, pods, `needs.objects.ns := {"apiVersion": "v1", "kind": "Namespace", "name": input.object.metadata.namespace}
-defaults contains {"path": ["metadata", "labels", "team"], "value": input.facts.objects.ns.items[0].metadata.labels.team}
+	s.Expect(s.Apply(inNamespace(s, pods,
+		`needs.objects.ns := {"apiVersion": "v1", "kind": "Namespace", "name": input.object.metadata.namespace}
+defaults contains {"path": ["metadata", "labels", "team"],
+	"value": input.facts.objects.ns.items[0].metadata.labels.team}
 defaults contains {"path": ["spec", "containers", 1], "value": {"name": "side", "image": "envoy"}}
 defaults contains {"path": ["spec", "imagePullSecrets"], "value": [{"name": "corp"}]}`))).
-		To(And(MatchRegexp(`line 3: this default reads input.facts.*\[default-ignored]`), MatchRegexp(`line 4: this default is for an item of a list`)))
+		To(And(MatchRegexp(`line 3: this default reads input.facts.*\[default-ignored]`),
+			MatchRegexp(`line 5: this default is for an item of a list`)))
 
-	s.Eventually(reply(s, barePod, "-o", "jsonpath={.spec.imagePullSecrets[0].name}")).Should(And(ContainSubstring("[default-ignored]"), HaveSuffix("corp")))
+	s.Eventually(reply(s, barePod, "-o", "jsonpath={.spec.imagePullSecrets[0].name}")).
+		Should(And(ContainSubstring("[default-ignored]"), HaveSuffix("corp")))
 	s.Run("label", "pod", "old", "a=b")
 }
 
@@ -119,11 +126,19 @@ func TestAWorkloadsPodIsJudgedWithWhatAdmissionGivesIt(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	sh := s.Terminal()
-	labels := strings.Replace(inNamespace(s, pods, `defaults contains {"path": ["metadata", "labels", "tier"], "value": "web"}`), "{name: ", "{name: a-", 1)
-	rules := inNamespace(s, pods, `deny["tier"] contains {"path": ["metadata"], "message": "has no tier"} if not input.object.metadata.labels.tier
-deny["cpu"] contains {"path": ["spec"], "message": "requests no CPU"} if not input.object.spec.containers[0].resources.requests.cpu
-deny["account"] contains {"path": ["spec", "serviceAccountName"], "message": "is shared"} if input.object.spec.serviceAccountName == "default"
-deny["memory"] contains {"path": ["spec"], "message": "has memory"} if input.object.spec.containers[0].resources.limits.memory`)
+	labels := strings.Replace(inNamespace(s, pods,
+		`defaults contains {"path": ["metadata", "labels", "tier"], "value": "web"}`), "{name: ", "{name: a-", 1)
+	rules := inNamespace(s, pods,
+		`deny["tier"] contains {"path": ["metadata"], "message": "has no tier"} if not input.object.metadata.labels.tier
+deny["cpu"] contains {"path": ["spec"], "message": "requests no CPU"} if {
+	not input.object.spec.containers[0].resources.requests.cpu
+}
+deny["account"] contains {"path": ["spec", "serviceAccountName"], "message": "is shared"} if {
+	input.object.spec.serviceAccountName == "default"
+}
+deny["memory"] contains {"path": ["spec"], "message": "has memory"} if {
+	input.object.spec.containers[0].resources.limits.memory
+}`)
 	web := deployment("web", "app:1", "resources: {limits: {cpu: 1}}")
 	sh.Save("all.yaml", labels+"---\n"+rules+"---\n"+web)
 	want := []string{s.Namespace + "/account"}
@@ -133,7 +148,8 @@ deny["memory"] contains {"path": ["spec"], "message": "has memory"} if input.obj
 	defer s.Run("delete", "policy", "a-"+s.Namespace)
 	s.Eventually(func() []string { return raised(reply(s, web)(), nil) }).Should(Equal(want))
 
-	s.Apply("{apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, default: {memory: 64Mi}}]}}")
+	s.Apply("{apiVersion: v1, kind: LimitRange, metadata: {name: l}, spec: {limits: [{type: Container, default: " +
+		"{memory: 64Mi}}]}}")
 	s.Run("create", "serviceaccount", "own")
 	s.Eventually(reply(s, strings.Replace(web, "containers:", "serviceAccountName: own, containers:", 1))).
 		Should(HavePrefix("Warning: spec.template: its pods would be refused as admission leaves them: spec: has memory"))

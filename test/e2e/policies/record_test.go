@@ -16,7 +16,9 @@ func logged(w widgets, word string) func() []string {
 	return func() []string {
 		log, err := os.ReadFile(suite.Upfront.LogFile)
 		w.Expect(err).NotTo(HaveOccurred())
-		return slices.DeleteFunc(strings.Split(string(log), "\n"), func(line string) bool { return !strings.Contains(line, word) })
+		return slices.DeleteFunc(strings.Split(string(log), "\n"), func(line string) bool {
+			return !strings.Contains(line, word)
+		})
 	}
 }
 
@@ -41,10 +43,13 @@ func TestARefusalLeavesALogLineAnnotationsAndOneEvent(t *testing.T) {
 	w.Refused(w.widget("last", "size: 13"))
 
 	w.Expect(logged(w, `"name":"tried"`)()).To(ConsistOf(ContainSubstring(`"dryRun":true`)))
-	w.Expect(logged(w, `"name":"last"`)()).To(ConsistOf(And(ContainSubstring(`"msg":"Refused"`), ContainSubstring(`"user":"admin"`),
-		ContainSubstring(`"dryRun":false`), ContainSubstring(`"rules":["`+w.group+`/size"]`), ContainSubstring(`"fields":["spec.size"]`))))
+	w.Expect(logged(w, `"name":"last"`)()).
+		To(ConsistOf(And(ContainSubstring(`"msg":"Refused"`), ContainSubstring(`"user":"admin"`),
+			ContainSubstring(`"dryRun":false`), ContainSubstring(`"rules":["`+w.group+`/size"]`),
+			ContainSubstring(`"fields":["spec.size"]`))))
 	w.Eventually(annotations).Should(ContainElements("verdict=refused", "rules="+w.group+"/size", "fields=spec.size"))
-	w.Eventually(w.Field("events", `{range .items[*]}{.reason} {.involvedObject.name}{.series.count},{end}`)).Should(Equal("Refused last,Refused real,"))
+	w.Eventually(w.Field("events", `{range .items[*]}{.reason} {.involvedObject.name}{.series.count},{end}`)).
+		Should(Equal("Refused last,Refused real,"))
 
 	w.Apply(w.policy("warn", tooBig))
 	w.Eventually(reply(w.Scope, w.widget("tried", "size: 11"))).Should(HavePrefix("Warning"))

@@ -23,9 +23,11 @@ func TestAScaleIsJudgedAsTheUpdateThatItAmountsTo(t *testing.T) {
 	s := suite.Scope(t)
 	s.Apply(deployment("web", "app:1", ""))
 	enforce(s, inNamespace(s, "{apiVersion: apps/v1, kind: Deployment}",
-		`deny["replicas"] contains {"path": ["spec", "replicas"], "message": "is too many"} if input.object.spec.replicas > 3`),
+		`deny["replicas"] contains {"path": ["spec", "replicas"], "message": `+
+			`"is too many"} if input.object.spec.replicas > 3`),
 		strings.Replace(deployment("big", "app:1", ""), "replicas: 1", "replicas: 4", 1))
-	s.Expect(tried(s, "scale", "deployment/web", "--replicas=4")()).To(ContainSubstring(`Deployment "web" has 1 problem:` + "\n  spec.replicas: is too many"))
+	s.Expect(tried(s, "scale", "deployment/web", "--replicas=4")()).
+		To(ContainSubstring(`Deployment "web" has 1 problem:` + "\n  spec.replicas: is too many"))
 	s.Run("scale", "deployment/web", "--replicas=0")
 }
 
@@ -33,9 +35,11 @@ func TestAScaleOfACustomResourceSetsTheFieldThatItsCRDNames(t *testing.T) {
 	t.Parallel()
 	w := newWidgets(t)
 	w.Run("patch", "crd", "widgets."+w.group, "--type=json", "-p",
-		`[{op: add, path: /spec/versions/0/subresources/scale, value: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}]`)
+		`[{op: add, path: /spec/versions/0/subresources/scale,
+  value: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}]`)
 	w.Apply(w.widget("w", "size: 1"))
-	scale := tried(w.Scope, "patch", "widgets."+w.group, "w", "--subresource=scale", "--type=merge", "-p", `{"spec": {"replicas": 11}}`, "--dry-run=server")
+	scale := tried(w.Scope, "patch", "widgets."+w.group, "w", "--subresource=scale", "--type=merge", "-p",
+		`{"spec": {"replicas": 11}}`, "--dry-run=server")
 
 	// Without the right to read the object, only a rule that may read the number stops a scale.
 	w.Apply(w.policy("enforce", always))
@@ -57,10 +61,16 @@ func TestADebugContainerAndAResizeAreJudged(t *testing.T) {
 	}
 	s.Apply(pod("p", "10m"))
 	enforce(s, inNamespace(s, pods, `
-deny["debug"] contains {"path": ["spec", "ephemeralContainers", i], "message": "is not allowed"} if some i, _ in input.object.spec.ephemeralContainers
-deny["cpu"] contains {"path": ["spec"], "message": "is greedy"} if input.object.spec.containers[0].resources.requests.cpu == "2"`), pod("greedy", "2"))
+deny["debug"] contains {"path": ["spec", "ephemeralContainers", i], "message": "is not allowed"} if {
+	some i, _ in input.object.spec.ephemeralContainers
+}
+deny["cpu"] contains {"path": ["spec"], "message": "is greedy"} if {
+	input.object.spec.containers[0].resources.requests.cpu == "2"
+}`), pod("greedy", "2"))
 
-	s.Expect(tried(s, "debug", "p", "--image=busybox", "--profile=general")()).To(ContainSubstring("spec.ephemeralContainers[0]: is not allowed"))
+	s.Expect(tried(s, "debug", "p", "--image=busybox", "--profile=general")()).
+		To(ContainSubstring("spec.ephemeralContainers[0]: is not allowed"))
 	s.Expect(tried(s, "patch", "pod", "p", "--subresource=resize", "-p",
-		`{"spec": {"containers": [{"name": "a", "resources": {"requests": {"cpu": 2}}}]}}`)()).To(ContainSubstring("is greedy"))
+		`{"spec": {"containers": [{"name": "a", "resources": {"requests": {"cpu": 2}}}]}}`)()).
+		To(ContainSubstring("is greedy"))
 }

@@ -32,7 +32,9 @@ deny["a"] contains {"path": ["spec"], "message": sprintf("<%d %%d %%d>", [other,
 		return object
 	}
 	apply := func(n int) {
-		w.Expect(w.Client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(generation(n)), client.FieldOwner("test"))).To(Succeed())
+		w.Expect(
+			w.Client.Apply(t.Context(), client.ApplyConfigurationFromUnstructured(generation(n)), client.FieldOwner("test")),
+		).To(Succeed())
 	}
 	apply(0)
 	w.Apply(policy("steady."+w.group, "enforce", match, tooBig))

@@ -43,7 +43,9 @@ func TestACRDThatComesBackWithAnotherScopeOrPluralIsAudited(t *testing.T) {
 			fmt.Sprintf(`jsonpath={.items[*].results[?(@.policy==%q)].resources[0].name}`, w.group))
 	}
 	for _, crd := range []struct{ plural, scope, prefix string }{
-		{"gizmos", "Namespaced", "namespaces/" + w.Namespace + "/"}, {"gizmos", "Cluster", ""}, {"gizmoes", "Namespaced", "namespaces/" + w.Namespace + "/"},
+		{"gizmos", "Namespaced", "namespaces/" + w.Namespace + "/"},
+		{"gizmos", "Cluster", ""},
+		{"gizmoes", "Namespaced", "namespaces/" + w.Namespace + "/"},
 	} {
 		w.Apply(gizmos(w.group, crd.plural, crd.scope, "strategy: None"))
 		name := fmt.Sprint(crd.plural, len(crd.scope))
@@ -58,14 +60,16 @@ func TestAKindThatCannotBeListedHoldsUpOnlyItsOwnPolicy(t *testing.T) {
 	broken := "broken." + w.group
 	w.Apply(gizmos(w.group, "gizmos", "Namespaced", "strategy: None") + "---\n" + grant(w.group, w.group, `"*"`))
 	w.createGizmo("namespaces/"+w.Namespace+"/gizmos", "g")
-	w.Apply(policy(broken, "audit", "kinds: [{apiVersion: "+w.group+"/v2, kind: Gizmo}]", always) + "---\n" + w.policy("audit", tooBig))
+	w.Apply(policy(broken, "audit", "kinds: [{apiVersion: "+w.group+"/v2, kind: Gizmo}]", always) + "---\n" +
+		w.policy("audit", tooBig))
 	defer w.Run("delete", "policy", broken)
 	w.Eventually(report(w.Scope)).Should(Equal("g all"))
 
 	suite.Restart(t, func() {
 		// The cluster routes no such Service.
 		w.Apply(gizmos(w.group, "gizmos", "Namespaced",
-			"strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: default, name: absent}}}"))
+			"strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {service: {namespace: default, "+
+				"name: absent}}}"))
 		w.Apply(w.widget("big", "size: 11"))
 	})
 	w.Eventually(ready(w.Scope, broken)).Should(HavePrefix("True listing gizmos." + w.group))
@@ -83,10 +87,12 @@ func TestTheWatchForAPolicysFactsEndsWithIt(t *testing.T) {
 	w.createGizmo("namespaces/"+w.Namespace+"/gizmos", "g")
 	requests := w.Requests()
 	watchOfGizmos := func(stage auditv1.Stage) OmegaMatcher {
-		return ContainElement(And(HaveField("Verb", "watch"), HaveField("RequestURI", HavePrefix("/apis/"+w.group+"/v1/gizmos")),
+		return ContainElement(And(HaveField("Verb", "watch"),
+			HaveField("RequestURI", HavePrefix("/apis/"+w.group+"/v1/gizmos")),
 			HaveField("Stage", stage), HaveField("ResponseStatus.Code", BeEquivalentTo(200))))
 	}
-	enforce(w.Scope, w.policy("enforce", `needs.objects.all := {"apiVersion": "`+w.group+`/v1", "kind": "Gizmo"}`+"\n"+always), w.widget("w", ""))
+	enforce(w.Scope, w.policy("enforce",
+		`needs.objects.all := {"apiVersion": "`+w.group+`/v1", "kind": "Gizmo"}`+"\n"+always), w.widget("w", ""))
 	w.Eventually(requests).Should(watchOfGizmos(auditv1.StageResponseStarted))
 
 	requests = w.Requests()

@@ -25,7 +25,8 @@ func TestARollbackLeavesTheWebhooksOn(t *testing.T) {
 	startReplica(s, release.Binary)
 	s.Upfront.Terminate()
 
-	const faulty = `{apiVersion: greptime.io/v1alpha1, kind: GreptimeDBStandalone, metadata: {name: db}, spec: {rpcPort: 4000}}`
+	const faulty = `{apiVersion: greptime.io/v1alpha1, kind: GreptimeDBStandalone, metadata: {name: db},
+  spec: {rpcPort: 4000}}`
 	s.Expect(s.Refused("---\n" + faulty)).To(ContainSubstring("[port-clash]"))
 	s.Expect(s.WebhookPaths()).To(BeEmpty())
 }

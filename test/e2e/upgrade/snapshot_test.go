@@ -19,7 +19,8 @@ import (
 	"upfront.dev/upfront/test/e2e"
 )
 
-const childTypes = "statefulsets,daemonsets,deployments,replicasets,pods,persistentvolumeclaims,services,configmaps,secrets," +
+const childTypes = "statefulsets,daemonsets,deployments,replicasets,pods,persistentvolumeclaims,services," +
+	"configmaps,secrets," +
 	"serviceaccounts,workloads,podmonitors,servicemonitors"
 
 // snapshot is the cluster at rest. Its maps are by UID, so an object that was made again is another.
@@ -64,7 +65,8 @@ func expectNoFieldLost(s *e2e.Scope, before, after snapshot) {
 		for key, value := range old.GetAnnotations() {
 			s.Expect(now.GetAnnotations()).To(HaveKeyWithValue(key, value), name)
 		}
-		s.Expect(sets.List(fields("status", old.Object["status"]).Difference(fields("status", now.Object["status"])))).To(BeEmpty(), name)
+		s.Expect(sets.List(fields("status", old.Object["status"]).Difference(fields("status", now.Object["status"])))).
+			To(BeEmpty(), name)
 	}
 }
 
@@ -89,7 +91,8 @@ func expectStampsHold(s *e2e.Scope, resources []*unstructured.Unstructured, befo
 	key := e2e.Get[corev1.Secret](s.In(s.T, cluster.Namespace), "upfront-key").Data["key"]
 	for _, resource := range resources {
 		s.Expect(stamp.Valid(key, before.stored[resource.GetUID()])).To(BeTrue(), reference(resource))
-		s.Expect(after.stored[resource.GetUID()].GetAnnotations()).NotTo(HaveKey(stamp.ResubmitAnnotation), reference(resource))
+		s.Expect(after.stored[resource.GetUID()].GetAnnotations()).
+			NotTo(HaveKey(stamp.ResubmitAnnotation), reference(resource))
 	}
 }
 
@@ -131,7 +134,8 @@ func expectRestarts(s *e2e.Scope, before, after snapshot, expectedRestarts map[s
 			s.T.Errorf("%s restarts, and is not expected to:\n%s", workload, change)
 		}
 	}
-	s.Expect(slices.Collect(maps.Keys(restarts))).To(ContainElements(slices.Collect(maps.Keys(expectedRestarts))), "a restart is expected in vain")
+	s.Expect(slices.Collect(maps.Keys(restarts))).
+		To(ContainElements(slices.Collect(maps.Keys(expectedRestarts))), "a restart is expected in vain")
 }
 
 // workloadOf returns the topmost of the children that control a pod, or else the pod.

@@ -25,7 +25,9 @@ func (u upgrade) store(s *e2e.Scope) (resources, policies []*unstructured.Unstru
 	create(s, testdata(s, "prerequisites"))
 	payload, err := yaml.YAMLToJSON([]byte(testdata(s, "payload")))
 	s.Expect(err).NotTo(HaveOccurred())
-	resources = create(s, strings.ReplaceAll(testdata(s, "resources"), "$PAYLOAD", base64.StdEncoding.EncodeToString(payload)))
+	resources = create(
+		s, strings.ReplaceAll(testdata(s, "resources"), "$PAYLOAD", base64.StdEncoding.EncodeToString(payload)),
+	)
 	for _, name := range u.resources {
 		resources = append(resources, create(s, testdata(s, name))...)
 	}
@@ -103,10 +105,15 @@ func expectStillOwned(s *e2e.Scope, resources []*unstructured.Unstructured) {
 			return strings.Fields(scope.Run("get", types, "-o", "jsonpath={.items[*].metadata.name}"))
 		}
 	}
-	s.Eventually(names(s, "gts,lmc,persistence,workloadmonitors,workloads,statefulsets,daemonsets,podmonitors,servicemonitors")).Should(BeEmpty())
-	s.Eventually(names(s, "configmaps,secrets,services")).Should(ConsistOf("kube-root-ca.crt", "login", "store", "tls", "cache"))
+	s.Eventually(
+		names(s, "gts,lmc,persistence,workloadmonitors,workloads,statefulsets,daemonsets,podmonitors,servicemonitors"),
+	).Should(BeEmpty())
+	s.Eventually(names(s, "configmaps,secrets,services")).
+		Should(ConsistOf("kube-root-ca.crt", "login", "store", "tls", "cache"))
 	s.Eventually(names(s, "persistentvolumeclaims")).Should(ConsistOf(retained...))
-	s.Eventually(names(s.In(s.T, packageNamespace), "servicepackages,deployments,daemonsets,statefulsets,serviceaccounts")).Should(ConsistOf("default"))
+	s.Eventually(
+		names(s.In(s.T, packageNamespace), "servicepackages,deployments,daemonsets,statefulsets,serviceaccounts"),
+	).Should(ConsistOf("default"))
 	s.Eventually(names(s, "clusterroles,clusterrolebindings")).ShouldNot(ContainElement(MatchRegexp("beacon|busy")))
 	s.Eventually(s.Field("nodes", "{.items[*].metadata.labels}")).ShouldNot(MatchRegexp("journal|busy"))
 }

@@ -77,7 +77,8 @@ func (t *traffic) judgeWidgets(ctx context.Context, _ int) error {
 		err = errors.New("the Policy set no default")
 	}
 	_, refusal := submit("other", 11, "absent")
-	if text := fmt.Sprint(refusal); !strings.Contains(text, "[widgets/size]") || !strings.Contains(text, "[widgets/login]") {
+	if text := fmt.Sprint(refusal); !strings.Contains(text, "[widgets/size]") ||
+		!strings.Contains(text, "[widgets/login]") {
 		err = errors.Join(err, fmt.Errorf("the Policy did not refuse with both rules: %s", text))
 	}
 	return err

@@ -32,10 +32,11 @@ func TestAnUpgradeOfTheRenderedChartDisturbsNothing(t *testing.T) {
 }
 
 func TestWhatTheFirstReleaseStoredOpensWhole(t *testing.T) {
-	upgrade{from: cluster.FirstRelease, install: withHelm, resources: []string{"resources-v1"}, restarts: map[string]string{
-		"DaemonSet/encrypted": "its coordinator could not reach the HTTP port, and its server could not read the master key",
-		"DaemonSet/pinned":    "its server was given --isolated-ipc, which it lacks",
-	}}.run(t)
+	upgrade{from: cluster.FirstRelease, install: withHelm, resources: []string{"resources-v1"},
+		restarts: map[string]string{
+			"DaemonSet/encrypted": "its coordinator could not reach the HTTP port, and its server could not read the master key",
+			"DaemonSet/pinned":    "its server was given --isolated-ipc, which it lacks",
+		}}.run(t)
 }
 
 func withHelm(s *e2e.Scope, tree string) {
@@ -76,7 +77,8 @@ func (u upgrade) run(t *testing.T) {
 	rollOut(traffic, replicas, current)
 	// The writes go on while the webhooks move to their secret paths.
 	s.WebhookPath("/validate", "greptime.io")
-	s.Eventually(s.Field("mutatingwebhookconfiguration/upfront", "{.webhooks[0].objectSelector}")).Should(ContainSubstring("superseded"))
+	s.Eventually(s.Field("mutatingwebhookconfiguration/upfront", "{.webhooks[0].objectSelector}")).
+		Should(ContainSubstring("superseded"))
 	traffic.awaitEveryRequest()
 	stopTraffic()
 	s.Expect(storedCA()).To(Equal(releasedCA), "the release's CA serves on, and is not rewritten")
@@ -98,5 +100,7 @@ func (u upgrade) run(t *testing.T) {
 func TestACloneWithoutTheReleaseIsToldHowToGetIt(t *testing.T) {
 	absent := strings.Repeat("1", len(cluster.Released))
 	_, err := cluster.BuildRelease(t.Context(), absent)
-	NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(absent+" is not in this clone"), ContainSubstring("git fetch --unshallow"))))
+	NewWithT(t).Expect(err).To(
+		MatchError(And(ContainSubstring(absent+" is not in this clone"), ContainSubstring("git fetch --unshallow"))),
+	)
 }

@@ -109,7 +109,8 @@ func (h hierarchy) removeAbandoned() {
 	entries, _ := os.ReadDir(h.parent)
 	for _, entry := range entries {
 		var pid int
-		if _, err := fmt.Sscanf(entry.Name(), cgroupPrefix+"%d", &pid); err == nil && errors.Is(unix.Kill(pid, 0), unix.ESRCH) {
+		_, err := fmt.Sscanf(entry.Name(), cgroupPrefix+"%d", &pid)
+		if err == nil && errors.Is(unix.Kill(pid, 0), unix.ESRCH) {
 			_ = h.remove(entry.Name())
 		}
 	}

@@ -16,10 +16,12 @@ const scratch = "/var/tmp"
 // sealMounts makes all of the host read-only but dir, and puts empty folders where a node keeps its state.
 func sealMounts(dir string, cgroups []hierarchy) error {
 	// Nothing may be mounted before this has succeeded, or it would propagate to the host.
-	if err := setAttributes("/", unix.MountAttr{Propagation: unix.MS_PRIVATE, Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
+	readOnly := unix.MountAttr{Propagation: unix.MS_PRIVATE, Attr_set: unix.MOUNT_ATTR_RDONLY}
+	if err := setAttributes("/", readOnly); err != nil {
 		return err
 	}
-	errs := []error{bind(dir, unix.MountAttr{Attr_clr: unix.MOUNT_ATTR_RDONLY}), mount("proc", "/proc", ""), mount("sysfs", "/sys", "")}
+	writable := unix.MountAttr{Attr_clr: unix.MOUNT_ATTR_RDONLY}
+	errs := []error{bind(dir, writable), mount("proc", "/proc", ""), mount("sysfs", "/sys", "")}
 	// These settings are the whole machine's, unlike those in /proc/sys/net.
 	for _, path := range []string{"/proc/sys/kernel", "/proc/sys/vm", "/proc/sys/fs", "/sys"} {
 		errs = append(errs, bind(path, unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}))

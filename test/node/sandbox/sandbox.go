@@ -19,6 +19,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
@@ -53,7 +55,7 @@ func runHost() (int, error) {
 	if os.Geteuid() != 0 {
 		return 0, errors.New("a real node needs root, to make namespaces and cgroups; run `make test-node` as root")
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	ctx, stop := signal.NotifyContext(context.Background(), unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT)
 	defer stop()
 	all, err := hierarchies()
 	if err != nil {
@@ -66,7 +68,7 @@ func runHost() (int, error) {
 	name := cgroupName(os.Getpid())
 	cmd := again(ctx, dirVariable+"="+dir, cgroupVariable+"="+name)
 	cmd.SysProcAttr = &syscall.SysProcAttr{
-		Cloneflags: syscall.CLONE_NEWNS | syscall.CLONE_NEWNET | syscall.CLONE_NEWPID | syscall.CLONE_NEWIPC | syscall.CLONE_NEWUTS,
+		Cloneflags: unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWPID | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS,
 		Pdeathsig:  syscall.SIGKILL,
 	}
 	// Pdeathsig follows the thread that started the child.
@@ -120,7 +122,8 @@ func reapUntil(pid int) (int, error) {
 // again returns the command that runs this program once more.
 func again(ctx context.Context, env ...string) *exec.Cmd {
 	// `go test` asks for this file in order to cache the result, in a folder that is read-only inside.
-	args := slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-test.testlogfile=") })
+	isLogFile := func(arg string) bool { return strings.HasPrefix(arg, "-test.testlogfile=") }
+	args := slices.DeleteFunc(slices.Clone(os.Args[1:]), isLogFile)
 	cmd := exec.CommandContext(ctx, "/proc/self/exe", args...)
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), env...), os.Stdout, os.Stderr
 	return cmd

@@ -38,7 +38,8 @@ func litter(folder, dir string) int {
 	daemon := exec.CommandContext(context.Background(), "sleep", "infinity")
 	daemon.Stdout, daemon.SysProcAttr = os.Stdout, &syscall.SysProcAttr{Setsid: true}
 	all, cgroupErr := hierarchies()
-	err := errors.Join(openErr, listErr, cgroupErr, daemon.Start(), mount("tmpfs", folder, ""), os.WriteFile(filepath.Join(dir, "log"), nil, 0o600))
+	err := errors.Join(openErr, listErr, cgroupErr, daemon.Start(), mount("tmpfs", folder, ""),
+		os.WriteFile(filepath.Join(dir, "log"), nil, 0o600))
 	for _, h := range all {
 		err = errors.Join(err, os.Mkdir(filepath.Join(h.parent, "pod"), 0o755))
 	}
