@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -14,7 +17,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown"
 
 	"upfront.dev/upfront/internal/parallel"
-	"upfront.dev/upfront/policies/engine/regoplan/randomrego"
 )
 
 // `make fuzz-rego` sets these. Each program has a seed of its own, counted from the first.
@@ -41,7 +43,29 @@ type tally map[string]int
 // outcomes are the counts that are logged, in their order.
 var outcomes = []string{compiled, ranAsPlans, planned, refused, answered, notEmpty, fellBack, failedInOPA}
 
-func TestRandomProgramsGetOneAnswerFromBothEvaluators(t *testing.T) {
+// RandomProgram is Rego v1 with the documents to run it on.
+type RandomProgram struct {
+	// Modules maps file names to Rego.
+	Modules map[string]string
+	// Queries each bind the variable x.
+	Queries []string
+	// Data is the base document, as JSON.
+	Data string
+	// Inputs are JSON objects. Each has the fields "object" and "facts".
+	Inputs []string
+}
+
+func (p RandomProgram) String() string {
+	var text strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(p.Modules)) {
+		text.WriteString(p.Modules[name] + "\n")
+	}
+	return text.String() + "# data: " + p.Data
+}
+
+// CompareOnRandomPrograms fails unless both evaluators give one answer for each program that generate makes.
+func CompareOnRandomPrograms(t *testing.T, generate func(seed uint64) RandomProgram) {
+	t.Helper()
 	using(t, EvaluatorPlan)
 	g := NewWithT(t)
 	count, countErr := strconv.Atoi(cmp.Or(os.Getenv(countVariable), strconv.Itoa(defaultCount)))
@@ -52,8 +76,9 @@ func TestRandomProgramsGetOneAnswerFromBothEvaluators(t *testing.T) {
 	total := tally{}
 	parallel.Each(count, func(i int) {
 		seed, counts := first+uint64(i), tally{}
-		program := randomrego.New(seed)
-		_, err := parallel.Recovered(func() (any, error) { return nil, compareEvaluators(t, program, seed%2 == 0, counts) })
+		program := generate(seed)
+		compare := func() (any, error) { return nil, compareEvaluators(t, program, seed%2 == 0, counts) }
+		_, err := parallel.Recovered(compare)
 		if err != nil {
 			counts[differing]++
 			t.Errorf("`make fuzz-rego SEED=%d COUNT=1` repeats this: %v\n%v", seed, err, program)
@@ -78,7 +103,7 @@ func TestRandomProgramsGetOneAnswerFromBothEvaluators(t *testing.T) {
 }
 
 // compareEvaluators runs a program as a Policy is run, or with lenient as a ConstraintTemplate is.
-func compareEvaluators(t *testing.T, program randomrego.Program, lenient bool, counts tally) error {
+func compareEvaluators(t *testing.T, program RandomProgram, lenient bool, counts tally) error {
 	t.Helper()
 	recompile := Source{}.dialect().recompiler(program.Modules)
 	compiler, err := recompile()

@@ -1,4 +1,4 @@
-package randomrego
+package engine_test
 
 import (
 	"fmt"
@@ -12,7 +12,8 @@ func (g *generator) term(of *shape, depth int) string {
 		of = g.shape(1)
 	}
 	var written string
-	switch roll := g.random.IntN(100); {
+	roll := g.random.IntN(100)
+	switch {
 	case roll < 50:
 		written = g.reference(of, depth, false)
 	case depth <= 0:
@@ -52,7 +53,8 @@ func (g *generator) comprehension(of *shape, depth int) string {
 			body += "; " + g.expression(depth)
 		}
 		// The brackets keep the bar from being read as a union.
-		switch item := "(" + g.term(of.item, depth) + ")"; of.kind {
+		item := "(" + g.term(of.item, depth) + ")"
+		switch of.kind {
 		case arrayKind:
 			return fmt.Sprintf("[%s | %s]", item, body)
 		case setKind:
@@ -110,15 +112,18 @@ func (g *generator) builtin(of *shape, depth int) string {
 
 func (g *generator) forms(of *shape) []form {
 	forms := []form{formOf("object.get(%s, %s, %s)", objectOf(text, of), text, of)}
-	switch item := g.scalarShape(); of.kind {
+	item := g.scalarShape()
+	switch of.kind {
 	case numberKind:
 		return append(forms,
-			formOf("count(%s)", g.collectionShape(anything)), formOf("count(%s)", setOf(item)), formOf("sum(%s)", arrayOf(number)),
+			formOf("count(%s)", g.collectionShape(anything)), formOf("count(%s)", setOf(item)),
+			formOf("sum(%s)", arrayOf(number)),
 			formOf("(%s + %s)", number, number), formOf("(%s * %s)", number, number), formOf("(%s / %s)", number, number),
 			formOf("to_number(%s)", text), formOf("max(%s)", setOf(number)))
 	case textKind:
 		return append(forms,
-			formOf(`sprintf("%%v", [%s])`, anything), formOf(`sprintf("%%v", [%s])`, number), formOf("json.marshal(%s)", anything),
+			formOf(`sprintf("%%v", [%s])`, anything), formOf(`sprintf("%%v", [%s])`, number),
+			formOf("json.marshal(%s)", anything),
 			formOf(`concat("", %s)`, arrayOf(text)), formOf(`replace(%s, "a", %s)`, text, text), formOf(`$"{ %s }"`, item))
 	case booleanKind:
 		return append(forms,

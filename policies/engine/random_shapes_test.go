@@ -1,4 +1,4 @@
-package randomrego
+package engine_test
 
 // shape is the type of a value.
 type shape struct {

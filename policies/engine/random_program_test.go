@@ -1,28 +1,19 @@
-// Package randomrego makes Rego programs and inputs from a seed, for tests that compare evaluators.
-//
-// The programs are mostly well typed, so that OPA compiles them, and draw on few values, so that joins find something.
-package randomrego
+package engine_test
 
 import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"testing"
+
+	"upfront.dev/upfront/policies/engine"
 )
 
-// Program is Rego v1 with the documents to run it on.
-type Program struct {
-	// Modules maps file names to Rego.
-	Modules map[string]string
-	// Queries each bind the variable x.
-	Queries []string
-	// Data is the base document, as JSON.
-	Data string
-	// Inputs are JSON objects. Each has the fields "object" and "facts".
-	Inputs []string
-}
+// The random_ files make Rego programs and inputs from a seed. The programs are mostly well typed, so that OPA
+// compiles them, and draw on few values, so that joins find something. Their names are kept out of package engine.
 
-func (p Program) String() string {
-	return fmt.Sprintf("%s\n%s\n# data: %s", p.Modules[libraryFile], p.Modules[policyFile], p.Data)
+func TestRandomProgramsGetOneAnswerFromBothEvaluators(t *testing.T) {
+	engine.CompareOnRandomPrograms(t, newProgram)
 }
 
 const (
@@ -47,8 +38,8 @@ type generator struct {
 	isDaring bool
 }
 
-// New returns the same program for the same seed.
-func New(seed uint64) Program {
+// newProgram returns the same program for the same seed.
+func newProgram(seed uint64) engine.RandomProgram {
 	g := &generator{random: rand.New(rand.NewPCG(seed, 0)), documents: documents()}
 	g.nestsBodies, g.isDaring = g.chance(20), g.chance(35)
 	if g.chance(30) {
@@ -63,7 +54,7 @@ func New(seed uint64) Program {
 		g.documents = append(g.documents, source{"data.lib", objectOf(text, anything)})
 	}
 	policy := g.module("p", g.random.IntN(3))
-	p := Program{Data: g.data()}
+	p := engine.RandomProgram{Data: g.data()}
 	for i := range queryCount {
 		name := fmt.Sprint("q", i)
 		policy += g.decision(name)

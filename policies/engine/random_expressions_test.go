@@ -1,4 +1,4 @@
-package randomrego
+package engine_test
 
 import (
 	"cmp"
@@ -11,7 +11,8 @@ func (g *generator) body(depth int) string {
 }
 
 func (g *generator) expression(depth int) string {
-	switch roll := g.random.IntN(100); {
+	roll := g.random.IntN(100)
+	switch {
 	case roll < 25:
 		return g.iteration(depth)
 	case roll < 45:
@@ -154,7 +155,8 @@ func (g *generator) with(percent int) string {
 		return ""
 	}
 	target := pick(g, documents()...)
-	switch roll := g.random.IntN(100); {
+	roll := g.random.IntN(100)
+	switch {
 	case roll < 25 && len(g.rules) > 0 && g.isDaring:
 		target = pick(g, g.rules...)
 	case roll >= 95:

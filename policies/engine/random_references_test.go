@@ -1,4 +1,4 @@
-package randomrego
+package engine_test
 
 import (
 	"cmp"
