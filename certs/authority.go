@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cert-manager/cert-manager/pkg/util/pki"
+	certutil "k8s.io/client-go/util/cert"
 )
 
 const authorityName = "upfront-ca"
@@ -82,18 +83,14 @@ func issue(template *x509.Certificate, parent *tls.Certificate) (*tls.Certificat
 
 // bundle is what the API server must trust.
 func (a authorities) bundle() ([]byte, error) {
-	var bundle []byte
+	var certificates []*x509.Certificate
 	for _, ca := range a {
-		certificate, err := pki.EncodeX509(ca.Leaf)
-		if err != nil {
-			return nil, err
-		}
-		bundle = append(bundle, certificate...)
+		certificates = append(certificates, ca.Leaf)
 	}
-	return bundle, nil
+	return certutil.EncodeCertificates(certificates...)
 }
 
-// publishedIn reports whether bundle has these CAs and no other of upfront's. What another writer has added does not count.
+// publishedIn reports whether bundle has these CAs and no other of upfront's. Other writers' do not count.
 func (a authorities) publishedIn(bundle []byte) bool {
 	trusted, err := pki.DecodeX509CertificateSetBytes(bundle)
 	for _, ca := range a {
@@ -102,7 +99,8 @@ func (a authorities) publishedIn(bundle []byte) bool {
 		}
 		trusted = slices.DeleteFunc(trusted, ca.Leaf.Equal)
 	}
-	return err == nil && !slices.ContainsFunc(trusted, func(c *x509.Certificate) bool { return c.Subject.CommonName == authorityName })
+	isOurs := func(c *x509.Certificate) bool { return c.Subject.CommonName == authorityName }
+	return err == nil && !slices.ContainsFunc(trusted, isOurs)
 }
 
 // encode writes each certificate followed by its key.
@@ -130,6 +128,7 @@ func decodeAuthorities(encoded []byte) authorities {
 		if err != nil {
 			return a
 		}
-		a, encoded = append(a, &ca), rest
+		a = append(a, &ca)
+		encoded = rest
 	}
 }

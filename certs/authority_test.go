@@ -61,8 +61,13 @@ func TestOnlyAStaleCAOfUpfrontsOwnOutdatesABundle(t *testing.T) {
 func TestNoValiditiesAndNoChangeOfThemLeaveAGap(t *testing.T) {
 	const year = 365 * 24 * time.Hour
 	accepted := []SelfManaged{
-		{CAValidity: 30 * time.Second, Validity: 10 * time.Second}, {CAValidity: 30 * time.Second, Validity: 30 * time.Second},
-		{CAValidity: time.Hour, Validity: 59 * time.Minute}, {CAValidity: 5 * year, Validity: 168 * time.Hour},
+		{
+			CAValidity: 30 * time.Second,
+			Validity:   10 * time.Second,
+		},
+		{CAValidity: 30 * time.Second, Validity: 30 * time.Second},
+		{CAValidity: time.Hour, Validity: 59 * time.Minute},
+		{CAValidity: 5 * year, Validity: 168 * time.Hour},
 	}
 	g := NewWithT(t)
 	for _, before := range accepted {

@@ -27,7 +27,11 @@ func releasedAuthority(g Gomega, created time.Time, validity time.Duration) (cer
 	g.Expect(err).NotTo(HaveOccurred())
 	key, err = x509.MarshalPKCS8PrivateKey(private)
 	g.Expect(err).NotTo(HaveOccurred())
-	return pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})
+	return pem.EncodeToMemory(
+			&pem.Block{Type: "CERTIFICATE", Bytes: certificate},
+		), pem.EncodeToMemory(
+			&pem.Block{Type: "PRIVATE KEY", Bytes: key},
+		)
 }
 
 // Replicas of two releases run side by side, and would overwrite each other if a byte differed.

@@ -12,7 +12,10 @@ import (
 func TestAnOverdueCertificateIsServedAndToldOf(t *testing.T) {
 	g, serving := NewWithT(t), &Serving{}
 	load := func(age, left time.Duration) (time.Duration, error) {
-		certificate, err := issue(&x509.Certificate{DNSNames: []string{"upfront"}, NotBefore: time.Now().Add(-age), NotAfter: time.Now().Add(left)}, nil)
+		certificate, err := issue(
+			&x509.Certificate{DNSNames: []string{"upfront"}, NotBefore: time.Now().Add(-age), NotAfter: time.Now().Add(left)},
+			nil,
+		)
 		g.Expect(err).NotTo(HaveOccurred())
 		pair, err := authorities{certificate}.encode()
 		g.Expect(err).NotTo(HaveOccurred())

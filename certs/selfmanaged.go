@@ -3,7 +3,6 @@ package certs
 import (
 	"bytes"
 	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -38,7 +37,8 @@ type SelfManaged struct {
 // Manage serves certificates from the CA, and keeps the webhook configurations trusting it.
 func (s *Serving) Manage(mgr manager.Manager, options SelfManaged) error {
 	r := &rotator{SelfManaged: options, serving: s, client: mgr.GetClient(), live: mgr.GetAPIReader()}
-	return singleton.AddController(mgr, controllerName, r.sync, append(webhookconfig.Pair(r.Configuration), singleton.Secret(options.Secret))...)
+	watched := append(webhookconfig.Pair(r.Configuration), singleton.Secret(options.Secret))
+	return singleton.AddController(mgr, controllerName, r.sync, watched...)
 }
 
 // rotator renews the CA and the serving certificate.
@@ -84,7 +84,8 @@ func (r *rotator) publish(ctx context.Context, now time.Time) error {
 	var errs []error
 	for _, configuration := range configurations {
 		if err := r.inject(ctx, configuration); err != nil {
-			errs = append(errs, fmt.Errorf("publishing the CA in the webhook configuration %q: %w", r.Configuration, err))
+			err = fmt.Errorf("publishing the CA in the webhook configuration %q: %w", r.Configuration, err)
+			errs = append(errs, err)
 		}
 	}
 	return errors.Join(errs...)
@@ -106,7 +107,8 @@ func (r *rotator) renewAuthorities(ctx context.Context, now time.Time) error {
 	encoded, err := renewed.encode()
 	if err == nil && !bytes.Equal(encoded, secret.Data[authoritiesKey]) {
 		// Of replicas that race, one wins; the others fail, and read its CA on their retry.
-		if secret.Data = map[string][]byte{authoritiesKey: encoded}; secret.UID == "" {
+		secret.Data = map[string][]byte{authoritiesKey: encoded}
+		if secret.UID == "" {
 			err = r.client.Create(ctx, secret)
 		} else {
 			err = r.client.Update(ctx, secret)
@@ -127,21 +129,24 @@ func (r *rotator) inject(ctx context.Context, configuration client.Object) error
 	stale := false
 	for _, webhook := range webhookconfig.Webhooks(configuration) {
 		if !r.known.publishedIn(webhook.ClientConfig.CABundle) {
-			webhook.ClientConfig.CABundle, stale = bundle, true
+			webhook.ClientConfig.CABundle = bundle
+			stale = true
 		}
 	}
 	if !stale {
 		return nil
 	}
 	return r.repairs.Write(string(configuration.GetUID())+string(bundle), func() (bool, error) {
-		return true, r.client.Patch(ctx, configuration, client.StrategicMergeFrom(before, client.MergeFromWithOptimisticLock{}))
+		patch := client.StrategicMergeFrom(before, client.MergeFromWithOptimisticLock{})
+		return true, r.client.Patch(ctx, configuration, patch)
 	})
 }
 
 func (r *rotator) renewServing(ctx context.Context, now time.Time) error {
 	signer := r.known.signer(now)
 	metrics.CertificateExpiry.WithLabelValues("ca").Set(float64(signer.Leaf.NotAfter.Unix()))
-	if current := r.serving.current.Load(); current != nil && signedBy(current, signer) && !due(current.Leaf, now) {
+	current := r.serving.current.Load()
+	if current != nil && current.Leaf.CheckSignatureFrom(signer.Leaf) == nil && !due(current.Leaf, now) {
 		return nil
 	}
 	certificate, err := issue(&x509.Certificate{
@@ -154,8 +159,4 @@ func (r *rotator) renewServing(ctx context.Context, now time.Time) error {
 	r.serving.set(certificate)
 	log.FromContext(ctx).Info("Issued a serving certificate", "expires", certificate.Leaf.NotAfter)
 	return nil
-}
-
-func signedBy(certificate, ca *tls.Certificate) bool {
-	return certificate.Leaf.CheckSignatureFrom(ca.Leaf) == nil
 }

@@ -32,7 +32,7 @@ func (l *loop[T]) admit(ctx context.Context, cluster *Cluster, stored *unstructu
 		submitted.SetAnnotations(child.Merge(stored.GetAnnotations(), map[string]string{
 			stamp.ResubmitAnnotation: stored.GetResourceVersion(),
 		}))
-		err := l.client.Patch(ctx, submitted, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}), options...)
+		err := l.client.Patch(ctx, submitted, MergeFromVersion(stored), options...)
 		if err == nil && !stamp.Valid(l.key, submitted) {
 			return errors.New("upfront's webhooks were not both called; check their configurations")
 		}
@@ -47,9 +47,10 @@ func (l *loop[T]) admit(ctx context.Context, cluster *Cluster, stored *unstructu
 		return errSuperseded
 	}
 	if findings := findingsOf(err); findings != "" {
-		return Problemf(Stalled, ReasonNotAdmitted, "admission refuses the stored spec: %s", findings)
+		return Stalled.Errorf(ReasonNotAdmitted, "admission refuses the stored spec: %s", findings)
 	}
-	return Problemf(Failed, ReasonResubmitFailed, "submitting the stored spec to admission: %w", l.unlessSuperseded(ctx, stored, err))
+	err = l.unlessSuperseded(ctx, stored, err)
+	return Failed.Errorf(ReasonResubmitFailed, "submitting the stored spec to admission: %w", err)
 }
 
 func findingsOf(err error) string {

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 var conflictRetry = wait.Backoff{Steps: 10, Duration: 10 * time.Millisecond, Jitter: 1}
@@ -26,22 +27,25 @@ func (c *Cluster) apply(ctx context.Context, desired child.Child) error {
 	if err != nil {
 		return err
 	}
-	id := objectID{watched.kind.GroupKind(), client.ObjectKeyFromObject(desired.Object)}
+	id := watched.id(desired.Object)
 	c.track(id.kind, id.key)
-	if served, err := c.watches.ensure(ctx, watched); err != nil {
+	served, err := c.watches.ensure(ctx, watched)
+	if err != nil {
 		return err
-	} else if !served {
-		return Problemf(Waiting, ReasonWaitingForCRD, "waiting for the CRD %s", watched.CRD)
+	}
+	if !served {
+		return Waiting.Errorf(ReasonWaitingForCRD, "waiting for the CRD %s", watched.CRD)
 	}
 
 	if cached := watched.empty(); desired.Adapt != nil && c.Get(ctx, id.key, cached) == nil {
 		desired.Object = desired.Adapt(cached)
 	}
-	if err = c.applyAs(ctx, watched, id, desired); err == nil {
-		err = c.unblockRollout(ctx, c.touched[id])
+	err = c.applyAs(ctx, watched, id, desired)
+	if err == nil {
+		err = c.unblockRollout(ctx, c.latest[id])
 	}
 	if _, classified := errors.AsType[*Problem](err); err != nil && !classified {
-		return Problemf(Failed, ReasonApplyFailed, "applying %v: %w", id, err)
+		return Failed.Errorf(ReasonApplyFailed, "applying %v: %w", id, err)
 	}
 	return err
 }
@@ -61,28 +65,30 @@ func (c *Cluster) applyAs(ctx context.Context, watched *watchedType, id objectID
 		return live.GetDeletionTimestamp() == nil && c.owner.Owns(live) && child.Current(manifest, live)
 	}
 	if cached := watched.empty(); c.Get(ctx, id.key, cached) == nil && settled(cached) {
-		c.remember(id, cached)
+		c.latest[id] = cached
 		return nil
 	}
 
 	// A workload's own controller writes it too, so a conflict is no failure.
 	return retry.RetryOnConflict(conflictRetry, func() error {
 		live := watched.empty()
-		switch err := c.Live.Get(ctx, id.key, live); {
+		err := c.Live.Get(ctx, id.key, live)
+		switch {
 		case apierrors.IsNotFound(err):
 			if err := c.checkMayCreate(ctx); err != nil {
 				return err
 			}
-			return c.write(ctx, watched, id, manifest)
+			return c.write(ctx, watched, manifest)
 		case err != nil:
 			return err
 		case settled(live):
-			c.remember(id, live)
+			c.latest[id] = live
 			return nil
 		}
-		switch ownership := c.owner.Ownership(desired, live); {
+		ownership := c.owner.Ownership(desired, live)
+		switch {
 		case ownership == child.Leftover || live.GetDeletionTimestamp() != nil:
-			return Problemf(Waiting, ReasonWaitingForChild, "waiting for the earlier %v to go", id)
+			return Waiting.Errorf(ReasonWaitingForChild, "waiting for the earlier %v to go", id)
 		case ownership == child.Foreign:
 			return errors.New("it exists and belongs to something else")
 		case !c.owner.Owns(live):
@@ -98,12 +104,12 @@ func (c *Cluster) applyAs(ctx context.Context, watched *watchedType, id objectID
 		version := live.GetResourceVersion()
 		return c.watches.repairs.Write(string(live.GetUID())+digest, func() (changed bool, err error) {
 			err = c.overwrite(ctx, watched, id, manifest, live)
-			return err == nil && c.touched[id].GetResourceVersion() != version, err
+			return err == nil && c.latest[id].GetResourceVersion() != version, err
 		})
 	})
 }
 
-// checkMayCreate asks once in a pass whether a missing child has gone with its resource, of which the cache may not know yet.
+// checkMayCreate asks once in a pass whether a missing child has gone with its resource. The cache may not know yet.
 func (c *Cluster) checkMayCreate(ctx context.Context) error {
 	if !c.mayBeCollected {
 		return nil
@@ -116,9 +122,10 @@ func (c *Cluster) checkMayCreate(ctx context.Context) error {
 // checkOwnerLives reads the resource live. The cache may show that a child was orphaned before
 // it shows the deletion that did so, and adopting the child again would have it collected.
 func (c *Cluster) checkOwnerLives(ctx context.Context) error {
-	latest := metadataOf(c.owner.Kind)
+	latest := untyped.Metadata(c.owner.Kind)
 	err := c.Live.Get(ctx, client.ObjectKeyFromObject(c.owner.Object), latest)
-	if apierrors.IsNotFound(err) || (err == nil && (latest.UID != c.owner.Object.GetUID() || latest.DeletionTimestamp != nil)) {
+	replaced := latest.UID != c.owner.Object.GetUID()
+	if apierrors.IsNotFound(err) || (err == nil && (replaced || latest.DeletionTimestamp != nil)) {
 		return errSuperseded
 	}
 	return err
@@ -128,12 +135,12 @@ func (c *Cluster) checkOwnerLives(ctx context.Context) error {
 func (c *Cluster) overwrite(
 	ctx context.Context, watched *watchedType, id objectID, manifest *unstructured.Unstructured, live client.Object,
 ) error {
-	// These keep the write from a stranger that has just taken the name, and from a child that was just orphaned.
+	// These keep the write from an object that has just taken the name, and from a child that was just orphaned.
 	manifest = manifest.DeepCopy()
 	manifest.SetUID(live.GetUID())
 	writeOver := func(live client.Object) error {
 		manifest.SetResourceVersion(live.GetResourceVersion())
-		return c.write(ctx, watched, id, manifest)
+		return c.write(ctx, watched, manifest)
 	}
 	reclaimAndWrite := func(live client.Object) error {
 		patch, err := child.Reclaim(live)
@@ -151,8 +158,10 @@ func (c *Cluster) overwrite(
 	hasOtherWriters := len(child.OtherWriters(live)) > 0
 	adopting := hasOtherWriters && (!child.AppliedByUs(live) || child.IsCopy(live) || child.HasUntrackedFields(live))
 	if !adopting {
-		if err = writeOver(live); err == nil && child.HasUntrackedFields(c.touched[id]) {
-			live, adopting = c.touched[id], true
+		err = writeOver(live)
+		if err == nil && child.HasUntrackedFields(c.latest[id]) {
+			live = c.latest[id]
+			adopting = true
 		}
 	}
 	if adopting || (hasOtherWriters && apierrors.IsInvalid(err)) {
@@ -168,9 +177,11 @@ func (c *Cluster) overwrite(
 	return reclaimAndWrite(replacement)
 }
 
-func (c *Cluster) write(ctx context.Context, watched *watchedType, id objectID, manifest *unstructured.Unstructured) error {
+func (c *Cluster) write(ctx context.Context, watched *watchedType, manifest *unstructured.Unstructured) error {
+	id := watched.id(manifest)
 	applied := manifest.DeepCopy()
-	err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied), client.FieldOwner(child.FieldManager), client.ForceOwnership)
+	err := c.Apply(ctx, client.ApplyConfigurationFromUnstructured(applied),
+		client.FieldOwner(child.FieldManager), client.ForceOwnership)
 	if err != nil {
 		return err
 	}
@@ -179,14 +190,7 @@ func (c *Cluster) write(ctx context.Context, watched *watchedType, id objectID, 
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(applied.Object, live); err != nil {
 		return fmt.Errorf("decoding the reply: %w", err)
 	}
-	c.remember(id, live)
+	c.latest[id] = live
 	c.changed = true
 	return nil
-}
-
-func (c *Cluster) remember(id objectID, live client.Object) {
-	if c.touched == nil {
-		c.touched = map[objectID]client.Object{}
-	}
-	c.touched[id] = live
 }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -26,8 +27,8 @@ type Cluster struct {
 	key     keyring.Key
 	owner   child.Owner
 	watches *watches
-	// touched holds the children that this pass has seen more recently than the cache; nil if deleted.
-	touched  map[objectID]client.Object
+	// latest holds the children that this pass has seen more recently than the cache; nil if deleted.
+	latest   map[objectID]client.Object
 	unwanted []client.Object
 	changed  bool
 	// replacingPods is true while a stuck pod may be keeping the applied spec from taking effect.
@@ -47,7 +48,8 @@ func (c *Cluster) Read(ctx context.Context, key client.ObjectKey, object client.
 	if served, err := c.watches.ensure(ctx, watched); !served {
 		return false, err
 	}
-	if err = c.Live.Get(ctx, key, object); err != nil && !apierrors.IsNotFound(err) {
+	err = c.Live.Get(ctx, key, object)
+	if client.IgnoreNotFound(err) != nil {
 		return false, fmt.Errorf("reading %s %q: %w", watched.kind.Kind, key.Name, err)
 	}
 	return err == nil, nil
@@ -71,11 +73,11 @@ func (c *Cluster) Secret(ctx context.Context, key client.ObjectKey, required ...
 		return nil, err
 	}
 	if !found {
-		return nil, Problemf(Waiting, ReasonWaitingForSecret, "waiting for Secret %q", key.Name)
+		return nil, Waiting.Errorf(ReasonWaitingForSecret, "waiting for Secret %q", key.Name)
 	}
 	for _, name := range required {
 		if len(secret.Data[name]) == 0 {
-			return nil, Problemf(Stalled, ReasonSecretIncomplete, "Secret %q has no value for the key %q", key.Name, name)
+			return nil, Stalled.Errorf(ReasonSecretIncomplete, "Secret %q has no value for the key %q", key.Name, name)
 		}
 	}
 	return secret.Data, nil
@@ -89,4 +91,24 @@ func (c *Cluster) Digest(values ...[]byte) string {
 
 func (c *Cluster) track(kind schema.GroupKind, key client.ObjectKey) {
 	c.watches.tracker.Track(client.ObjectKeyFromObject(c.owner.Object), objectID{kind, key})
+}
+
+// ListObjects lists into an empty list of any type, and returns its items.
+func ListObjects(
+	ctx context.Context, reader client.Reader, list client.ObjectList, options ...client.ListOption,
+) ([]client.Object, error) {
+	if err := reader.List(ctx, list, options...); err != nil {
+		return nil, err
+	}
+	objects := make([]client.Object, 0, meta.LenList(list))
+	err := meta.EachListItem(list, func(item runtime.Object) error {
+		objects = append(objects, item.(client.Object))
+		return nil
+	})
+	return objects, err
+}
+
+// MergeFromVersion is a merge patch that fails unless the stored object is still at the version of before.
+func MergeFromVersion(before client.Object) client.Patch {
+	return client.MergeFromWithOptions(before, client.MergeFromWithOptimisticLock{})
 }

@@ -13,11 +13,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
+// Queue holds the passes that a controller is yet to make.
+type Queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
 // OnlyStatusChanged reports whether an update left a resource's spec, and the metadata that passes read, as they were.
 func OnlyStatusChanged(before, after client.Object) bool {
 	return before.GetUID() == after.GetUID() && before.GetGeneration() == after.GetGeneration() &&
-		maps.Equal(before.GetLabels(), after.GetLabels()) && maps.Equal(before.GetAnnotations(), after.GetAnnotations()) &&
+		maps.Equal(before.GetLabels(), after.GetLabels()) &&
+		maps.Equal(before.GetAnnotations(), after.GetAnnotations()) &&
 		slices.Equal(before.GetFinalizers(), after.GetFinalizers())
+}
+
+// Request asks for a pass over the named object.
+func Request(namespace, name string) reconcile.Request {
+	return reconcile.Request{NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}
 }
 
 // enqueueResource gives a resource a pass for each change, after a delay if only its status changed.
@@ -27,9 +36,9 @@ type enqueueResource struct {
 	statusDelay time.Duration
 }
 
-func (h *enqueueResource) Update(ctx context.Context, e event.UpdateEvent, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+func (h *enqueueResource) Update(ctx context.Context, e event.UpdateEvent, queue Queue) {
 	if h.statusDelay > 0 && OnlyStatusChanged(e.ObjectOld, e.ObjectNew) {
-		queue.AddAfter(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(e.ObjectNew)}, h.statusDelay)
+		queue.AddAfter(Request(e.ObjectNew.GetNamespace(), e.ObjectNew.GetName()), h.statusDelay)
 		return
 	}
 	h.EnqueueRequestForObject.Update(ctx, e, queue)

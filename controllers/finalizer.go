@@ -10,17 +10,19 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 )
 
-// hold adds the finalizer. The pass that follows from that does the work.
-func (l *loop[T]) hold(ctx context.Context, stored *unstructured.Unstructured) error {
+// addFinalizer ends the pass unless the finalizer is there. The pass that follows from the write does the work.
+func (l *loop[T]) addFinalizer(ctx context.Context, stored *unstructured.Unstructured) error {
 	if l.kind.Finalizer == "" || controllerutil.ContainsFinalizer(stored, l.kind.Finalizer) {
 		return nil
 	}
 	err := l.editFinalizers(ctx, stored, controllerutil.AddFinalizer, l.kind.Finalizer)
-	return Problemf(Failed, ReasonAddFinalizerFailed, "adding the finalizer: %w", err)
+	return Failed.Errorf(ReasonAddFinalizerFailed, "adding the finalizer: %w", err)
 }
 
 // finalize first reports the deletion, and in the pass that follows cleans up and lets go.
-func (l *loop[T]) finalize(ctx context.Context, cluster *Cluster, stored *unstructured.Unstructured, resource T) (Outcome, error) {
+func (l *loop[T]) finalize(
+	ctx context.Context, cluster *Cluster, stored *unstructured.Unstructured, resource T,
+) (Outcome, error) {
 	outcome := Outcome{State: Applied, Deleting: true}
 	if reportsDeletion(resource) {
 		// The garbage collector is yet to release the children, which are all to stay.
@@ -41,7 +43,7 @@ func (l *loop[T]) editFinalizers(
 ) error {
 	edited := stored.DeepCopy()
 	edit(edited, finalizer)
-	err := l.client.Patch(ctx, edited, client.MergeFromWithOptions(stored, client.MergeFromWithOptimisticLock{}))
+	err := l.client.Patch(ctx, edited, MergeFromVersion(stored))
 	if err == nil || apierrors.IsNotFound(err) {
 		return errSuperseded
 	}

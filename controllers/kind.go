@@ -13,11 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/keyring"
 	"upfront.dev/upfront/internal/quantity"
 )
@@ -37,7 +38,7 @@ type Reconciler interface {
 	// Preview renders object without a cluster, with placeholders for Secret values.
 	Preview(object *unstructured.Unstructured) (child.Owner, []child.Child, error)
 	// Setup adds the kind's controller to mgr.
-	Setup(ctx context.Context, mgr manager.Manager, key keyring.Key) error
+	Setup(ctx context.Context, mgr *discovery.Manager, key keyring.Key) error
 }
 
 // Kind holds what is special to one kind. Render, RenderPreview and Status are required.
@@ -66,7 +67,7 @@ type Kind[T Resource] struct {
 	// Events is pure. By default there is one event for each change of the Ready condition.
 	Events func(before, after T, outcome Outcome) []Event
 	// Watches returns further sources of passes.
-	Watches func(mgr manager.Manager, resources Lister[T]) []source.Source
+	Watches func(cache cache.Cache) []source.Source
 
 	// Slot, if set, makes children independent: one that fails holds up only the pruning of those in its slot.
 	Slot func(object client.Object) string
@@ -86,12 +87,9 @@ type Kind[T Resource] struct {
 
 	// MaxRetryDelay caps the backoff after a failed pass; the default is a minute.
 	MaxRetryDelay time.Duration
-	// StatusRequeueDelay puts off the pass that a status write brings. Without it, a status that keeps changing keeps a worker busy.
+	// StatusRequeueDelay puts off the pass that a status write brings, lest a restless status keep a worker busy.
 	StatusRequeueDelay time.Duration
 }
-
-// Lister returns the resources of a namespace, or of all if it is "", from the cache.
-type Lister[T Resource] func(ctx context.Context, namespace string) ([]T, error)
 
 // Type is a kind of object that the loop watches.
 type Type struct {
@@ -113,7 +111,7 @@ func (k *Kind[T]) Register(scheme *runtime.Scheme) error { return k.Schemes.AddT
 
 // Preview implements Reconciler.
 func (k *Kind[T]) Preview(object *unstructured.Unstructured) (child.Owner, []child.Child, error) {
-	resource, err := decode[T](object.Object)
+	resource, err := Decode[T](object.Object)
 	if err != nil {
 		return child.Owner{}, nil, err
 	}
@@ -125,7 +123,8 @@ func (k *Kind[T]) owner(resource client.Object) child.Owner {
 	return child.Owner{Object: resource, Kind: k.GVK, Label: k.OwnerLabel}
 }
 
-func decode[T Resource](content map[string]any) (T, error) {
+// Decode gives a stored resource its Go type.
+func Decode[T Resource](content map[string]any) (T, error) {
 	resource := reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T)
 	// An object may have been stored without admission.
 	if err := quantity.Check(content, reflect.TypeFor[T]()); err != nil {

@@ -29,10 +29,14 @@ func TestPreviewDecodesAndRenders(t *testing.T) {
 
 func TestOnlyAChangeOfStatusIsPutOff(t *testing.T) {
 	for metadata, wantAtOnce := range map[string]int{
-		"resourceVersion: '2'": 0, "generation: 2": 1, "uid: b": 1, "labels: {a: b}": 1, "annotations: {a: b}": 1, "finalizers: [a]": 1,
+		"resourceVersion: '2'": 0, "generation: 2": 1, "uid: b": 1,
+		"labels: {a: b}": 1, "annotations: {a: b}": 1, "finalizers: [a]": 1,
 	} {
 		queue := workqueue.NewTypedRateLimitingQueue(workqueue.DefaultTypedControllerRateLimiter[reconcile.Request]())
-		change := event.UpdateEvent{ObjectOld: &metav1.PartialObjectMetadata{}, ObjectNew: parse[metav1.PartialObjectMetadata](t, "metadata: {"+metadata+"}")}
+		change := event.UpdateEvent{
+			ObjectOld: &metav1.PartialObjectMetadata{},
+			ObjectNew: parse[metav1.PartialObjectMetadata](t, "metadata: {"+metadata+"}"),
+		}
 		(&enqueueResource{statusDelay: time.Hour}).Update(t.Context(), change, queue)
 		NewWithT(t).Expect(queue.Len()).To(Equal(wantAtOnce), metadata)
 		queue.ShutDown()

@@ -16,6 +16,7 @@ import (
 
 	"upfront.dev/upfront/internal/keyring"
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // errSuperseded ends a pass whose resource has changed. The change brings the next pass.
@@ -36,7 +37,7 @@ type loop[T Resource] struct {
 
 func (l *loop[T]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	l.watches.tracker.Forget(request.NamespacedName)
-	stored := l.kind.emptyRaw()
+	stored := untyped.Object(l.kind.GVK)
 	if err := l.cache.Get(ctx, request.NamespacedName, stored); err != nil {
 		l.gauge.set(request.NamespacedName, "")
 		return reconcile.Result{}, client.IgnoreNotFound(err)
@@ -73,17 +74,21 @@ func (l *loop[T]) pass(ctx context.Context, stored *unstructured.Unstructured) (
 		return outcome, nil
 	}
 
-	resource, decodeErr := decode[T](stored.Object)
+	resource, decodeErr := Decode[T](stored.Object)
 	if decodeErr != nil {
 		// The resource can still be given a status, and be let go.
 		rest := maps.Clone(stored.Object)
 		delete(rest, "spec")
 		var err error
-		if resource, err = decode[T](rest); err != nil {
+		resource, err = Decode[T](rest)
+		if err != nil {
 			return outcome, err
 		}
 	}
-	cluster := &Cluster{Client: l.client, Live: l.live, key: l.key, owner: l.kind.owner(resource), watches: l.watches}
+	cluster := &Cluster{
+		Client: l.client, Live: l.live, key: l.key, owner: l.kind.owner(resource), watches: l.watches,
+		latest: map[objectID]client.Object{},
+	}
 	_, cluster.mayBeCollected, _ = unstructured.NestedFieldNoCopy(stored.Object, "status", "conditions")
 
 	if outcome.Deleting {
@@ -91,15 +96,16 @@ func (l *loop[T]) pass(ctx context.Context, stored *unstructured.Unstructured) (
 	}
 	err := l.admit(ctx, cluster, stored)
 	if err == nil && decodeErr != nil {
-		err = &Problem{State: Stalled, Reason: ReasonNotAdmitted, Err: decodeErr}
+		err = Stalled.Errorf(ReasonNotAdmitted, "%w", decodeErr)
 	}
 	if err == nil {
-		err = l.hold(ctx, stored)
+		err = l.addFinalizer(ctx, stored)
 	}
 	if errors.Is(err, errSuperseded) {
 		return outcome, err
 	}
-	if outcome.record(err); err == nil {
+	outcome.record(err)
+	if err == nil {
 		l.converge(ctx, cluster, resource, &outcome)
 	}
 	if errors.Is(outcome.Err, errSuperseded) {
@@ -112,7 +118,8 @@ func (l *loop[T]) pass(ctx context.Context, stored *unstructured.Unstructured) (
 // converge renders, applies and prunes. Pruning waits until what replaces the pruned is there.
 func (l *loop[T]) converge(ctx context.Context, cluster *Cluster, resource T, outcome *Outcome) {
 	children, err := l.kind.Render(ctx, cluster, resource)
-	if outcome.record(err); err != nil {
+	if err != nil {
+		outcome.record(err)
 		return
 	}
 	var errs []error
@@ -128,8 +135,10 @@ func (l *loop[T]) converge(ctx context.Context, cluster *Cluster, resource T, ou
 		if err != nil && l.kind.Slot == nil {
 			outcome.record(err)
 			return
-		} else if err != nil {
-			errs, failed[l.kind.Slot(c.Object)] = append(errs, err), true
+		}
+		if err != nil {
+			errs = append(errs, err)
+			failed[l.kind.Slot(c.Object)] = true
 		}
 	}
 	retain := func(live client.Object) bool {
@@ -137,7 +146,8 @@ func (l *loop[T]) converge(ctx context.Context, cluster *Cluster, resource T, ou
 	}
 	outcome.record(append(errs, cluster.prune(ctx, children, retain)...)...)
 	if l.kind.Tidy != nil && (outcome.State == Applied || l.kind.Slot != nil) {
-		if err = cluster.describe(ctx, outcome); err == nil {
+		err := cluster.describe(ctx, outcome)
+		if err == nil {
 			err = l.kind.Tidy(ctx, cluster, resource, *outcome)
 		}
 		outcome.record(err)
@@ -150,7 +160,7 @@ func (l *loop[T]) unlessSuperseded(ctx context.Context, seen client.Object, err 
 	if !apierrors.IsConflict(err) {
 		return err
 	}
-	latest := metadataOf(l.kind.GVK)
+	latest := untyped.Metadata(l.kind.GVK)
 	readErr := l.live.Get(ctx, client.ObjectKeyFromObject(seen), latest)
 	if apierrors.IsNotFound(readErr) || (readErr == nil && latest.ResourceVersion != seen.GetResourceVersion()) {
 		return errSuperseded

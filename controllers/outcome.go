@@ -46,9 +46,9 @@ type Problem struct {
 	Err    error
 }
 
-// Problemf returns a *Problem.
-func Problemf(state State, reason, format string, args ...any) error {
-	return &Problem{State: state, Reason: reason, Err: fmt.Errorf(format, args...)}
+// Errorf returns a *Problem that ends a pass in this state.
+func (s State) Errorf(reason, format string, args ...any) error {
+	return &Problem{State: s, Reason: reason, Err: fmt.Errorf(format, args...)}
 }
 
 func (p *Problem) Error() string { return p.Err.Error() }
@@ -72,6 +72,9 @@ type Outcome struct {
 	// Observed is what Kind.Observe returned.
 	Observed []client.Object
 }
+
+// NeedsAttention reports whether the pass failed or stalled.
+func (o *Outcome) NeedsAttention() bool { return o.State == Failed || o.State == Stalled }
 
 // record classifies errs by the first failure among them, or else by the first problem.
 func (o *Outcome) record(errs ...error) {

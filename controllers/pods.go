@@ -10,7 +10,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -56,16 +56,13 @@ func (w *watches) podSources(owns []Type) []source.Source {
 	if len(workloads) == 0 {
 		return nil
 	}
-	// Sources start before the first pass, and only on the leader, so no other replica caches pods for this.
-	index := source.Func(func(ctx context.Context, _ workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		return w.cache.IndexField(ctx, &corev1.Pod{}, w.podIndex(), func(pod client.Object) []string {
-			if kind, name := workloadOf(pod); workloads[kind] != nil {
-				return []string{kind + "/" + name}
-			}
-			return nil
-		})
-	})
-	wake := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, pod client.Object) (requests []reconcile.Request) {
+	index := func(pod client.Object) []string {
+		if kind, name := workloadOf(pod); workloads[kind] != nil {
+			return []string{kind + "/" + name}
+		}
+		return nil
+	}
+	return WatchPods(w.cache, w.podIndex(), index, func(ctx context.Context, pod client.Object) []reconcile.Request {
 		kind, name := workloadOf(pod)
 		if workloads[kind] == nil {
 			return nil
@@ -75,12 +72,18 @@ func (w *watches) podSources(owns []Type) []source.Source {
 		if w.cache.Get(ctx, client.ObjectKey{Namespace: pod.GetNamespace(), Name: name}, workload) != nil {
 			return nil
 		}
-		for _, owner := range w.ownerNames(workload) {
-			requests = append(requests, w.ownersNamed(ctx, pod.GetNamespace(), owner)...)
-		}
-		return requests
+		return w.owners(ctx, workload)
 	})
-	return []source.Source{index, source.Kind(w.cache, client.Object(&corev1.Pod{}), wake)}
+}
+
+// WatchPods indexes the cached pods under a field, and wakes the resources that a pod's change concerns.
+func WatchPods(informers cache.Cache, field string, index client.IndexerFunc, wake handler.MapFunc) []source.Source {
+	// Sources start before the first pass, and only on the leader, so no other replica caches pods for this.
+	addIndex := source.Func(func(ctx context.Context, _ Queue) error {
+		return informers.IndexField(ctx, &corev1.Pod{}, field, index)
+	})
+	changes := source.Kind[client.Object](informers, &corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(wake))
+	return []source.Source{addIndex, changes}
 }
 
 // unreadyPods returns a child's pods that are not ready, from the cache and by name.
@@ -90,7 +93,8 @@ func (c *Cluster) unreadyPods(ctx context.Context, workload client.Object) ([]co
 		return nil, nil
 	}
 	var pods corev1.PodList
-	err := c.List(ctx, &pods, client.InNamespace(workload.GetNamespace()), client.MatchingFields{c.watches.podIndex(): kind + "/" + workload.GetName()})
+	ofWorkload := client.MatchingFields{c.watches.podIndex(): kind + "/" + workload.GetName()}
+	err := c.List(ctx, &pods, client.InNamespace(workload.GetNamespace()), ofWorkload)
 	slices.SortFunc(pods.Items, func(a, b corev1.Pod) int { return cmp.Compare(a.Name, b.Name) })
 	return pods.Items, err
 }
@@ -118,12 +122,14 @@ func (c *Cluster) firstStuckPod(ctx context.Context, children []client.Object) (
 func whyStuck(pod *corev1.Pod) stuckPod {
 	if i := slices.IndexFunc(pod.Status.Conditions, isUnscheduled); i >= 0 {
 		why := pod.Status.Conditions[i]
-		return stuckPod{"PodNotScheduled", fmt.Sprintf("pod %q is not scheduled: %s: %s", pod.Name, why.Reason, why.Message)}
+		message := fmt.Sprintf("pod %q is not scheduled: %s: %s", pod.Name, why.Reason, why.Message)
+		return stuckPod{"PodNotScheduled", message}
 	}
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		// That reason only points at an init container.
 		if waiting := container.State.Waiting; waiting != nil && waiting.Reason != "PodInitializing" {
-			return stuckPod{"ContainerWaiting", fmt.Sprintf("container %q of pod %q is waiting: %s", container.Name, pod.Name, waiting.Reason)}
+			message := fmt.Sprintf("container %q of pod %q is waiting: %s", container.Name, pod.Name, waiting.Reason)
+			return stuckPod{"ContainerWaiting", message}
 		}
 	}
 	return stuckPod{}

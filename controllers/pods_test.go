@@ -26,11 +26,12 @@ func TestACachedPodSaysWhyItIsStuck(t *testing.T) {
 
 func TestOnlyAnUnreadyPodIsTracedToItsWorkload(t *testing.T) {
 	const ofSet = "ownerReferences: [{kind: StatefulSet, name: db, controller: true}]"
+	const ofReplicaSet = "ownerReferences: [{kind: ReplicaSet, name: a-b-f, controller: true}]"
 	for text, want := range map[string]string{
-		`metadata: {` + ofSet + `}`: "StatefulSet/db",
-		`metadata: {labels: {pod-template-hash: f}, ownerReferences: [{kind: ReplicaSet, name: a-b-f, controller: true}]}`: "Deployment/a-b",
-		`metadata: {deletionTimestamp: "2020-01-01T00:00:00Z", ` + ofSet + `}`:                                             "/",
-		`{metadata: {` + ofSet + `}, status: {conditions: [{type: Ready, status: "True"}]}}`:                               "/",
+		`metadata: {` + ofSet + `}`:                                                          "StatefulSet/db",
+		`metadata: {labels: {pod-template-hash: f}, ` + ofReplicaSet + `}`:                   "Deployment/a-b",
+		`metadata: {deletionTimestamp: "2020-01-01T00:00:00Z", ` + ofSet + `}`:               "/",
+		`{metadata: {` + ofSet + `}, status: {conditions: [{type: Ready, status: "True"}]}}`: "/",
 	} {
 		pod := parse[corev1.Pod](t, text)
 		trimPod(pod)

@@ -8,13 +8,12 @@ import (
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // DeleteChildren deletes every child that is not Permanent, unless they were orphaned. It lists
@@ -23,7 +22,8 @@ func (c *Cluster) DeleteChildren(ctx context.Context) error {
 	candidates := map[*watchedType][]client.Object{}
 	for _, watched := range c.watches.owned {
 		var err error
-		if candidates[watched], err = c.listCandidates(ctx, watched); err != nil {
+		candidates[watched], err = c.listCandidates(ctx, watched)
+		if err != nil {
 			return err
 		}
 	}
@@ -51,21 +51,15 @@ func (c *Cluster) listCandidates(ctx context.Context, watched *watchedType) ([]c
 	if c.owner.Label != "" {
 		scope = client.MatchingLabels{c.owner.Label: c.owner.Object.GetName()}
 	}
-	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(watched.kind)
-	err := c.Live.List(ctx, list, scope)
-	candidates := make([]client.Object, len(list.Items))
-	for i := range list.Items {
-		candidates[i] = &list.Items[i]
-	}
-	return candidates, err
+	return ListObjects(ctx, c.Live, untyped.MetadataList(watched.kind), scope)
 }
 
 // wereOrphaned reports whether the garbage collector has released owner's children. It leaves no trace
 // on the owner or on cluster-scoped children, so those that had an owner reference speak for all.
 func wereOrphaned(owner child.Owner, candidates []client.Object) bool {
-	return slices.ContainsFunc(candidates, func(live client.Object) bool { return owner.Orphaned(live) }) &&
-		!slices.ContainsFunc(candidates, func(live client.Object) bool { return live.GetNamespace() != "" && owner.IsOwnerOf(live) })
+	isOwned := func(live client.Object) bool { return live.GetNamespace() != "" && owner.IsOwnerOf(live) }
+	isOrphaned := func(live client.Object) bool { return owner.Orphaned(live) }
+	return slices.ContainsFunc(candidates, isOrphaned) && !slices.ContainsFunc(candidates, isOwned)
 }
 
 // prune deletes the children that are ours and not among wanted, last type first.
@@ -89,7 +83,8 @@ func (c *Cluster) prune(ctx context.Context, wanted []child.Child, retain func(c
 			if retain != nil && retain(live) {
 				c.unwanted = append(c.unwanted, live)
 			} else if err := c.delete(ctx, watched, live); err != nil {
-				c.unwanted, errs = append(c.unwanted, live), append(errs, err)
+				c.unwanted = append(c.unwanted, live)
+				errs = append(errs, err)
 			}
 		}
 	}
@@ -101,19 +96,17 @@ func (c *Cluster) delete(ctx context.Context, watched *watchedType, live client.
 		return nil
 	}
 	id := watched.id(live)
-	target := metadataOf(watched.kind)
-	target.Namespace, target.Name = id.key.Namespace, id.key.Name
 	// The version fails the delete if the object has just been released or retained.
-	err := c.Delete(ctx, target, client.PropagationPolicy(metav1.DeletePropagationBackground),
+	err := c.Delete(ctx, untyped.Named(watched.kind, id.key), client.PropagationPolicy(metav1.DeletePropagationBackground),
 		client.Preconditions{UID: new(live.GetUID()), ResourceVersion: new(live.GetResourceVersion())})
 	if apierrors.IsConflict(err) {
-		return Problemf(Failed, ReasonPruneFailed, "deleting %v: it has just changed", id)
+		return Failed.Errorf(ReasonPruneFailed, "deleting %v: it has just changed", id)
 	}
 	if client.IgnoreNotFound(err) != nil {
-		return Problemf(Failed, ReasonPruneFailed, "deleting %v: %w", id, err)
+		return Failed.Errorf(ReasonPruneFailed, "deleting %v: %w", id, err)
 	}
 	log.FromContext(ctx).Info("Deleted", "child", id.String())
-	c.remember(id, nil)
+	c.latest[id] = nil
 	c.changed = true
 	return nil
 }
@@ -131,22 +124,22 @@ func (c *Cluster) owned(ctx context.Context, watched *watchedType) ([]client.Obj
 	if c.owner.Label == "" {
 		options = append(options, client.InNamespace(c.owner.Object.GetNamespace()))
 	}
-	if err := c.List(ctx, list, options...); err != nil {
+	cached, err := ListObjects(ctx, c, list, options...)
+	if err != nil {
 		return nil, err
 	}
 	byID := map[objectID]client.Object{}
-	err = meta.EachListItem(list, func(item runtime.Object) error {
-		live := item.(client.Object)
+	for _, live := range cached {
 		byID[watched.id(live)] = live
-		return nil
-	})
-	for id, live := range c.touched {
+	}
+	for id, live := range c.latest {
 		if id.kind == watched.kind.GroupKind() {
 			byID[id] = live
 		}
 	}
 	maps.DeleteFunc(byID, func(_ objectID, live client.Object) bool { return live == nil || !c.owner.Owns(live) })
-	return slices.SortedFunc(maps.Values(byID), func(a, b client.Object) int { return cmp.Compare(a.GetName(), b.GetName()) }), err
+	byName := func(a, b client.Object) int { return cmp.Compare(a.GetName(), b.GetName()) }
+	return slices.SortedFunc(maps.Values(byID), byName), nil
 }
 
 // describe fills in what outcome says of the children.

@@ -39,7 +39,8 @@ func (c *Cluster) unblockRollout(ctx context.Context, applied client.Object) err
 	}
 	c.replacingPods = true
 	// Whatever has just changed or gone brings the next pass.
-	if err := c.replacePods(ctx, client.ObjectKeyFromObject(set), unready); client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
+	err = c.replacePods(ctx, client.ObjectKeyFromObject(set), unready)
+	if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) {
 		return fmt.Errorf("replacing the stuck pods of StatefulSet %q: %w", set.Name, err)
 	}
 	return nil
@@ -54,12 +55,13 @@ func (c *Cluster) replacePods(ctx context.Context, key client.ObjectKey, unready
 	for _, pod := range blockingPods(set, unready) {
 		if set.Spec.UpdateStrategy.RollingUpdate == nil {
 			// Without a partition, even of 0, Kubernetes would make the pod again from its old revision.
-			patch := client.MergeFromWithOptions(set.DeepCopy(), client.MergeFromWithOptimisticLock{})
+			patch := MergeFromVersion(set.DeepCopy())
 			set.Spec.UpdateStrategy.RollingUpdate = &appsv1.RollingUpdateStatefulSetStrategy{Partition: new(int32(0))}
 			return c.Patch(ctx, set, patch, client.FieldOwner(child.FieldManager))
 		}
 		// The version spares a pod that has just become ready.
-		if err := c.Delete(ctx, &pod, client.Preconditions{UID: &pod.UID, ResourceVersion: &pod.ResourceVersion}); err != nil {
+		unchanged := client.Preconditions{UID: &pod.UID, ResourceVersion: &pod.ResourceVersion}
+		if err := c.Delete(ctx, &pod, unchanged); err != nil {
 			return err
 		}
 		log.FromContext(ctx).Info("Deleted a pod that was neither ready nor up to date", "pod", pod.Name)

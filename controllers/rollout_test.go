@@ -23,7 +23,10 @@ func unreadyPod(t *testing.T, description string) corev1.Pod {
 	t.Helper()
 	words := strings.Fields(description)
 	pod := parse[corev1.Pod](t, fmt.Sprintf(
-		"metadata: {name: %s, labels: {controller-revision-hash: %s}, ownerReferences: [{uid: set, controller: true}]}", words[0], words[1]))
+		"metadata: {name: %s, labels: {controller-revision-hash: %s}, ownerReferences: [{uid: set, controller: true}]}",
+		words[0],
+		words[1],
+	))
 	if strings.Contains(description, "waiting") {
 		pod.Status = *parse[corev1.PodStatus](t, "containerStatuses: [{state: {waiting: {reason: CrashLoopBackOff}}}]")
 	}
@@ -39,14 +42,16 @@ func TestWhichPodsBlockARollout(t *testing.T) {
 		spec, pods, want string
 		unobserved       bool
 	}{
-		"out of date":                {pods: "db-0 current, db-1 bad", want: "db-0 db-1"},
-		"up to date":                 {pods: "db-0 update"},
-		"revisions not known yet":    {pods: "db-0 bad", unobserved: true},
-		"another's":                  {pods: "db-0 bad foreign"},
-		"being scaled away":          {pods: "db-3 bad"},
-		"OnDelete":                   {spec: "updateStrategy: {type: OnDelete}", pods: "db-0 bad"},
-		"partition":                  {spec: partitioned, pods: "db-0 bad, db-1 bad", want: "db-1"},
-		"partition from a start":     {spec: partitioned + ", ordinals: {start: 5}", pods: "db-5 bad, db-7 bad, db-8 bad", want: "db-7"},
+		"out of date":             {pods: "db-0 current, db-1 bad", want: "db-0 db-1"},
+		"up to date":              {pods: "db-0 update"},
+		"revisions not known yet": {pods: "db-0 bad", unobserved: true},
+		"another's":               {pods: "db-0 bad foreign"},
+		"being scaled away":       {pods: "db-3 bad"},
+		"OnDelete":                {spec: "updateStrategy: {type: OnDelete}", pods: "db-0 bad"},
+		"partition":               {spec: partitioned, pods: "db-0 bad, db-1 bad", want: "db-1"},
+		"partition from a start": {
+			spec: partitioned + ", ordinals: {start: 5}", pods: "db-5 bad, db-7 bad, db-8 bad", want: "db-7",
+		},
 		"running beside a bad start": {pods: "db-0 current, db-1 bad, db-2 update", want: "db-1"},
 		"stuck beside a bad start":   {pods: "db-0 current waiting, db-2 update", want: "db-0"},
 	} {

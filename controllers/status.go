@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/internal/conditions"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // conditionPodsStarted is there, and false, while a pod is stuck. Not every kind's Ready speaks of pods.
@@ -61,7 +62,8 @@ func (l *loop[T]) report(ctx context.Context, cluster *Cluster, before T, outcom
 		if event.Warning {
 			eventType = corev1.EventTypeWarning
 		}
-		l.recorder.Eventf(after, nil, eventType, event.Reason, "Reconcile", "%s", conditions.Truncate(event.Message, maxEventMessage))
+		message := conditions.Truncate(event.Message, maxEventMessage)
+		l.recorder.Eventf(after, nil, eventType, event.Reason, "Reconcile", "%s", message)
 	}
 	return nil
 }
@@ -89,11 +91,13 @@ func setConditions(resource Resource, readiness Readiness, outcome Outcome, stuc
 	}
 
 	all := resource.GetConditions()
-	conditions.SetSummary(&all, holds, conditions.Observation{Generation: resource.GetGeneration(), Reason: readiness.Reason, Message: readiness.Message})
+	why := conditions.Observation{Generation: resource.GetGeneration()}
+	why.Reason, why.Message = readiness.Reason, readiness.Message
+	conditions.SetSummary(&all, holds, why)
 	if stuck.reason == "" {
 		meta.RemoveStatusCondition(&all, conditionPodsStarted)
 	} else {
-		why := conditions.Observation{Generation: resource.GetGeneration(), Reason: stuck.reason, Message: stuck.message}
+		why.Reason, why.Message = stuck.reason, stuck.message
 		conditions.Set(&all, conditionPodsStarted, false, why)
 	}
 	resource.SetConditions(all)
@@ -118,8 +122,7 @@ func (l *loop[T]) writeStatus(ctx context.Context, resource T) error {
 	if err != nil {
 		return err
 	}
-	target := metadataOf(l.kind.GVK)
-	target.Namespace, target.Name = resource.GetNamespace(), resource.GetName()
+	target := untyped.Named(l.kind.GVK, client.ObjectKeyFromObject(resource))
 	return client.IgnoreNotFound(l.client.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch)))
 }
 
@@ -135,5 +138,5 @@ func defaultEvents[T Resource](before, after T, outcome Outcome) []Event {
 		return nil
 	}
 	ready := meta.FindStatusCondition(after.GetConditions(), conditions.Ready)
-	return []Event{{Warning: outcome.State == Failed || outcome.State == Stalled, Reason: ready.Reason, Message: ready.Message}}
+	return []Event{{Warning: outcome.NeedsAttention(), Reason: ready.Reason, Message: ready.Message}}
 }

@@ -19,16 +19,24 @@ func outcomeOf(errs ...error) Outcome {
 
 func TestAFailureOutranksEarlierProblems(t *testing.T) {
 	g := NewWithT(t)
-	waiting, stalled := Problemf(Waiting, "First", "a"), Problemf(Stalled, "Second", "b")
+	waiting, stalled := Waiting.Errorf("First", "a"), Stalled.Errorf("Second", "b")
 	g.Expect(outcomeOf(nil, nil)).To(Equal(Outcome{State: Applied}))
 	g.Expect(outcomeOf(nil, waiting, stalled)).To(And(HaveField("State", Waiting), HaveField("Reason", "First")))
-	g.Expect(outcomeOf(waiting, errSuperseded, Problemf(Failed, "Third", "c"))).To(And(
+	g.Expect(outcomeOf(waiting, errSuperseded, Failed.Errorf("Third", "c"))).To(And(
 		HaveField("State", Failed), HaveField("Reason", ReasonReconcileFailed), HaveField("Err", MatchError(errSuperseded))))
-	g.Expect(outcomeOf(slices.Repeat([]error{waiting}, 12)...).Err).To(MatchError("a; a; a; a; a; a; a; a; a; a; and 2 more"))
+	g.Expect(outcomeOf(slices.Repeat([]error{waiting}, 12)...).Err).
+		To(MatchError("a; a; a; a; a; a; a; a; a; a; and 2 more"))
 }
 
 func TestTheConditionsOfAPass(t *testing.T) {
-	ready, starting := Readiness{Ready: true, Reason: "Up", Message: "up"}, Readiness{Reason: "Starting", Message: "starting"}
+	ready, starting := Readiness{
+		Ready:   true,
+		Reason:  "Up",
+		Message: "up",
+	}, Readiness{
+		Reason:  "Starting",
+		Message: "starting",
+	}
 	stuck := stuckPod{"Stuck", "stuck"}
 	// One resource goes through all, so each step also shows that the last one's conditions go.
 	resource := &v1alpha1.Persistence{}
@@ -40,9 +48,12 @@ func TestTheConditionsOfAPass(t *testing.T) {
 	}{
 		{ready, outcomeOf(), stuck, []string{"Ready=True Up: up", "PodsStarted=False Stuck: stuck"}},
 		{starting, outcomeOf(), stuck, []string{
-			"Ready=False Starting: starting; stuck", "Reconciling=True Starting: starting; stuck", "PodsStarted=False Stuck: stuck",
+			"Ready=False Starting: starting; stuck", "Reconciling=True Starting: starting; stuck",
+			"PodsStarted=False Stuck: stuck",
 		}},
-		{ready, outcomeOf(Problemf(Stalled, "Bad", "bad")), stuckPod{}, []string{"Ready=False Bad: bad", "Stalled=True Bad: bad"}},
+		{ready, outcomeOf(Stalled.Errorf("Bad", "bad")), stuckPod{}, []string{
+			"Ready=False Bad: bad", "Stalled=True Bad: bad",
+		}},
 		{ready, Outcome{State: Failed, Deleting: true, Err: errors.New("held")}, stuckPod{}, []string{
 			"Ready=False Terminating: held", "Reconciling=True Terminating: held",
 		}},

@@ -9,18 +9,19 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/internal/contention"
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/tracker"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // objectID names an object or, without a name, all of a kind in a namespace.
@@ -49,35 +50,24 @@ func (w *watchedType) empty() client.Object {
 	if w.WithStatus {
 		return w.Object.DeepCopyObject().(client.Object)
 	}
-	return metadataOf(w.kind)
+	return untyped.Metadata(w.kind)
 }
 
 func (w *watchedType) emptyList(scheme *runtime.Scheme) (client.ObjectList, error) {
-	listKind := w.kind.GroupVersion().WithKind(w.kind.Kind + "List")
 	if !w.WithStatus {
-		list := &metav1.PartialObjectMetadataList{}
-		list.SetGroupVersionKind(listKind)
-		return list, nil
+		return untyped.MetadataList(w.kind), nil
 	}
-	list, err := scheme.New(listKind)
+	list, err := scheme.New(w.kind.GroupVersion().WithKind(w.kind.Kind + "List"))
 	if err != nil {
 		return nil, err
 	}
 	return list.(client.ObjectList), nil
 }
 
-func metadataOf(kind schema.GroupVersionKind) *metav1.PartialObjectMetadata {
-	object := &metav1.PartialObjectMetadata{}
-	object.SetGroupVersionKind(kind)
-	return object
-}
-
 // watches turns changes of children and of referenced objects into passes.
 type watches struct {
 	owner      schema.GroupVersionKind
 	ownerLabel string
-	// named returns the resources that have a name in any namespace, or all if it is "".
-	named      func(ctx context.Context, name string) []reconcile.Request
 	owned, all []*watchedType
 
 	scheme     *runtime.Scheme
@@ -98,7 +88,8 @@ func (w *watches) start(ctx context.Context, owns, reads []Type) error {
 			return err
 		}
 		watched := &watchedType{Type: t, kind: kind}
-		if w.all = append(w.all, watched); i < len(owns) {
+		w.all = append(w.all, watched)
+		if i < len(owns) {
 			w.owned = append(w.owned, watched)
 		}
 		if t.CRD == "" {
@@ -134,10 +125,7 @@ func (w *watches) watch(ctx context.Context, watched *watchedType) error {
 	watched.started = true
 	return w.controller.Watch(source.Kind(w.cache, watched.empty(), handler.EnqueueRequestsFromMapFunc(
 		func(ctx context.Context, object client.Object) []reconcile.Request {
-			var requests []reconcile.Request
-			for _, name := range w.ownerNames(object) {
-				requests = append(requests, w.ownersNamed(ctx, object.GetNamespace(), name)...)
-			}
+			requests := w.owners(ctx, object)
 			wholeNamespace := objectID{watched.kind.GroupKind(), client.ObjectKey{Namespace: object.GetNamespace()}}
 			for _, reader := range w.tracker.ReadersOf(watched.id(object), wholeNamespace) {
 				requests = append(requests, reconcile.Request{NamespacedName: reader})
@@ -164,16 +152,35 @@ func (w *watches) ownerNames(object client.Object) []string {
 	return nil
 }
 
-func (w *watches) ownersNamed(ctx context.Context, namespace, name string) []reconcile.Request {
-	if namespace == "" {
-		return w.named(ctx, name)
+// owners returns the resources that object may be a child of. Those of a cluster-scoped one are in any namespace.
+func (w *watches) owners(ctx context.Context, object client.Object) []reconcile.Request {
+	names := w.ownerNames(object)
+	switch {
+	case len(names) == 0:
+		return nil
+	case object.GetNamespace() == "":
+		return w.named(ctx, names[0])
 	}
-	return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: namespace, Name: name}}}
+	return []reconcile.Request{Request(object.GetNamespace(), names[0])}
+}
+
+// named returns the resources that have a name in any namespace, or all if it is "".
+func (w *watches) named(ctx context.Context, name string) (requests []reconcile.Request) {
+	resources, err := untyped.List(ctx, w.cache, w.owner)
+	if err != nil {
+		log.FromContext(ctx).Error(err, "Listing resources to wake", "kind", w.owner.Kind)
+	}
+	for _, resource := range resources {
+		if name == "" || resource.GetName() == name {
+			requests = append(requests, Request(resource.GetNamespace(), resource.GetName()))
+		}
+	}
+	return requests
 }
 
 // watchGroup gives every resource a pass when an optional CRD of a group may have come or gone.
 func (w *watches) watchGroup(group string) error {
-	return w.controller.Watch(source.Func(func(ctx context.Context, queue workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	return w.controller.Watch(source.Func(func(ctx context.Context, queue Queue) error {
 		w.kinds.Subscribe(func(changed string) {
 			if changed != group {
 				return
@@ -209,7 +216,8 @@ func (w *watches) ensure(ctx context.Context, watched *watchedType) (served bool
 	case !resource.Served():
 		return false, nil
 	}
-	if _, err = w.cache.GetInformer(ctx, watched.empty()); err == nil {
+	_, err = w.cache.GetInformer(ctx, watched.empty())
+	if err == nil {
 		err = w.watch(ctx, watched)
 	}
 	return err == nil, err

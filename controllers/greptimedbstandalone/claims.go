@@ -42,7 +42,8 @@ func deleteClaims(ctx context.Context, cluster *controllers.Cluster, db *standal
 	}
 
 	var claims corev1.PersistentVolumeClaimList
-	if err := cluster.Live.List(ctx, &claims, client.InNamespace(db.Namespace), client.MatchingLabels(selector(db))); err != nil {
+	err := cluster.Live.List(ctx, &claims, client.InNamespace(db.Namespace), client.MatchingLabels(selector(db)))
+	if err != nil {
 		return fmt.Errorf("listing claims: %w", err)
 	}
 	for _, claim := range claims.Items {

@@ -9,11 +9,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"upfront.dev/upfront/internal/child"
 )
 
 func mainContainer(db *standalone, mounts []corev1.VolumeMount) corev1.Container {
 	main := db.Spec.Base.Main
-	container := corev1.Container{
+	return corev1.Container{
 		Name:            "standalone",
 		Image:           main.Image,
 		ImagePullPolicy: main.ImagePullPolicy,
@@ -29,11 +31,8 @@ func mainContainer(db *standalone, mounts []corev1.VolumeMount) corev1.Container
 		Lifecycle:       main.Lifecycle,
 		VolumeMounts:    slices.Concat(main.VolumeMounts, mounts),
 		SecurityContext: main.SecurityContext,
+		Ports:           ports(db),
 	}
-	for _, p := range ports(db) {
-		container.Ports = append(container.Ports, corev1.ContainerPort{Name: p.name, Protocol: corev1.ProtocolTCP, ContainerPort: p.number})
-	}
-	return container
 }
 
 func args(db *standalone) []string {
@@ -56,7 +55,7 @@ func args(db *standalone) []string {
 	}
 	if spec.TLS != nil {
 		args = append(args, "--tls-mode", "require",
-			"--tls-cert-path", path.Join(tlsDir, corev1.TLSCertKey), "--tls-key-path", path.Join(tlsDir, corev1.TLSPrivateKeyKey))
+			"--tls-cert-path", path.Join(tlsDir, tlsCert), "--tls-key-path", path.Join(tlsDir, tlsKey))
 	}
 	return append(args, spec.Base.Main.ExtraArgs...)
 }
@@ -75,12 +74,13 @@ func rpcFlag(image string) string {
 
 // probe completes the author's probe. That follows httpPort, so it is never stored.
 func probe(written *corev1.Probe, httpPort, failureThreshold int32) *corev1.Probe {
-	p := present(&written)
+	p := child.Ensure(&written)
 	orElse(&p.PeriodSeconds, 5)
 	orElse(&p.FailureThreshold, failureThreshold)
 	if p.Exec == nil && p.TCPSocket == nil && p.GRPC == nil {
-		get := present(&p.HTTPGet)
-		if orElse(&get.Path, "/health"); isZero(&get.Port) {
+		get := child.Ensure(&p.HTTPGet)
+		orElse(&get.Path, "/health")
+		if isZero(&get.Port) {
 			get.Port = intstr.FromInt32(httpPort)
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"upfront.dev/upfront/internal/child"
 )
@@ -28,7 +28,8 @@ func render(db *standalone, secrets secrets) ([]child.Child, error) {
 		Origins: map[string]string{"data": "spec.config"},
 	}}
 	if config.private != nil {
-		children = append(children, child.Child{Object: &corev1.Secret{ObjectMeta: childMeta(db, nil), Data: config.private}})
+		secret := &corev1.Secret{ObjectMeta: childMeta(db, nil), Data: config.private}
+		children = append(children, child.Child{Object: secret})
 	}
 	children = append(children, set)
 	if monitor := db.Spec.PrometheusMonitor; monitor != nil && monitor.Enabled {
@@ -47,17 +48,12 @@ func childMeta(db *standalone, labels map[string]string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Name: childName(db), Namespace: db.Namespace, Labels: labels}
 }
 
-type port struct {
-	name   string
-	number int32
-}
-
-func ports(db *standalone) []port {
-	return []port{
-		{"grpc", db.Spec.RPCPort},
-		{"http", db.Spec.HTTPPort},
-		{"mysql", db.Spec.MySQLPort},
-		{"postgres", db.Spec.PostgreSQLPort},
+func ports(db *standalone) []corev1.ContainerPort {
+	return []corev1.ContainerPort{
+		child.ContainerPort("grpc", db.Spec.RPCPort),
+		child.ContainerPort("http", db.Spec.HTTPPort),
+		child.ContainerPort("mysql", db.Spec.MySQLPort),
+		child.ContainerPort("postgres", db.Spec.PostgreSQLPort),
 	}
 }
 
@@ -65,16 +61,14 @@ func service(db *standalone) child.Child {
 	wanted := db.Spec.Service
 	object := &corev1.Service{
 		ObjectMeta: childMeta(db, child.Merge(wanted.Labels, selector(db))),
-		Spec:       corev1.ServiceSpec{Type: wanted.Type, LoadBalancerClass: wanted.LoadBalancerClass, Selector: selector(db)},
+		Spec:       corev1.ServiceSpec{Type: wanted.Type, Selector: selector(db)},
 	}
 	object.Annotations = wanted.Annotations
-	if class := wanted.LoadBalancerClass; class != nil && *class == "" {
-		object.Spec.LoadBalancerClass = nil
+	if ptr.Deref(wanted.LoadBalancerClass, "") != "" {
+		object.Spec.LoadBalancerClass = wanted.LoadBalancerClass
 	}
 	for _, p := range ports(db) {
-		object.Spec.Ports = append(object.Spec.Ports, corev1.ServicePort{
-			Name: p.name, Protocol: corev1.ProtocolTCP, Port: p.number, TargetPort: intstr.FromInt32(p.number),
-		})
+		object.Spec.Ports = append(object.Spec.Ports, child.ServicePort(p.Name, p.ContainerPort, p.ContainerPort))
 	}
 	return child.Child{Object: object, Identity: selector(db), Origins: map[string]string{
 		"": "spec.service", "spec": "spec.service", "metadata": "spec.service", "metadata.name": "metadata.name",

@@ -33,7 +33,10 @@ func mustRender(t *testing.T, spec string) rendered {
 	for _, c := range children {
 		objects = append(objects, c.Object)
 	}
-	r := rendered{set: controllers.OfType[*appsv1.StatefulSet](objects)[0], text: controllers.OfType[*corev1.ConfigMap](objects)[0].Data[configFile]}
+	r := rendered{
+		set:  controllers.OfType[*appsv1.StatefulSet](objects)[0],
+		text: controllers.OfType[*corev1.ConfigMap](objects)[0].Data[configFile],
+	}
 	g.Expect(toml.Unmarshal([]byte(r.text), &r.config)).To(Succeed())
 	for _, secret := range controllers.OfType[*corev1.Secret](objects) {
 		r.private = secret.Data
@@ -49,7 +52,8 @@ func TestThePod(t *testing.T) {
 	pod := r.set.Spec.Template
 	sum := sha256.Sum256([]byte(r.text))
 	g.Expect(pod.Labels).To(Equal(map[string]string{componentLabel: "db-standalone"}))
-	g.Expect(pod.Annotations).To(And(HaveKeyWithValue(configHashAnnotation, hex.EncodeToString(sum[:])), HaveKey(tlsHashAnnotation)))
+	g.Expect(pod.Annotations).
+		To(And(HaveKeyWithValue(configHashAnnotation, hex.EncodeToString(sum[:])), HaveKey(tlsHashAnnotation)))
 	g.Expect(pod.Spec.Containers[0].Args).To(Equal([]string{
 		"standalone", "start", "--rpc-bind-addr", "[::]:4001", "--mysql-addr", "[::]:4002", "--http-addr", "[::]:80",
 		"--postgres-addr", "[::]:4003", "--config-file", "/etc/greptimedb/config.toml", "--tls-mode", "require",
@@ -57,7 +61,14 @@ func TestThePod(t *testing.T) {
 	}))
 	g.Expect(pod.Spec.Containers[0].ReadinessProbe.HTTPGet.Port.IntValue()).To(Equal(80))
 	g.Expect(pod.Spec.Volumes).To(HaveExactElements(
-		HaveField("Name", "own"), HaveField("Name", "logs"), HaveField("ConfigMap.Name", "db-standalone"), HaveField("Secret.SecretName", "cert")))
+		HaveField(
+			"Name",
+			"own",
+		),
+		HaveField("Name", "logs"),
+		HaveField("ConfigMap.Name", "db-standalone"),
+		HaveField("Secret.SecretName", "cert"),
+	))
 	g.Expect(r.set.Spec.VolumeClaimTemplates).To(HaveExactElements(
 		HaveField("Name", "datanode"), HaveField("Labels", HaveKeyWithValue(storageTypeLabel, "wal"))))
 	g.Expect(r.private).To(BeNil())
@@ -65,7 +76,8 @@ func TestThePod(t *testing.T) {
 
 func TestTheMergeStrategyDecidesAConflict(t *testing.T) {
 	const spec = `tracing: {enabled: true, headers: {a: generated}}, wal: {kafka: {brokerEndpoints: [k], tls: {}}},
-		config: "logging = {log_format = 'json', max_log_files = 3, otlp_headers = {b = 'own'}}\n[[region_engine]]\n[region_engine.file]"`
+		config: "logging = {log_format = 'json', max_log_files = 3, otlp_headers = {b = 'own'}}\n\
+  [[region_engine]]\n[region_engine.file]"`
 	for strategy, want := range map[string][2]any{
 		"ConfigMergeStrategyInjectedDataFirst": {"json", table{"b": "own"}},
 		"ConfigMergeStrategyOperatorFirst":     {"text", table{"a": "generated"}},
@@ -85,26 +97,32 @@ func TestTheDatabaseGetsNoSyntaxNewerThanTOML1(t *testing.T) {
 }
 
 func TestCredentialsGoOnlyIntoTheManagedSecret(t *testing.T) {
+	const gcsKey = "credential_path = '/etc/greptimedb/service-account-key'"
 	for spec, want := range map[string]string{
-		`objectStorage: {azblob: {container: c, root: r, secretName: s}}`:                      "account_name = 'placeholder'",
+		`objectStorage: {azblob: {container: c, root: r, secretName: s}}`: "account_name = 'placeholder'",
+
 		`wal: {kafka: {brokerEndpoints: [k], sasl: {password: inline, secretRef: {name: s}}}}`: "password = 'placeholder'",
 		`wal: {kafka: {brokerEndpoints: [k], sasl: {type: PLAIN, password: inline}}}`:          "password = 'inline'",
 		`config: "[[storage.providers]]\nsas_token = 'inline'"`:                                "sas_token = 'inline'",
 		`config: "user_provider = 'static_user_provider:cmd:a=inline'"`:                        "cmd:a=inline",
 		`config: "logging.otlp_headers.Authorization = 'inline'"`:                              "Authorization = 'inline'",
 		`tracing: {enabled: true, headers: {X-Api-Key: inline}}`:                               "X-Api-Key = 'inline'",
-		`objectStorage: {gcs: {bucket: b, root: r, secretName: s}}`:                            "credential_path = '/etc/greptimedb/service-account-key'",
+		`objectStorage: {gcs: {bucket: b, root: r, secretName: s}}`:                            gcsKey,
 	} {
 		g, r := NewWithT(t), mustRender(t, spec)
 		g.Expect(string(r.private[configFile])).To(ContainSubstring(want))
 		g.Expect(r.text).NotTo(MatchRegexp("placeholder|inline"))
-		g.Expect(r.set.Spec.Template.Spec.Volumes).To(ContainElement(And(HaveField("Name", "config"), HaveField("Secret", Not(BeNil())))))
-		g.Expect(r.set.Spec.Template.Annotations).To(HaveKeyWithValue(configHashAnnotation, "placeholder"), "the hash is keyed")
+		g.Expect(r.set.Spec.Template.Spec.Volumes).
+			To(ContainElement(And(HaveField("Name", "config"), HaveField("Secret", Not(BeNil())))))
+		g.Expect(r.set.Spec.Template.Annotations).
+			To(HaveKeyWithValue(configHashAnnotation, "placeholder"), "the hash is keyed")
 	}
 }
 
 func TestVersion(t *testing.T) {
-	for image, want := range map[string]string{"a:v1": "v1", "a:v1@sha256:0": "v1", "a@sha256:0": "Unknown", "host:5000/a": "Unknown"} {
+	for image, want := range map[string]string{
+		"a:v1": "v1", "a:v1@sha256:0": "v1", "a@sha256:0": "Unknown", "host:5000/a": "Unknown",
+	} {
 		NewWithT(t).Expect(version(image)).To(Equal(want), image)
 	}
 }

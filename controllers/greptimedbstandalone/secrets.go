@@ -41,13 +41,19 @@ func secretUses(db *standalone) []secretUse {
 	}
 	spec := effective(db).Spec
 	if s3 := spec.ObjectStorage.S3; s3 != nil {
-		use(s3.SecretName, map[string]string{"storage.access_key_id": "access-key-id", "storage.secret_access_key": "secret-access-key"})
+		use(s3.SecretName, map[string]string{
+			"storage.access_key_id": "access-key-id", "storage.secret_access_key": "secret-access-key",
+		})
 	}
 	if oss := spec.ObjectStorage.OSS; oss != nil {
-		use(oss.SecretName, map[string]string{"storage.access_key_id": "access-key-id", "storage.access_key_secret": "access-key-secret"})
+		use(oss.SecretName, map[string]string{
+			"storage.access_key_id": "access-key-id", "storage.access_key_secret": "access-key-secret",
+		})
 	}
 	if blob := spec.ObjectStorage.AZBlob; blob != nil {
-		use(blob.SecretName, map[string]string{"storage.account_name": "account-name", "storage.account_key": "account-key"})
+		use(blob.SecretName, map[string]string{
+			"storage.account_name": "account-name", "storage.account_key": "account-key",
+		})
 	}
 	if gcs := spec.ObjectStorage.GCS; gcs != nil {
 		use(gcs.SecretName, map[string]string{gcsKeyFile: gcsKeyFile})
@@ -67,14 +73,15 @@ func isFile(value string) bool { return value == gcsKeyFile || value == tlsCert 
 func readSecrets(ctx context.Context, cluster *controllers.Cluster, db *standalone) (secrets, error) {
 	read := secrets{values: map[string][]byte{}, digest: cluster.Digest}
 	for _, use := range secretUses(db) {
-		data, err := cluster.Secret(ctx, client.ObjectKey{Namespace: db.Namespace, Name: use.name}, slices.Sorted(maps.Values(use.keys))...)
+		required := slices.Sorted(maps.Values(use.keys))
+		data, err := cluster.Secret(ctx, client.ObjectKey{Namespace: db.Namespace, Name: use.name}, required...)
 		if err != nil {
 			return read, err
 		}
 		for _, value := range slices.Sorted(maps.Keys(use.keys)) {
 			key := use.keys[value]
 			if !isFile(value) && !utf8.Valid(data[key]) {
-				return read, controllers.Problemf(controllers.Stalled, controllers.ReasonSecretIncomplete,
+				return read, controllers.Stalled.Errorf(controllers.ReasonSecretIncomplete,
 					"the key %q of Secret %q is not UTF-8 text, which TOML requires", key, use.name)
 			}
 			read.values[value] = data[key]

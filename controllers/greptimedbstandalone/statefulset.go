@@ -1,13 +1,18 @@
 package greptimedbstandalone
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/retry"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/internal/child"
 )
 
@@ -17,6 +22,7 @@ func statefulSet(db *standalone, config config) (child.Child, error) {
 		return child.Child{}, err
 	}
 	base := db.Spec.Base
+	main := mainContainer(db, storage.Mounts)
 	set := &appsv1.StatefulSet{
 		ObjectMeta: childMeta(db, selector(db)),
 		Spec: appsv1.StatefulSetSpec{
@@ -32,9 +38,9 @@ func statefulSet(db *standalone, config config) (child.Child, error) {
 					Annotations: child.Merge(base.Annotations, config.rollout),
 				},
 				Spec: corev1.PodSpec{
-					Containers:                    slices.Concat([]corev1.Container{mainContainer(db, storage.mounts)}, base.AdditionalContainers),
+					Containers:                    slices.Concat([]corev1.Container{main}, base.AdditionalContainers),
 					InitContainers:                base.InitContainers,
-					Volumes:                       slices.Concat(base.Volumes, storage.volumes),
+					Volumes:                       slices.Concat(base.Volumes, storage.Volumes),
 					NodeSelector:                  base.NodeSelector,
 					RestartPolicy:                 base.RestartPolicy,
 					TerminationGracePeriodSeconds: base.TerminationGracePeriodSeconds,
@@ -64,7 +70,8 @@ func statefulSetOrigins(db *standalone) map[string]string {
 		"spec.template.spec.containers[0]":  "spec.base.main",
 	}
 	for i := range db.Spec.Base.AdditionalContainers {
-		origins[fmt.Sprintf("spec.template.spec.containers[%d]", i+1)] = fmt.Sprintf("spec.base.additionalContainers[%d]", i)
+		inChild := fmt.Sprintf("spec.template.spec.containers[%d]", i+1)
+		origins[inChild] = fmt.Sprintf("spec.base.additionalContainers[%d]", i)
 	}
 	for i, disk := range disks(db) {
 		for _, part := range []string{"", ".metadata", ".spec"} {
@@ -72,4 +79,26 @@ func statefulSetOrigins(db *standalone) map[string]string {
 		}
 	}
 	return origins
+}
+
+// pause honours `replicas: 0` while a Secret keeps the children from being rendered.
+// It changes nothing else, and the next apply takes the field back.
+func pause(ctx context.Context, cluster *controllers.Cluster, db *standalone) error {
+	if ptr.Deref(db.Spec.Replicas, 1) != 0 {
+		return nil
+	}
+	err := retry.RetryOnConflict(retry.DefaultRetry, func() error {
+		var set appsv1.StatefulSet
+		err := cluster.Live.Get(ctx, client.ObjectKey{Namespace: db.Namespace, Name: childName(db)}, &set)
+		if err != nil || !metav1.IsControlledBy(&set, db) || ptr.Deref(set.Spec.Replicas, 1) == 0 {
+			return client.IgnoreNotFound(err)
+		}
+		patch := controllers.MergeFromVersion(set.DeepCopy())
+		set.Spec.Replicas = db.Spec.Replicas
+		return cluster.Patch(ctx, &set, patch, client.FieldOwner(child.FieldManager))
+	})
+	if err != nil {
+		return controllers.Failed.Errorf(controllers.ReasonApplyFailed, "pausing StatefulSet %q: %w", childName(db), err)
+	}
+	return nil
 }

@@ -34,20 +34,18 @@ func status(db *standalone, outcome controllers.Outcome) controllers.Readiness {
 }
 
 func rolledOut(set *appsv1.StatefulSet) bool {
-	wanted, held := ptr.Deref(set.Spec.Replicas, 1), int32(0)
-	if update := set.Spec.UpdateStrategy.RollingUpdate; update != nil {
-		held = ptr.Deref(update.Partition, 0)
-	}
+	wanted := ptr.Deref(set.Spec.Replicas, 1)
+	update := ptr.Deref(set.Spec.UpdateStrategy.RollingUpdate, appsv1.RollingUpdateStatefulSetStrategy{})
 	return set.Status.ObservedGeneration >= set.Generation &&
 		set.Status.ReadyReplicas == wanted && set.Status.CurrentReplicas == wanted &&
-		set.Status.UpdatedReplicas >= wanted-held
+		set.Status.UpdatedReplicas >= wanted-ptr.Deref(update.Partition, 0)
 }
 
 func nextPhase(phase v1alpha1.Phase, ready bool, outcome controllers.Outcome) v1alpha1.Phase {
 	switch {
 	case outcome.Deleting:
 		return v1alpha1.PhaseTerminating
-	case outcome.State == controllers.Failed, outcome.State == controllers.Stalled:
+	case outcome.NeedsAttention():
 		return v1alpha1.PhaseError
 	case ready:
 		return v1alpha1.PhaseRunning
@@ -81,11 +79,12 @@ var failureEvents = map[string]string{
 
 func events(before, after *standalone, outcome controllers.Outcome) []controllers.Event {
 	var events []controllers.Event
-	if event, found := phaseEvents[after.Status.StandalonePhase]; found && before.Status.StandalonePhase != after.Status.StandalonePhase {
+	phase := after.Status.StandalonePhase
+	if event, found := phaseEvents[phase]; found && phase != before.Status.StandalonePhase {
 		events = append(events, event)
 	}
 	// A stalled resource is not retried, so it is told of once.
-	if outcome.State == controllers.Failed || (outcome.State == controllers.Stalled && controllers.ReadyChanged(before, after)) {
+	if outcome.State == controllers.Failed || (outcome.NeedsAttention() && controllers.ReadyChanged(before, after)) {
 		if reason, found := failureEvents[outcome.Reason]; found {
 			events = append(events, controllers.Event{Warning: true, Reason: reason, Message: outcome.Err.Error()})
 		}

@@ -44,14 +44,9 @@ func disks(db *standalone) []disk {
 
 // storage is what the pod gets after the author's own volumes and mounts.
 type storage struct {
-	claims  []corev1.PersistentVolumeClaim
-	volumes []corev1.Volume
-	mounts  []corev1.VolumeMount
-}
+	child.Storage
 
-func (s *storage) add(mount corev1.VolumeMount, source corev1.VolumeSource) {
-	s.mounts = append(s.mounts, mount)
-	s.volumes = append(s.volumes, corev1.Volume{Name: mount.Name, VolumeSource: source})
+	claims []corev1.PersistentVolumeClaim
 }
 
 func renderStorage(db *standalone, config config) (storage, error) {
@@ -63,14 +58,16 @@ func renderStorage(db *standalone, config config) (storage, error) {
 		}
 		mount := corev1.VolumeMount{Name: d.Name, MountPath: d.MountPath}
 		if d.UseEmptyDir && d.storageType == "" {
-			s.add(mount, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{SizeLimit: &size}})
+			s.Mount(mount, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{SizeLimit: &size}})
 		} else {
-			s.mounts, s.claims = append(s.mounts, mount), append(s.claims, claimTemplate(db, d, size))
+			s.Mounts = append(s.Mounts, mount)
+			s.claims = append(s.claims, claimTemplate(db, d, size))
 		}
 	}
 
 	if logging := db.Spec.Logging; !logging.OnlyLogToStdout && !logging.PersistentWithData {
-		s.add(corev1.VolumeMount{Name: "logs", MountPath: logging.LogsDir}, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+		s.Mount(corev1.VolumeMount{Name: "logs", MountPath: logging.LogsDir},
+			corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	}
 	configSource := corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: childName(db)}}
 	if config.private == nil {
@@ -78,9 +75,9 @@ func renderStorage(db *standalone, config config) (storage, error) {
 			LocalObjectReference: corev1.LocalObjectReference{Name: childName(db)},
 		}}
 	}
-	s.add(corev1.VolumeMount{Name: "config", MountPath: configDir}, configSource)
+	s.Mount(corev1.VolumeMount{Name: "config", MountPath: configDir}, configSource)
 	if tls := db.Spec.TLS; tls != nil {
-		s.add(corev1.VolumeMount{Name: "tls", MountPath: tlsDir, ReadOnly: true},
+		s.Mount(corev1.VolumeMount{Name: "tls", MountPath: tlsDir, ReadOnly: true},
 			corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: tls.SecretName}})
 	}
 	return s, nil
@@ -91,12 +88,13 @@ func claimTemplate(db *standalone, d disk, size resource.Quantity) corev1.Persis
 	if d.storageType != "" {
 		labels[storageTypeLabel] = d.storageType
 	}
+	requests := corev1.ResourceList{corev1.ResourceStorage: size}
 	return corev1.PersistentVolumeClaim{
 		ObjectMeta: metav1.ObjectMeta{Name: d.Name, Labels: labels, Annotations: d.Annotations},
 		Spec: corev1.PersistentVolumeClaimSpec{
 			AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 			StorageClassName: d.StorageClassName,
-			Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: size}},
+			Resources:        corev1.VolumeResourceRequirements{Requests: requests},
 		},
 	}
 }

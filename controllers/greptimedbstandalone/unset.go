@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"upfront.dev/upfront/internal/child"
 )
 
 // effective returns a copy of db in which 0 and "" read as what they stand for.
@@ -17,34 +19,27 @@ func effective(db *standalone) *standalone {
 	orElse(&spec.RPCPort, 4001)
 	orElse(&spec.MySQLPort, 4002)
 	orElse(&spec.PostgreSQLPort, 4003)
-	orElse(&present(&spec.Service).Type, corev1.ServiceTypeClusterIP)
-	present(&present(&spec.Base).Main)
+	orElse(&child.Ensure(&spec.Service).Type, corev1.ServiceTypeClusterIP)
+	child.Ensure(&child.Ensure(&spec.Base).Main)
 
-	if update := present(&spec.RollingUpdate); isZero(update.MaxUnavailable) {
+	if update := child.Ensure(&spec.RollingUpdate); isZero(update.MaxUnavailable) {
 		update.MaxUnavailable = new(intstr.FromInt32(1))
 	}
 
-	storage := present(&spec.DatanodeStorage)
+	storage := child.Ensure(&spec.DatanodeStorage)
 	orElse(&storage.DataHome, "/data/greptimedb")
-	orElse(&present(&storage.FS).Name, "datanode")
+	orElse(&child.Ensure(&storage.FS).Name, "datanode")
 	orElse(&storage.FS.StorageSize, "10Gi")
 	orElse(&storage.FS.MountPath, "/data/greptimedb")
 
-	orElse(&present(&spec.Logging).LogsDir, "/data/greptimedb/logs")
-	orElse(&present(&spec.SlowQuery).RecordType, "system_table")
-	present(&spec.WAL)
-	present(&spec.ObjectStorage)
+	orElse(&child.Ensure(&spec.Logging).LogsDir, "/data/greptimedb/logs")
+	orElse(&child.Ensure(&spec.SlowQuery).RecordType, "system_table")
+	child.Ensure(&spec.WAL)
+	child.Ensure(&spec.ObjectStorage)
 	return db
 }
 
 func orElse[V comparable](field *V, value V) { *field = cmp.Or(*field, value) }
-
-func present[V any](field **V) *V {
-	if *field == nil {
-		*field = new(V)
-	}
-	return *field
-}
 
 func isZero(value *intstr.IntOrString) bool {
 	return value == nil || (value.IntVal == 0 && value.StrVal == "")

@@ -63,7 +63,8 @@ func l2Adapter(e *engine) map[string]any {
 	}
 	if aes := encryption(e); aes != nil {
 		adapter["serde"] = map[string]any{
-			"type": "aesgcm", "key_provider": aes.KeyProvider, "aes_bits": aes.AESBits, "master_key_path": path.Join(keyDir, masterKey),
+			"type": "aesgcm", "key_provider": aes.KeyProvider, "aes_bits": aes.AESBits,
+			"master_key_path": path.Join(keyDir, masterKey),
 		}
 	}
 	return adapter
@@ -72,7 +73,8 @@ func l2Adapter(e *engine) map[string]any {
 // coordinatorArgs keeps "l2-" in the event flags, the spelling that old and new servers both accept.
 func coordinatorArgs(e *engine, in inputs) []string {
 	c := e.Spec.Coordinator
-	resolved := fmt.Sprintf("http://%s.%s.svc:%d", c.Ref.Name, e.Namespace, cmp.Or(in.coordinatorPort, defaultCoordinatorPort))
+	port := cmp.Or(in.coordinatorPort, defaultCoordinatorPort)
+	resolved := fmt.Sprintf("http://%s.%s.svc:%d", c.Ref.Name, e.Namespace, port)
 	args := []string{"--coordinator-url", cmp.Or(c.URL, resolved)}
 	if c.AdvertiseIP != "" {
 		args = append(args, "--coordinator-advertise-ip", c.AdvertiseIP)

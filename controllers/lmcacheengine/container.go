@@ -6,6 +6,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"upfront.dev/upfront/internal/child"
 )
 
 func container(e *engine, args []string, mounts []corev1.VolumeMount) corev1.Container {
@@ -24,7 +26,8 @@ func container(e *engine, args []string, mounts []corev1.VolumeMount) corev1.Con
 		SecurityContext: &corev1.SecurityContext{Privileged: new(spec.Privileged)},
 		// The server listens only once it has allocated L1, so it gets a second for each GiB.
 		StartupProbe: &corev1.Probe{
-			ProbeHandler: listening, InitialDelaySeconds: 5, PeriodSeconds: 5, FailureThreshold: max(30, int32(spec.L1.SizeGB/5)),
+			ProbeHandler: listening, InitialDelaySeconds: 5, PeriodSeconds: 5,
+			FailureThreshold: max(30, int32(spec.L1.SizeGB/5)),
 		},
 		LivenessProbe:  &corev1.Probe{ProbeHandler: listening, PeriodSeconds: 10},
 		ReadinessProbe: &corev1.Probe{ProbeHandler: listening, PeriodSeconds: 5},
@@ -32,12 +35,11 @@ func container(e *engine, args []string, mounts []corev1.VolumeMount) corev1.Con
 }
 
 func containerPorts(e *engine) []corev1.ContainerPort {
-	port := func(name string, number int32) corev1.ContainerPort {
-		return corev1.ContainerPort{Name: name, Protocol: corev1.ProtocolTCP, ContainerPort: number}
+	ports := []corev1.ContainerPort{
+		child.ContainerPort("server", e.Spec.Server.Port), child.ContainerPort("http", e.Spec.Server.HTTPPort),
 	}
-	ports := []corev1.ContainerPort{port("server", e.Spec.Server.Port), port("http", e.Spec.Server.HTTPPort)}
 	if metrics := e.Spec.Prometheus.Port; metricsEnabled(e) && metrics != e.Spec.Server.HTTPPort {
-		ports = append(ports, port("metrics", metrics))
+		ports = append(ports, child.ContainerPort("metrics", metrics))
 	}
 	return ports
 }
@@ -50,8 +52,9 @@ func resources(e *engine) corev1.ResourceRequirements {
 		return *resource.NewQuantity(int64(count)<<30, resource.BinarySI)
 	}
 	request := math.Ceil(e.Spec.L1.SizeGB + 5)
+	cpu := resource.MustParse("4")
 	return corev1.ResourceRequirements{
-		Requests: corev1.ResourceList{corev1.ResourceCPU: resource.MustParse("4"), corev1.ResourceMemory: gibibytes(request)},
+		Requests: corev1.ResourceList{corev1.ResourceCPU: cpu, corev1.ResourceMemory: gibibytes(request)},
 		Limits:   corev1.ResourceList{corev1.ResourceMemory: gibibytes(math.Ceil(1.5 * request))},
 	}
 }
@@ -59,7 +62,8 @@ func resources(e *engine) corev1.ResourceRequirements {
 func env(e *engine) []corev1.EnvVar {
 	vars := []corev1.EnvVar{{Name: "LMCACHE_LOG_LEVEL", Value: e.Spec.LogLevel}}
 	if nvidia(e) {
-		vars = append(vars, corev1.EnvVar{Name: "NVIDIA_VISIBLE_DEVICES", Value: "all"}, corev1.EnvVar{Name: "NVIDIA_DRIVER_CAPABILITIES", Value: "all"})
+		vars = append(vars, corev1.EnvVar{Name: "NVIDIA_VISIBLE_DEVICES", Value: "all"},
+			corev1.EnvVar{Name: "NVIDIA_DRIVER_CAPABILITIES", Value: "all"})
 	}
 	if authSecretRef(e) != nil {
 		login := func(name, key string, optional *bool) corev1.EnvVar {
@@ -67,12 +71,12 @@ func env(e *engine) []corev1.EnvVar {
 				LocalObjectReference: corev1.LocalObjectReference{Name: loginName(e)}, Key: key, Optional: optional,
 			}}}
 		}
-		vars = append(vars, login("LMCACHE_RESP_PASSWORD", passwordKey, nil), login("LMCACHE_RESP_USERNAME", usernameKey, new(true)))
+		vars = append(vars, login("LMCACHE_RESP_PASSWORD", passwordKey, nil),
+			login("LMCACHE_RESP_USERNAME", usernameKey, new(true)))
 	}
 	if c := e.Spec.Coordinator; c != nil && c.AdvertiseIP == "" {
-		vars = append(vars, corev1.EnvVar{
-			Name: "LMCACHE_COORDINATOR_ADVERTISE_IP", ValueFrom: &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "status.podIP"}},
-		})
+		podIP := &corev1.EnvVarSource{FieldRef: &corev1.ObjectFieldSelector{FieldPath: "status.podIP"}}
+		vars = append(vars, corev1.EnvVar{Name: "LMCACHE_COORDINATOR_ADVERTISE_IP", ValueFrom: podIP})
 	}
 	return append(vars, e.Spec.Env...)
 }

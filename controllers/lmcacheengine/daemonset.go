@@ -29,13 +29,14 @@ func daemonSet(e *engine, in inputs) (child.Child, error) {
 		return child.Child{}, err
 	}
 	spec := e.Spec
-	volumes, mounts := storage(e)
+	storage := storage(e)
+	labels := child.Merge(standardLabels(e), spec.PodLabels, selector(e.Name))
 	pod := corev1.PodTemplateSpec{
-		ObjectMeta: metav1.ObjectMeta{Labels: child.Merge(standardLabels(e), spec.PodLabels, selector(e.Name)), Annotations: spec.PodAnnotations},
+		ObjectMeta: metav1.ObjectMeta{Labels: labels, Annotations: spec.PodAnnotations},
 		Spec: corev1.PodSpec{
-			Containers:         []corev1.Container{container(e, args, mounts)},
+			Containers:         []corev1.Container{container(e, args, storage.Mounts)},
 			InitContainers:     spec.InitContainers,
-			Volumes:            volumes,
+			Volumes:            storage.Volumes,
 			NodeSelector:       nodeSelector(e),
 			RuntimeClassName:   runtimeClass(e),
 			HostIPC:            spec.HostIPC && !isolated(e),
@@ -69,28 +70,29 @@ func daemonSet(e *engine, in inputs) (child.Child, error) {
 // withSelector fits set to a selector that exists already, and so cannot change.
 func withSelector(set *appsv1.DaemonSet, live *metav1.LabelSelector) *appsv1.DaemonSet {
 	set = set.DeepCopy()
-	set.Spec.Selector, set.Spec.Template.Labels = live, child.Merge(set.Spec.Template.Labels, live.MatchLabels)
+	set.Spec.Selector = live
+	set.Spec.Template.Labels = child.Merge(set.Spec.Template.Labels, live.MatchLabels)
 	return set
 }
 
 // storage puts the managed volumes and mounts after the author's, so that those keep their positions.
-func storage(e *engine) ([]corev1.Volume, []corev1.VolumeMount) {
-	volumes, mounts := slices.Clone(e.Spec.Volumes), slices.Clone(e.Spec.VolumeMounts)
-	add := func(mount corev1.VolumeMount, source corev1.VolumeSource) {
-		volumes, mounts = append(volumes, corev1.Volume{Name: mount.Name, VolumeSource: source}), append(mounts, mount)
-	}
-	ownShm := slices.ContainsFunc(volumes, func(v corev1.Volume) bool { return v.Name == shmVolume }) ||
-		slices.ContainsFunc(mounts, func(m corev1.VolumeMount) bool { return path.Clean(m.MountPath) == shmDir })
+func storage(e *engine) child.Storage {
+	s := child.Storage{Volumes: slices.Clone(e.Spec.Volumes), Mounts: slices.Clone(e.Spec.VolumeMounts)}
+	ownShm := slices.ContainsFunc(s.Volumes, func(v corev1.Volume) bool { return v.Name == shmVolume }) ||
+		slices.ContainsFunc(s.Mounts, func(m corev1.VolumeMount) bool { return path.Clean(m.MountPath) == shmDir })
 	if !isolated(e) && !e.Spec.HostIPC && !ownShm {
-		add(corev1.VolumeMount{Name: shmVolume, MountPath: shmDir},
-			corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: shmDir, Type: new(corev1.HostPathDirectory)}})
+		hostShm := &corev1.HostPathVolumeSource{Path: shmDir, Type: new(corev1.HostPathDirectory)}
+		s.Mount(corev1.VolumeMount{Name: shmVolume, MountPath: shmDir}, corev1.VolumeSource{HostPath: hostShm})
 	}
 	if aes := encryption(e); aes != nil {
-		add(corev1.VolumeMount{Name: keyVolume, MountPath: keyDir, ReadOnly: true}, corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{
-			SecretName: aes.MasterKeySecretRef.Name, Items: []corev1.KeyToPath{{Key: masterKey, Path: masterKey}}, DefaultMode: new(keyMode(e)),
-		}})
+		key := &corev1.SecretVolumeSource{
+			SecretName: aes.MasterKeySecretRef.Name, DefaultMode: new(keyMode(e)),
+			Items: []corev1.KeyToPath{{Key: masterKey, Path: masterKey}},
+		}
+		mount := corev1.VolumeMount{Name: keyVolume, MountPath: keyDir, ReadOnly: true}
+		s.Mount(mount, corev1.VolumeSource{Secret: key})
 	}
-	return volumes, mounts
+	return s
 }
 
 // keyMode lets a server that is not root read the key, which is root's. No other user is in that

@@ -11,6 +11,7 @@ import (
 
 	"upfront.dev/upfront/api/lmcache/v1alpha1"
 	"upfront.dev/upfront/controllers"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 const (
@@ -37,7 +38,8 @@ type inputs struct {
 
 func readInputs(ctx context.Context, cluster *controllers.Cluster, e *engine) (in inputs, err error) {
 	if ref := authSecretRef(e); ref != nil {
-		source, err := cluster.Secret(ctx, client.ObjectKey{Namespace: cmp.Or(ref.Namespace, e.Namespace), Name: ref.Name}, passwordKey)
+		key := client.ObjectKey{Namespace: cmp.Or(ref.Namespace, e.Namespace), Name: ref.Name}
+		source, err := cluster.Secret(ctx, key, passwordKey)
 		if err != nil {
 			return in, err
 		}
@@ -49,17 +51,21 @@ func readInputs(ctx context.Context, cluster *controllers.Cluster, e *engine) (i
 	}
 	if aes := encryption(e); aes != nil {
 		// Pods that cannot mount the key must not replace running ones.
-		if _, err := cluster.Secret(ctx, client.ObjectKey{Namespace: e.Namespace, Name: aes.MasterKeySecretRef.Name}, masterKey); err != nil {
+		key := client.ObjectKey{Namespace: e.Namespace, Name: aes.MasterKeySecretRef.Name}
+		if _, err := cluster.Secret(ctx, key, masterKey); err != nil {
 			return in, err
 		}
 	}
 	if c := e.Spec.Coordinator; c != nil && c.Ref.Name != "" {
-		if in.coordinatorPort, err = readCoordinatorPort(ctx, cluster, client.ObjectKey{Namespace: e.Namespace, Name: c.Ref.Name}); err != nil {
+		key := client.ObjectKey{Namespace: e.Namespace, Name: c.Ref.Name}
+		in.coordinatorPort, err = readCoordinatorPort(ctx, cluster, key)
+		if err != nil {
 			return in, err
 		}
 	}
 	if needsHTTPHost(e) && !mayOpenHTTP(e) {
-		if in.httpIsOpen, err = readHTTPIsOpen(ctx, cluster.Live, e); err != nil {
+		in.httpIsOpen, err = readHTTPIsOpen(ctx, cluster.Live, e)
+		if err != nil {
 			return in, err
 		}
 	}
@@ -71,24 +77,23 @@ func placeholderInputs(e *engine) inputs {
 	const placeholder = "placeholder"
 	in := inputs{monitorsServed: true}
 	if authSecretRef(e) != nil {
-		in.login, in.loginDigest = map[string][]byte{passwordKey: []byte(placeholder)}, placeholder
+		in.login = map[string][]byte{passwordKey: []byte(placeholder)}
+		in.loginDigest = placeholder
 	}
 	return in
 }
 
-// emptyCoordinator is untyped because the kind and its CRD are another operator's.
-func emptyCoordinator() *unstructured.Unstructured {
-	coordinator := &unstructured.Unstructured{}
-	coordinator.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("LMCacheCoordinator"))
-	return coordinator
-}
+// coordinatorKind is read untyped, because the kind and its CRD are another operator's.
+var coordinatorKind = v1alpha1.GroupVersion.WithKind("LMCacheCoordinator")
 
 func readCoordinatorPort(ctx context.Context, cluster *controllers.Cluster, key client.ObjectKey) (int64, error) {
-	coordinator := emptyCoordinator()
-	if found, err := cluster.Read(ctx, key, coordinator); err != nil {
+	coordinator := untyped.Object(coordinatorKind)
+	found, err := cluster.Read(ctx, key, coordinator)
+	if err != nil {
 		return 0, err
-	} else if !found {
-		return 0, controllers.Problemf(controllers.Waiting, reasonWaitingForCoordinator, "waiting for LMCacheCoordinator %q", key.Name)
+	}
+	if !found {
+		return 0, controllers.Waiting.Errorf(reasonWaitingForCoordinator, "waiting for LMCacheCoordinator %q", key.Name)
 	}
 	port, _, err := unstructured.NestedInt64(coordinator.Object, "spec", "port")
 	if err != nil {

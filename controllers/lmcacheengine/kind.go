@@ -12,6 +12,7 @@ import (
 	"upfront.dev/upfront/api/lmcache/v1alpha1"
 	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 type engine = v1alpha1.LMCacheEngine
@@ -28,7 +29,9 @@ func New() controllers.Reconciler {
 			{Object: &corev1.ConfigMap{}},
 			{Object: &monitoringv1.ServiceMonitor{}, CRD: "servicemonitors.monitoring.coreos.com"},
 		},
-		Reads: []controllers.Type{{Object: emptyCoordinator(), CRD: "lmcachecoordinators.lmcache.lmcache.ai"}},
+		Reads: []controllers.Type{
+			{Object: untyped.Object(coordinatorKind), CRD: "lmcachecoordinators.lmcache.lmcache.ai"},
+		},
 		Render: func(ctx context.Context, cluster *controllers.Cluster, e *engine) ([]child.Child, error) {
 			in, err := readInputs(ctx, cluster, e)
 			if err != nil {

@@ -5,10 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -26,27 +24,18 @@ func enginesOf(pod client.Object) []string {
 	return []string{name}
 }
 
-func watchPods(mgr manager.Manager, _ controllers.Lister[*engine]) []source.Source {
-	// Sources start before the first pass, and only on the leader, so no other replica caches pods for this.
-	index := source.Func(func(ctx context.Context, _ workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-		return mgr.GetCache().IndexField(ctx, &corev1.Pod{}, podIndex, enginesOf)
-	})
-	wake := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, pod client.Object) (requests []reconcile.Request) {
+func watchPods(informers cache.Cache) []source.Source {
+	wake := func(_ context.Context, pod client.Object) (requests []reconcile.Request) {
 		for _, name := range enginesOf(pod) {
-			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKey{Namespace: pod.GetNamespace(), Name: name}})
+			requests = append(requests, controllers.Request(pod.GetNamespace(), name))
 		}
 		return requests
-	})
-	return []source.Source{index, source.Kind(mgr.GetCache(), client.Object(&corev1.Pod{}), wake)}
+	}
+	return controllers.WatchPods(informers, podIndex, enginesOf, wake)
 }
 
 // listPods returns the cache's own objects, which must not be changed.
 func listPods(ctx context.Context, cluster *controllers.Cluster, e *engine) ([]client.Object, error) {
-	var list corev1.PodList
-	err := cluster.List(ctx, &list, client.InNamespace(e.Namespace), client.MatchingFields{podIndex: e.Name}, client.UnsafeDisableDeepCopy)
-	pods := make([]client.Object, len(list.Items))
-	for i := range list.Items {
-		pods[i] = &list.Items[i]
-	}
-	return pods, err
+	return controllers.ListObjects(ctx, cluster, &corev1.PodList{},
+		client.InNamespace(e.Namespace), client.MatchingFields{podIndex: e.Name}, client.UnsafeDisableDeepCopy)
 }

@@ -20,5 +20,6 @@ var ownRepository = regexp.MustCompile(`(^|/)lmcache/(vllm-openai|standalone)$`)
 // predates reports whether the image is known to be older than release. Any other is taken to be current.
 func predates(e *engine, release *version.Version) bool {
 	tag, err := version.ParseGeneric(e.Spec.Image.Tag)
-	return err == nil && len(tag.Components()) >= 3 && tag.LessThan(release) && ownRepository.MatchString(e.Spec.Image.Repository)
+	isRelease := err == nil && len(tag.Components()) >= 3 && ownRepository.MatchString(e.Spec.Image.Repository)
+	return isRelease && tag.LessThan(release)
 }

@@ -4,7 +4,6 @@ import (
 	monitoringv1 "github.com/prometheus-operator/prometheus-operator/pkg/apis/monitoring/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"upfront.dev/upfront/internal/child"
 )
@@ -24,7 +23,8 @@ func render(e *engine, in inputs) ([]child.Child, error) {
 
 	var children []child.Child
 	if in.login != nil {
-		children = append(children, child.Child{Object: &corev1.Secret{ObjectMeta: childMeta(e, loginName(e)), Data: in.login}})
+		secret := &corev1.Secret{ObjectMeta: childMeta(e, loginName(e)), Data: in.login}
+		children = append(children, child.Child{Object: secret})
 	}
 	children = append(children, set, lookupService(e), metricsService(e),
 		child.Child{Object: &corev1.ConfigMap{ObjectMeta: childMeta(e, e.Name+"-connection"), Data: connection}})
@@ -41,7 +41,9 @@ func loginName(e *engine) string { return e.Name + "-resp-auth" }
 
 // selector keeps the original operator's name, since a DaemonSet's selector cannot change.
 func selector(name string) map[string]string {
-	return map[string]string{"app.kubernetes.io/name": "lmcache", instanceLabel: name, "app.kubernetes.io/managed-by": "lmcache-operator"}
+	return map[string]string{
+		"app.kubernetes.io/name": "lmcache", instanceLabel: name, "app.kubernetes.io/managed-by": "lmcache-operator",
+	}
 }
 
 func standardLabels(e *engine) map[string]string {
@@ -52,10 +54,6 @@ func childMeta(e *engine, name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Name: name, Namespace: e.Namespace, Labels: standardLabels(e)}
 }
 
-func servicePort(name string, port, target int32) corev1.ServicePort {
-	return corev1.ServicePort{Name: name, Protocol: corev1.ProtocolTCP, Port: port, TargetPort: intstr.FromInt32(target)}
-}
-
 // lookupService leads each vLLM pod to the server on its own node.
 func lookupService(e *engine) child.Child {
 	server := e.Spec.Server
@@ -63,7 +61,10 @@ func lookupService(e *engine) child.Child {
 		Type:                  corev1.ServiceTypeClusterIP,
 		InternalTrafficPolicy: new(corev1.ServiceInternalTrafficPolicyLocal),
 		Selector:              selector(e.Name),
-		Ports:                 []corev1.ServicePort{servicePort("server", server.Port, server.Port), servicePort("http", server.HTTPPort, server.HTTPPort)},
+		Ports: []corev1.ServicePort{
+			child.ServicePort("server", server.Port, server.Port),
+			child.ServicePort("http", server.HTTPPort, server.HTTPPort),
+		},
 	}}}
 }
 
@@ -72,7 +73,7 @@ func metricsService(e *engine) child.Child {
 	return child.Child{Object: &corev1.Service{ObjectMeta: childMeta(e, e.Name+"-metrics"), Spec: corev1.ServiceSpec{
 		ClusterIP: corev1.ClusterIPNone,
 		Selector:  selector(e.Name),
-		Ports:     []corev1.ServicePort{servicePort("metrics", e.Spec.Prometheus.Port, e.Spec.Server.HTTPPort)},
+		Ports:     []corev1.ServicePort{child.ServicePort("metrics", e.Spec.Prometheus.Port, e.Spec.Server.HTTPPort)},
 	}}}
 }
 
@@ -87,5 +88,6 @@ func serviceMonitor(e *engine) child.Child {
 		monitor.Spec.Endpoints[0].Authorization = &monitoringv1.SafeAuthorization{Credentials: source}
 	}
 	monitor.Labels = child.Merge(monitor.Labels, wanted.Labels)
-	return child.Child{Object: monitor, Origins: map[string]string{"": field, "metadata": field, "metadata.name": "metadata.name"}}
+	origins := map[string]string{"": field, "metadata": field, "metadata.name": "metadata.name"}
+	return child.Child{Object: monitor, Origins: origins}
 }

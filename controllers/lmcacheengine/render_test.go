@@ -39,7 +39,8 @@ func podWith(g *WithT, spec string) corev1.PodSpec {
 
 func TestArguments(t *testing.T) {
 	const (
-		always = "--host 0.0.0.0 --port 5555 --http-port 8080 --l1-size-gb 60.0 --chunk-size 256 --max-workers 1 --hash-algorithm blake3 " +
+		always = "--host 0.0.0.0 --port 5555 --http-port 8080 --l1-size-gb 60.0 " +
+			"--chunk-size 256 --max-workers 1 --hash-algorithm blake3 " +
 			"--eviction-policy LRU --eviction-trigger-watermark 0.80 --eviction-ratio 0.20 "
 		l2      = "isolatedIPC: false, l2Backend: {storePolicy: default, prefetchPolicy: retain, prefetchMaxInFlight: 8, "
 		l2Flags = " --l2-store-policy default --l2-prefetch-policy retain --l2-prefetch-max-in-flight 8"
@@ -49,7 +50,8 @@ func TestArguments(t *testing.T) {
 		{"gpuVendor: amd, prometheus: {enabled: false}", "--disable-metrics"},
 		{
 			l2 + "resp: {host: h, port: 1, numWorkers: 8, maxCapacityGB: 2.5, authSecretRef: {name: s}}}",
-			`--prometheus-port 9090 --l2-adapter {"host":"h","max_capacity_gb":2.5,"num_workers":8,"port":1,"type":"resp"}` + l2Flags,
+			`--prometheus-port 9090 --l2-adapter ` +
+				`{"host":"h","max_capacity_gb":2.5,"num_workers":8,"port":1,"type":"resp"}` + l2Flags,
 		},
 		{
 			l2 + "raw: {type: fs, config: {z: 9007199254740993, a: [b]}}, serde: {aesgcm: {keyProvider: hkdf, aesBits: 128}}}",
@@ -57,9 +59,11 @@ func TestArguments(t *testing.T) {
 				`"master_key_path":"/etc/lmcache/keys/master","type":"aesgcm"},"type":"fs","z":9007199254740993}` + l2Flags,
 		},
 		{
-			"coordinator: {ref: {name: c}, advertiseIP: 192.0.2.1, heartbeatInterval: 5, l2EventFlushInterval: 0.5, l2EventReporting: true}",
+			"coordinator: {ref: {name: c}, advertiseIP: 192.0.2.1, " +
+				"heartbeatInterval: 5, l2EventFlushInterval: 0.5, l2EventReporting: true}",
 			"--prometheus-port 9090 --coordinator-url http://c.team.svc:9300 --coordinator-advertise-ip 192.0.2.1 " +
-				"--coordinator-heartbeat-interval 5 --coordinator-l2-event-reporting --coordinator-l2-event-flush-interval 0.5 --http-host 0.0.0.0 --isolated-ipc",
+				"--coordinator-heartbeat-interval 5 --coordinator-l2-event-reporting " +
+				"--coordinator-l2-event-flush-interval 0.5 --http-host 0.0.0.0 --isolated-ipc",
 		},
 	} {
 		g := NewWithT(t)
@@ -102,7 +106,9 @@ func TestIPCModes(t *testing.T) {
 
 func TestPlacementFollowsTheVendorUnlessSet(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(podWith(g, "")).To(And(HaveField("NodeSelector", HaveKey("nvidia.com/gpu.present")), HaveField("RuntimeClassName", HaveValue(Equal("nvidia")))))
+	g.Expect(podWith(g, "")).
+		To(And(HaveField("NodeSelector", HaveKey("nvidia.com/gpu.present")),
+			HaveField("RuntimeClassName", HaveValue(Equal("nvidia")))))
 	for _, spec := range []string{"gpuVendor: amd", `nodeSelector: {}, runtimeClassName: ""`} {
 		g.Expect(podWith(g, spec)).To(And(HaveField("NodeSelector", BeEmpty()), HaveField("RuntimeClassName", BeNil())), spec)
 	}
@@ -110,7 +116,8 @@ func TestPlacementFollowsTheVendorUnlessSet(t *testing.T) {
 
 func TestNoVariableOrPortStandsTwice(t *testing.T) {
 	g := NewWithT(t)
-	c := podWith(g, "gpuVendor: amd, prometheus: {port: 8080}, env: [{name: A}, {name: LMCACHE_LOG_LEVEL, value: x}, {name: A, value: b}]").Containers[0]
+	c := podWith(g, "gpuVendor: amd, prometheus: {port: 8080}, "+
+		"env: [{name: A}, {name: LMCACHE_LOG_LEVEL, value: x}, {name: A, value: b}]").Containers[0]
 	g.Expect(c.Env).To(Equal([]corev1.EnvVar{{Name: "LMCACHE_LOG_LEVEL", Value: "x"}, {Name: "A", Value: "b"}}))
 	g.Expect(c.Ports).To(HaveLen(2))
 }

@@ -46,7 +46,8 @@ func status(e *engine, outcome controllers.Outcome) controllers.Readiness {
 	observed := set.Status.ObservedGeneration >= set.Generation
 	switch {
 	case desired == 0 && set.Generation > 0 && observed:
-		return controllers.Readiness{Reason: "NoMatchingNodes", Message: "no node matches the engine's node selector, affinity and tolerations"}
+		const message = "no node matches the engine's node selector, affinity and tolerations"
+		return controllers.Readiness{Reason: "NoMatchingNodes", Message: message}
 	case e.Status.Phase != v1alpha1.PhaseRunning:
 		return controllers.Readiness{Reason: string(e.Status.Phase), Message: count}
 	case !observed || set.Status.UpdatedNumberScheduled < desired:
@@ -72,7 +73,8 @@ func endpoints(e *engine, pods []*corev1.Pod) []v1alpha1.Endpoint {
 	for _, pod := range pods {
 		all = append(all, v1alpha1.Endpoint{
 			NodeName: pod.Spec.NodeName, HostIP: pod.Status.HostIP, PodName: pod.Name, Ready: controllers.PodReady(pod),
-			Port: cmp.Or(e.Spec.Server.Port, defaultPort), MetricsPort: cmp.Or(e.Spec.Prometheus.Port, defaultMetricsPort),
+			Port:        cmp.Or(e.Spec.Server.Port, defaultPort),
+			MetricsPort: cmp.Or(e.Spec.Prometheus.Port, defaultMetricsPort),
 		})
 	}
 	slices.SortFunc(all, func(a, b v1alpha1.Endpoint) int {

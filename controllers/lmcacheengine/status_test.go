@@ -17,7 +17,12 @@ import (
 func running(ready, updated, desired int32, observed int64) controllers.Outcome {
 	return controllers.Outcome{State: controllers.Applied, Children: []client.Object{&appsv1.DaemonSet{
 		ObjectMeta: metav1.ObjectMeta{Generation: 2},
-		Status:     appsv1.DaemonSetStatus{NumberReady: ready, UpdatedNumberScheduled: updated, DesiredNumberScheduled: desired, ObservedGeneration: observed},
+		Status: appsv1.DaemonSetStatus{
+			NumberReady:            ready,
+			UpdatedNumberScheduled: updated,
+			DesiredNumberScheduled: desired,
+			ObservedGeneration:     observed,
+		},
 	}}}
 }
 
@@ -58,7 +63,9 @@ func TestNothingGoesStaleWithoutADaemonSet(t *testing.T) {
 	e.Status.Endpoints = []v1alpha1.Endpoint{{PodName: "gone"}}
 
 	status(e, controllers.Outcome{State: controllers.Stalled, Err: errors.New("refused")})
-	g.Expect(e.Status).To(And(HaveField("Phase", v1alpha1.PhaseFailed), HaveField("Endpoints", BeEmpty()), HaveField("ReadyInstances", BeZero())))
+	g.Expect(e.Status).
+		To(And(HaveField("Phase", v1alpha1.PhaseFailed), HaveField("Endpoints", BeEmpty()),
+			HaveField("ReadyInstances", BeZero())))
 	g.Expect(e.Status.Conditions).To(HaveEach(HaveField("Status", metav1.ConditionFalse)))
 	g.Expect(meta.FindStatusCondition(e.Status.Conditions, "ConfigValid").Message).To(Equal("refused"))
 }

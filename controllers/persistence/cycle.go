@@ -24,7 +24,7 @@ func selectedBases(p *persistence) []string {
 	return bases
 }
 
-// selectionGraph leads from a base to the bases whose pins decide where it runs. Nodes are shared, so namespaces play no part.
+// selectionGraph leads from a base to the bases whose pins decide where it runs. It spans namespaces, as nodes do.
 type selectionGraph map[string][]string
 
 func newSelectionGraph(resources []*persistence) selectionGraph {
@@ -57,6 +57,7 @@ func checkNoCycle(ctx context.Context, active activeLister, p *persistence) erro
 	if err != nil || !newSelectionGraph(resources).inCycle(p) {
 		return err
 	}
-	return controllers.Problemf(controllers.Stalled, reasonSelectionCycle,
-		"spec.nodeSelectorTerms selects by the node labels of a Persistence that depends on this one's; select by other labels in one of them")
+	return controllers.Stalled.Errorf(reasonSelectionCycle,
+		"spec.nodeSelectorTerms selects by the node labels of a Persistence that depends on this one's; "+
+			"select by other labels in one of them")
 }

@@ -14,7 +14,11 @@ func TestOnlyTheMembersOfACycleAreInIt(t *testing.T) {
 		"follower": "node.ncr.com/a", "other": "example.com/other", "absent": "node.ncr.com/nobody",
 	} {
 		resources = append(resources, parse[persistence](t, fmt.Sprintf(
-			"spec: {statefulSet: {metadata: {name: %s}}, nodeSelectorTerms: [{matchExpressions: [{key: %s, operator: Exists}]}]}", base, key)))
+			"spec: {statefulSet: {metadata: {name: %s}}, "+
+				"nodeSelectorTerms: [{matchExpressions: [{key: %s, operator: Exists}]}]}",
+			base,
+			key,
+		)))
 	}
 	var members []string
 	for _, p := range resources {

@@ -21,12 +21,13 @@ func retained(instance client.Object) bool {
 
 // listInstances returns the instances of any Persistence, and those that one has
 // orphaned. Their maps may be the cache's own, and must not be changed.
-func listInstances(ctx context.Context, reader client.Reader, options ...client.ListOption) ([]appsv1.StatefulSet, error) {
+func listInstances(ctx context.Context, from client.Reader, opts ...client.ListOption) ([]appsv1.StatefulSet, error) {
 	var list appsv1.StatefulSetList
-	if err := reader.List(ctx, &list, append(options, client.UnsafeDisableDeepCopy)...); err != nil {
+	if err := from.List(ctx, &list, append(opts, client.UnsafeDisableDeepCopy)...); err != nil {
 		return nil, fmt.Errorf("listing StatefulSets: %w", err)
 	}
-	return slices.DeleteFunc(list.Items, func(set appsv1.StatefulSet) bool { return !isInstance(&set) || set.DeletionTimestamp != nil }), nil
+	isOther := func(set appsv1.StatefulSet) bool { return !isInstance(&set) || set.DeletionTimestamp != nil }
+	return slices.DeleteFunc(list.Items, isOther), nil
 }
 
 func isInstance(set client.Object) bool {
@@ -50,7 +51,7 @@ func checkNoTakeover(ctx context.Context, cache client.Reader, p *persistence) e
 	if len(theirs) == 0 {
 		return nil
 	}
-	return controllers.Problemf(controllers.Stalled, reasonForeignInstances,
+	return controllers.Stalled.Errorf(reasonForeignInstances,
 		"it owns StatefulSets that upfront did not make and cannot take over, such as %q (%d in all); "+
 			"move their data and delete them, or remove their owner references", slices.Min(theirs), len(theirs))
 }

@@ -7,12 +7,11 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/api/edge/v1alpha1"
 	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/keyring"
 )
 
@@ -27,7 +26,7 @@ type reconciler struct {
 }
 
 // Setup adds the shared loop and the sweeper to mgr.
-func (r reconciler) Setup(ctx context.Context, mgr manager.Manager, key keyring.Key) error {
+func (r reconciler) Setup(ctx context.Context, mgr *discovery.Manager, key keyring.Key) error {
 	r.sweeper.active = newActiveLister(mgr.GetCache(), key)
 	if err := r.Kind.Setup(ctx, mgr, key); err != nil {
 		return err
@@ -42,10 +41,8 @@ func New() controllers.Reconciler {
 		GVK:     persistenceKind,
 		Schemes: runtime.NewSchemeBuilder(v1alpha1.AddToScheme),
 		// Cached metadata alone would lack the annotation that retains an instance.
-		Owns: []controllers.Type{{Object: &appsv1.StatefulSet{}, WithStatus: true}},
-		Watches: func(mgr manager.Manager, resources controllers.Lister[*persistence]) []source.Source {
-			return watches(mgr.GetCache(), resources)
-		},
+		Owns:    []controllers.Type{{Object: &appsv1.StatefulSet{}, WithStatus: true}},
+		Watches: watches,
 		Render: func(ctx context.Context, cluster *controllers.Cluster, p *persistence) ([]child.Child, error) {
 			if err := checkNoTakeover(ctx, cluster, p); err != nil {
 				return nil, err

@@ -3,15 +3,20 @@ package persistence
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/controllers"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // placement is a selected node and the name of its instance.
@@ -26,9 +31,10 @@ func readPlacements(ctx context.Context, cache client.Reader, p *persistence) ([
 	if err != nil {
 		return nil, err
 	}
-	claims, err := listMetadata(ctx, cache, claimKind, client.InNamespace(p.Namespace), client.HasLabels{instanceLabel})
+	ofInstances := client.HasLabels{instanceLabel}
+	claims, err := untyped.ListMetadata(ctx, cache, claimKind, client.InNamespace(p.Namespace), ofInstances)
 	if err != nil {
-		return nil, controllers.Problemf(controllers.Failed, reasonUnableToGetPVC, "listing claims: %w", err)
+		return nil, controllers.Failed.Errorf(reasonUnableToGetPVC, "listing claims: %w", err)
 	}
 	withVolumes := sets.New[string]()
 	for _, claim := range claims {
@@ -41,7 +47,7 @@ func readPlacements(ctx context.Context, cache client.Reader, p *persistence) ([
 func place(p *persistence, nodes []metav1.PartialObjectMetadata, withVolumes sets.Set[string]) ([]placement, error) {
 	selects, err := selectorOf(p)
 	if err != nil {
-		return nil, controllers.Problemf(controllers.Stalled, reasonInvalidLabel, "spec.nodeSelectorTerms: %w", err)
+		return nil, controllers.Stalled.Errorf(reasonInvalidLabel, "spec.nodeSelectorTerms: %w", err)
 	}
 	// Of two nodes whose hashes collide, the older keeps its instance.
 	slices.SortFunc(nodes, func(a, b metav1.PartialObjectMetadata) int {
@@ -78,4 +84,47 @@ func selectorOf(p *persistence) (nodeSelector, error) {
 		return nil, err
 	}
 	return func(node metav1.ObjectMeta) bool { return selector.Match(&corev1.Node{ObjectMeta: node}) }, nil
+}
+
+const (
+	// instanceLabel selects an instance's pods. Kubernetes copies it to their claims.
+	instanceLabel = "persistence.edge.ncr.com/instance"
+	// nodeAnnotation names an instance's node.
+	nodeAnnotation = "persistence.edge.ncr.com/node"
+	// classLabel has the form of a pin, so no template may have its name.
+	classLabel = "node.ncr.com/class"
+	// retainKey, as a label or an annotation, keeps an instance that is no longer wanted.
+	retainKey = "persistence.edge.ncr.com/retain"
+
+	// maxInstanceName leaves room for the revision hash in a pod's label.
+	maxInstanceName = 52
+)
+
+func baseOf(p *persistence) string { return p.Spec.StatefulSet.Name }
+
+// pinKeys are the node labels whose value is the name of the node's instance.
+func pinKeys(base string) [2]string {
+	return [2]string{"node.ncr.com/" + base, "edge.node.com/" + base}
+}
+
+// hashedName has a fixed length, so that admission can judge it without knowing the nodes.
+func hashedName(base, node string) string {
+	sum := sha256.Sum256([]byte(node))
+	return fmt.Sprintf("%s-%x", base, sum[:4])
+}
+
+// plainName is the older form of an instance's name.
+func plainName(base, node string) string { return base + "-" + node }
+
+// checkInstanceName catches plain names, which no rule on the template can judge.
+func checkInstanceName(name, node string) error {
+	faults := validation.IsDNS1123Label(name)
+	if len(name) > maxInstanceName {
+		faults = []string{validation.MaxLenError(maxInstanceName)}
+	}
+	if len(faults) == 0 {
+		return nil
+	}
+	return controllers.Stalled.Errorf(reasonInvalidLabel,
+		"%q cannot name the instance of node %q: %s", name, node, strings.Join(faults, ", "))
 }

@@ -37,9 +37,11 @@ spec:
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(p).To(Equal(parse[persistence](t, written)))
 	g.Expect(children[1].Object).To(BeComparableTo(parse[appsv1.StatefulSet](t, `
-metadata: {name: db-1, namespace: shop, labels: {db-1: a-db-1-db-1}, annotations: {persistence.edge.ncr.com/node: second}}
+metadata: {name: db-1, namespace: shop, labels: {db-1: a-db-1-db-1},
+  annotations: {persistence.edge.ncr.com/node: second}}
 spec:
-  selector: {matchLabels: &own {persistence.edge.ncr.com/instance: db-1}, matchExpressions: [{key: db-1, operator: DoesNotExist}]}
+  selector: {matchLabels: &own {persistence.edge.ncr.com/instance: db-1},
+    matchExpressions: [{key: db-1, operator: DoesNotExist}]}
   template:
     metadata: {labels: *own}
     spec:
@@ -57,7 +59,10 @@ spec:
 
 func TestRenderCreatesWhatTheTemplateLacks(t *testing.T) {
 	g := NewWithT(t)
-	children, err := render(parse[persistence](t, `spec: {statefulSet: {metadata: {name: db}}}`), []placement{{"node", "db-0"}})
+	children, err := render(
+		parse[persistence](t, `spec: {statefulSet: {metadata: {name: db}}}`),
+		[]placement{{"node", "db-0"}},
+	)
 	g.Expect(err).NotTo(HaveOccurred())
 	spec := children[0].Object.(*appsv1.StatefulSet).Spec
 	g.Expect(spec.Selector.MatchLabels).To(HaveKeyWithValue(instanceLabel, "db-0"))
@@ -67,6 +72,7 @@ func TestRenderCreatesWhatTheTemplateLacks(t *testing.T) {
 
 func TestASubstitutionThatBreaksAValueFails(t *testing.T) {
 	_, err := render(parse[persistence](t, `
-spec: {nameSubstitution: Gi, statefulSet: {spec: {template: {spec: {overhead: {memory: 1Gi}}}}}}`), []placement{{"node", "db-0"}})
+spec: {nameSubstitution: Gi, statefulSet: {spec: {template: {spec: {overhead: {memory: 1Gi}}}}}}`),
+		[]placement{{"node", "db-0"}})
 	NewWithT(t).Expect(err).To(HaveField("Reason", reasonNameSubstitutionFailed))
 }

@@ -31,12 +31,14 @@ func status(p *persistence, outcome controllers.Outcome) controllers.Readiness {
 	if requested, ok := p.Annotations[requestAnnotation]; ok {
 		p.Status.LastHandledReconcileAt = requested
 	}
-	return controllers.Readiness{Ready: outcome.State == controllers.Applied, Reason: reasonApplySuccess, Message: "successfully applied"}
+	applied := outcome.State == controllers.Applied
+	return controllers.Readiness{Ready: applied, Reason: reasonApplySuccess, Message: "successfully applied"}
 }
 
 // inventory lists an instance until it is deleted, or is kept only because it is retained.
 func inventory(before v1alpha1.Inventory, outcome controllers.Outcome) v1alpha1.Inventory {
-	listed, unwanted := sets.New(before.Entries...), sets.New[v1alpha1.InventoryEntry]()
+	listed := sets.New(before.Entries...)
+	unwanted := sets.New[v1alpha1.InventoryEntry]()
 	for _, instance := range outcome.Unwanted {
 		unwanted.Insert(entryOf(instance))
 	}
@@ -54,7 +56,8 @@ func inventory(before v1alpha1.Inventory, outcome controllers.Outcome) v1alpha1.
 }
 
 func entryOf(instance client.Object) v1alpha1.InventoryEntry {
-	return v1alpha1.InventoryEntry{ID: instance.GetNamespace() + "_" + instance.GetName() + "_apps_StatefulSet", Version: "v1"}
+	id := instance.GetNamespace() + "_" + instance.GetName() + "_apps_StatefulSet"
+	return v1alpha1.InventoryEntry{ID: id, Version: "v1"}
 }
 
 // reason tells the failure to delete the instance of a node that is no longer selected from other pruning.

@@ -18,7 +18,10 @@ func TestInventory(t *testing.T) {
 	kept := parse[appsv1.StatefulSet](t, "metadata: {namespace: shop, name: b, "+mark+"}")
 	undeleted := parse[appsv1.StatefulSet](t, "metadata: {namespace: shop, name: c}")
 	children := []client.Object{wanted, kept, undeleted}
-	want := []v1alpha1.InventoryEntry{{ID: "shop_a_apps_StatefulSet", Version: "v1"}, {ID: "shop_c_apps_StatefulSet", Version: "v1"}}
+	want := []v1alpha1.InventoryEntry{
+		{ID: "shop_a_apps_StatefulSet", Version: "v1"},
+		{ID: "shop_c_apps_StatefulSet", Version: "v1"},
+	}
 
 	p := &persistence{}
 	g.Expect(status(p, controllers.Outcome{State: controllers.Applied, Children: children}).Ready).To(BeTrue())
@@ -33,8 +36,13 @@ func TestInventory(t *testing.T) {
 }
 
 func TestTheReasonOfAFailedPrune(t *testing.T) {
-	for name, want := range map[string]string{hashedName("db", "a"): reasonUnableToDeleteSS, hashedName("old", "a"): "PruneFailed"} {
-		instance := parse[appsv1.StatefulSet](t, "metadata: {name: "+name+", annotations: {persistence.edge.ncr.com/node: a}}")
+	for name, want := range map[string]string{
+		hashedName("db", "a"): reasonUnableToDeleteSS, hashedName("old", "a"): "PruneFailed",
+	} {
+		instance := parse[appsv1.StatefulSet](
+			t,
+			"metadata: {name: "+name+", annotations: {persistence.edge.ncr.com/node: a}}",
+		)
 		outcome := controllers.Outcome{Reason: controllers.ReasonPruneFailed, Unwanted: []client.Object{instance}}
 		NewWithT(t).Expect(reason(selecting(t, "[]"), outcome)).To(Equal(want))
 	}

@@ -6,7 +6,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
@@ -17,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/controllers"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // Nodes and claims are read as metadata only.
@@ -27,59 +27,50 @@ var (
 
 // watches wakes every resource for a node, those of its namespace for an instance's
 // claim, and those that select by pins for another resource, which may make or break a cycle.
-func watches(informers cache.Cache, resources controllers.Lister[*persistence]) []source.Source {
+func watches(informers cache.Cache) []source.Source {
 	requests := func(ctx context.Context, namespace string, concerned func(*persistence) bool) []reconcile.Request {
-		all, err := resources(ctx, namespace)
+		all, err := listResources(ctx, informers, namespace, nil)
 		if err != nil {
 			log.FromContext(ctx).Error(err, "Listing resources to wake", "kind", persistenceKind.Kind)
 		}
 		var requests []reconcile.Request
 		for _, p := range all {
 			if concerned(p) {
-				requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(p)})
+				requests = append(requests, controllers.Request(p.Namespace, p.Name))
 			}
 		}
 		return requests
 	}
-	wake := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
+	wake := func(ctx context.Context, object client.Object) []reconcile.Request {
 		if object.GetNamespace() != "" && object.GetLabels()[instanceLabel] == "" {
 			return nil
 		}
 		return requests(ctx, object.GetNamespace(), func(*persistence) bool { return true })
-	})
-	wakeDependents := handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, object client.Object) []reconcile.Request {
+	}
+	wakeDependents := func(ctx context.Context, object client.Object) []reconcile.Request {
 		// Only a resource that selects by pins can be part of a cycle. Of an update, both versions are asked.
-		if p, err := decode(object.(*unstructured.Unstructured)); err != nil || len(selectedBases(p)) == 0 {
+		p, err := controllers.Decode[*persistence](object.(*unstructured.Unstructured).Object)
+		if err != nil || len(selectedBases(p)) == 0 {
 			return nil
 		}
 		return requests(ctx, metav1.NamespaceAll, func(p *persistence) bool { return len(selectedBases(p)) > 0 })
-	})
+	}
 	// At start-up every resource has a pass anyway.
 	isNew := predicate.Funcs{CreateFunc: func(e event.CreateEvent) bool { return !e.IsInInitialList }}
-	watch := func(kind schema.GroupVersionKind) source.Source {
-		return source.Kind[client.Object](informers, metadataOf(kind), wake, isNew, predicate.LabelChangedPredicate{})
+	watch := func(object client.Object, wake handler.MapFunc, changed predicate.Predicate) source.Source {
+		return source.Kind(informers, object, handler.EnqueueRequestsFromMapFunc(wake), isNew, changed)
 	}
-	return []source.Source{watch(nodeKind), watch(claimKind), source.Kind[client.Object](informers, emptyRaw(), wakeDependents, isNew, specOrStampChanged)}
-}
-
-func metadataOf(kind schema.GroupVersionKind) *metav1.PartialObjectMetadata {
-	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}}
-}
-
-// listMetadata returns items whose maps may be the cache's own, and must not be changed.
-func listMetadata(
-	ctx context.Context, reader client.Reader, kind schema.GroupVersionKind, options ...client.ListOption,
-) ([]metav1.PartialObjectMetadata, error) {
-	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
-	err := reader.List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...)
-	return list.Items, err
+	return []source.Source{
+		watch(untyped.Metadata(nodeKind), wake, predicate.LabelChangedPredicate{}),
+		watch(untyped.Metadata(claimKind), wake, predicate.LabelChangedPredicate{}),
+		watch(untyped.Object(persistenceKind), wakeDependents, specOrStampChanged),
+	}
 }
 
 func listNodes(ctx context.Context, reader client.Reader) ([]metav1.PartialObjectMetadata, error) {
-	nodes, err := listMetadata(ctx, reader, nodeKind)
+	nodes, err := untyped.ListMetadata(ctx, reader, nodeKind)
 	if err != nil {
-		return nil, controllers.Problemf(controllers.Failed, reasonUnableToGetNode, "listing nodes: %w", err)
+		return nil, controllers.Failed.Errorf(reasonUnableToGetNode, "listing nodes: %w", err)
 	}
 	return nodes, nil
 }

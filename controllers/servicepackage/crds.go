@@ -31,7 +31,8 @@ func observeCRDs(ctx context.Context, cluster *controllers.Cluster, pkg *service
 			continue
 		}
 		live := &apiextensionsv1.CustomResourceDefinition{}
-		if live.Name = c.Object.GetName(); len(validation.IsDNS1123Subdomain(live.Name)) > 0 {
+		live.Name = c.Object.GetName()
+		if len(validation.IsDNS1123Subdomain(live.Name)) > 0 {
 			// A stored package that is not admitted may hold a name that cannot even be asked for.
 			continue
 		}
@@ -45,7 +46,8 @@ func observeCRDs(ctx context.Context, cluster *controllers.Cluster, pkg *service
 
 // crdHealth is Running only for a CRD that is served under all the names that it asks for.
 func crdHealth(crd *apiextensionsv1.CustomResourceDefinition) (phase v1alpha1.Phase, fault string) {
-	switch names := apihelpers.FindCRDCondition(crd, apiextensionsv1.NamesAccepted); {
+	names := apihelpers.FindCRDCondition(crd, apiextensionsv1.NamesAccepted)
+	switch {
 	case names != nil && names.Status == apiextensionsv1.ConditionFalse:
 		return v1alpha1.PhaseFailed, fmt.Sprintf("the names of CRD %q are not accepted: %s", crd.Name, names.Message)
 	case !apihelpers.IsCRDConditionTrue(crd, apiextensionsv1.Established):

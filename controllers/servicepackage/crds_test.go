@@ -23,7 +23,8 @@ func TestACRDIsHealthyOnceItIsServedUnderItsNames(t *testing.T) {
 		{"Former", "{type: NamesAccepted, status: 'False'}, " + established, v1alpha1.PhaseFailed},
 	} {
 		g, crd := NewWithT(t), &apiextensionsv1.CustomResourceDefinition{}
-		text := "{spec: {names: {kind: Lamp}}, status: {acceptedNames: {kind: " + test.kind + "}, conditions: [" + test.conditions + "]}}"
+		text := "{spec: {names: {kind: Lamp}}, status: {acceptedNames: {kind: " + test.kind + "}, " +
+			"conditions: [" + test.conditions + "]}}"
 		g.Expect(yaml.Unmarshal([]byte(text), crd)).To(Succeed())
 		phase, _ := health([]client.Object{crd})
 		g.Expect(phase).To(Equal(test.want), text)

@@ -25,7 +25,10 @@ func decodePayload(resources string) (*payload.Payload, error) {
 		return nil, err
 	}
 	// Other parts are never read, so they may hold anything.
-	for _, part := range []string{"customResourceDefinitions", "permissions", "workload.deployments", "workload.daemonSets", "workload.statefulSets"} {
+	for _, part := range []string{
+		"customResourceDefinitions", "permissions",
+		"workload.deployments", "workload.daemonSets", "workload.statefulSets",
+	} {
 		list, _ := fieldpath.Parse(part, nil).Lookup(parsed.Value)
 		if err := dropNulls(list); err != nil {
 			return nil, err
@@ -34,7 +37,7 @@ func decodePayload(resources string) (*payload.Payload, error) {
 	if err := quantity.Check(parsed.Value, reflect.TypeFor[payload.Payload]()); err != nil {
 		return nil, err
 	}
-	return typed[payload.Payload](parsed)
+	return decodeAs[payload.Payload](parsed)
 }
 
 // dropNulls makes a null field an absent one, as it is to the policy. A null
@@ -70,14 +73,14 @@ func decodeCRD(text string) (*apiextensionsv1.CustomResourceDefinition, error) {
 	if err != nil {
 		return nil, err
 	}
-	crd, err := typed[apiextensionsv1.CustomResourceDefinition](parsed)
+	crd, err := decodeAs[apiextensionsv1.CustomResourceDefinition](parsed)
 	if err == nil && crd.GroupVersionKind() != crdKind {
 		return nil, fmt.Errorf("not an %s %s", crdKind.GroupVersion(), crdKind.Kind)
 	}
 	return crd, err
 }
 
-func typed[T any](parsed *language.Document) (*T, error) {
+func decodeAs[T any](parsed *language.Document) (*T, error) {
 	if _, isObject := parsed.Value.(map[string]any); !isObject {
 		return nil, errors.New("not an object")
 	}

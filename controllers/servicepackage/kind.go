@@ -36,7 +36,7 @@ func New() controllers.Reconciler {
 		Render: func(_ context.Context, _ *controllers.Cluster, pkg *servicePackage) ([]child.Child, error) {
 			if phase, due := announcement(pkg); due {
 				// Writing the phase brings the pass that does the work.
-				return nil, controllers.Problemf(controllers.Waiting, string(phase), "%s", messages[phase])
+				return nil, controllers.Waiting.Errorf(string(phase), "%s", messages[phase])
 			}
 			return render(pkg)
 		},

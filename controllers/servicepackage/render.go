@@ -32,24 +32,23 @@ func render(pkg *servicePackage) ([]child.Child, error) {
 			return nil, fmt.Errorf("decoding customResourceDefinitions[%d] of spec.resources: %w", i, err)
 		}
 		// An exported CRD carries the identity and the owners that it had in another cluster.
-		object := &apiextensionsv1.CustomResourceDefinition{
-			ObjectMeta: metav1.ObjectMeta{Name: crd.Name, Labels: crd.Labels, Annotations: crd.Annotations}, Spec: crd.Spec,
-		}
+		metadata := metav1.ObjectMeta{Name: crd.Name, Labels: crd.Labels, Annotations: crd.Annotations}
+		object := &apiextensionsv1.CustomResourceDefinition{ObjectMeta: metadata, Spec: crd.Spec}
 		children = append(children, child.Child{Object: object, Origins: origins, Shared: true})
 	}
-	for _, object := range slices.Concat(rights(pkg, content.Permissions), workloads(pkg, content.Workload)) {
+	for _, object := range slices.Concat(rbacObjects(pkg, content.Permissions), workloads(pkg, content.Workload)) {
 		children = append(children, child.Child{Object: object, Origins: origins})
 	}
 	return children, nil
 }
 
-// rights puts the bindings last, so that none is made to a stranger's account or role.
-func rights(pkg *servicePackage, permissions []payload.Permission) []client.Object {
+// rbacObjects puts the bindings last, so that none is made to a foreign account or role.
+func rbacObjects(pkg *servicePackage, permissions []payload.Permission) []client.Object {
 	var accounts, roles, bindings []client.Object
 	for _, permission := range permissions {
 		account := permission.ServiceAccountName
 		role := pkg.Name + "-cr-" + account
-		accounts = append(accounts, &corev1.ServiceAccount{ObjectMeta: beside(pkg, account)})
+		accounts = append(accounts, &corev1.ServiceAccount{ObjectMeta: childMeta(pkg, account)})
 		roles = append(roles, &rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: role}, Rules: permission.Rules})
 		bindings = append(bindings, &rbacv1.ClusterRoleBinding{
 			ObjectMeta: metav1.ObjectMeta{Name: pkg.Name + "-crb-" + account},
@@ -64,19 +63,19 @@ func workloads(pkg *servicePackage, entries payload.Workloads) []client.Object {
 	var objects []client.Object
 	for _, entry := range entries.Deployments {
 		child.DropRepeats(&entry.Spec.Template.Spec)
-		objects = append(objects, &appsv1.Deployment{ObjectMeta: beside(pkg, entry.Name), Spec: entry.Spec})
+		objects = append(objects, &appsv1.Deployment{ObjectMeta: childMeta(pkg, entry.Name), Spec: entry.Spec})
 	}
 	for _, entry := range entries.DaemonSets {
 		child.DropRepeats(&entry.Spec.Template.Spec)
-		objects = append(objects, &appsv1.DaemonSet{ObjectMeta: beside(pkg, entry.Name), Spec: entry.Spec})
+		objects = append(objects, &appsv1.DaemonSet{ObjectMeta: childMeta(pkg, entry.Name), Spec: entry.Spec})
 	}
 	for _, entry := range entries.StatefulSets {
 		child.DropRepeats(&entry.Spec.Template.Spec)
-		objects = append(objects, &appsv1.StatefulSet{ObjectMeta: beside(pkg, entry.Name), Spec: entry.Spec})
+		objects = append(objects, &appsv1.StatefulSet{ObjectMeta: childMeta(pkg, entry.Name), Spec: entry.Spec})
 	}
 	return objects
 }
 
-func beside(pkg *servicePackage, name string) metav1.ObjectMeta {
+func childMeta(pkg *servicePackage, name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: pkg.Namespace, Name: name}
 }

@@ -25,7 +25,8 @@ func TestChildrenComeInOrder(t *testing.T) {
 		"workload": {"statefulSets": [{"name": "s"}], "daemonSets": [{"name": "d"}], "deployments": [{"name": "w"}]},
 		"permissions": [{"serviceAccountName": "a", "rules": null}],
 		"customResourceDefinitions": [
-			"{\"apiVersion\": \"apiextensions.k8s.io\\/v1\", \"kind\": \"CustomResourceDefinition\", \"metadata\": {\"name\": \"c\", \"namespace\": \"x\"}}"
+			"{\"apiVersion\": \"apiextensions.k8s.io\\/v1\", ` +
+		`\"kind\": \"CustomResourceDefinition\", \"metadata\": {\"name\": \"c\", \"namespace\": \"x\"}}"
 		]}`))
 	g.Expect(err).NotTo(HaveOccurred())
 	var names []string
@@ -33,8 +34,13 @@ func TestChildrenComeInOrder(t *testing.T) {
 		names = append(names, fmt.Sprintf("%T %s/%s", c.Object, c.Object.GetNamespace(), c.Object.GetName()))
 	}
 	g.Expect(names).To(Equal([]string{
-		"*v1.CustomResourceDefinition /c", "*v1.ServiceAccount ns/a", "*v1.ClusterRole /p-cr-a", "*v1.ClusterRoleBinding /p-crb-a",
-		"*v1.Deployment ns/w", "*v1.DaemonSet ns/d", "*v1.StatefulSet ns/s",
+		"*v1.CustomResourceDefinition /c",
+		"*v1.ServiceAccount ns/a",
+		"*v1.ClusterRole /p-cr-a",
+		"*v1.ClusterRoleBinding /p-crb-a",
+		"*v1.Deployment ns/w",
+		"*v1.DaemonSet ns/d",
+		"*v1.StatefulSet ns/s",
 	}))
 }
 

@@ -24,12 +24,15 @@ func status(pkg *servicePackage, outcome controllers.Outcome) controllers.Readin
 		reason = upgradeReason
 	}
 	if phase != pkg.Status.Phase || reason != pkg.Status.Reason {
-		pkg.Status.Phase, pkg.Status.Reason, pkg.Status.LastScheduleTime = phase, reason, new(metav1.Now())
+		pkg.Status.Phase, pkg.Status.Reason = phase, reason
+		pkg.Status.LastScheduleTime = new(metav1.Now())
 	}
-	if outcome.Reason == string(v1alpha1.PhasePending) || phase == v1alpha1.PhaseSucceeded || phase == v1alpha1.PhaseDeleted {
+	done := phase == v1alpha1.PhaseSucceeded || phase == v1alpha1.PhaseDeleted
+	if done || outcome.Reason == string(v1alpha1.PhasePending) {
 		pkg.Status.CurrentVersion = pkg.Spec.Version
 	}
-	if phase == v1alpha1.PhaseRunning && slices.ContainsFunc(controllers.OfType[*appsv1.DaemonSet](outcome.Children), uncounted) {
+	daemonSets := controllers.OfType[*appsv1.DaemonSet](outcome.Children)
+	if phase == v1alpha1.PhaseRunning && slices.ContainsFunc(daemonSets, uncounted) {
 		return controllers.Readiness{Reason: string(phase), Message: "a DaemonSet has yet to count its nodes"}
 	}
 	return controllers.Readiness{
@@ -68,7 +71,7 @@ func removable(child client.Object) bool {
 	return child.GetObjectKind().GroupVersionKind() != crdKind
 }
 
-// health judges the CRDs and the children of a pass that has applied them all, so none is missing. The worst phase wins.
+// health judges the CRDs and children of a pass that has applied them all, so none is missing. The worst phase wins.
 func health(objects []client.Object) (phase v1alpha1.Phase, reason string) {
 	phase = v1alpha1.PhaseRunning
 	var faults []string
@@ -77,7 +80,8 @@ func health(objects []client.Object) (phase v1alpha1.Phase, reason string) {
 		if own == v1alpha1.PhaseRunning {
 			continue
 		}
-		if faults = append(faults, fault); phase != v1alpha1.PhaseFailed {
+		faults = append(faults, fault)
+		if phase != v1alpha1.PhaseFailed {
 			phase = own
 		}
 	}
@@ -110,4 +114,51 @@ func replicas(child client.Object) (kind string, ready, wanted int32) {
 		return "StatefulSet", w.Status.ReadyReplicas, ptr.Deref(w.Spec.Replicas, 1)
 	}
 	return "", 0, 0
+}
+
+// messages describe the phases in which nothing is at fault.
+var messages = map[v1alpha1.Phase]string{
+	v1alpha1.PhasePending:   "the package is being installed",
+	v1alpha1.PhaseUpgrading: "the package is being upgraded",
+	v1alpha1.PhaseSucceeded: "everything is applied",
+	v1alpha1.PhaseRunning:   "every workload is ready",
+	v1alpha1.PhaseDeleting:  "the package is being uninstalled",
+	v1alpha1.PhaseDeleted:   "the package is uninstalled",
+}
+
+// uninstalled tells a version that was cleared from one that was never set.
+func uninstalled(pkg *servicePackage) bool {
+	return pkg.Spec.Version == "" && (pkg.Status.CurrentVersion != "" || removing(pkg.Status.Phase))
+}
+
+func removing(phase v1alpha1.Phase) bool {
+	return phase == v1alpha1.PhaseDeleting || phase == v1alpha1.PhaseDeleted
+}
+
+func installing(phase v1alpha1.Phase) bool {
+	return phase == v1alpha1.PhasePending || phase == v1alpha1.PhaseUpgrading
+}
+
+// announcement returns the phase that must be written before any child is touched.
+func announcement(pkg *servicePackage) (phase v1alpha1.Phase, due bool) {
+	was := pkg.Status
+	switch {
+	case uninstalled(pkg):
+		return v1alpha1.PhaseDeleting, !removing(was.Phase)
+	case was.Phase == "", removing(was.Phase), was.CurrentVersion == "" && stoppedEarly(pkg):
+		return v1alpha1.PhasePending, true
+	case pkg.Spec.Version == was.CurrentVersion:
+		return "", false
+	}
+	// Retries of a failed upgrade are not announced, or the two phases would alternate for ever.
+	retry := was.Phase == v1alpha1.PhaseFailed && was.ObservedGeneration == pkg.Generation && !stoppedEarly(pkg)
+	return v1alpha1.PhaseUpgrading, was.Phase != v1alpha1.PhaseUpgrading && !retry
+}
+
+// stoppedEarly reports whether the last pass ended before it came to the children.
+func stoppedEarly(pkg *servicePackage) bool {
+	return slices.ContainsFunc(pkg.Status.Conditions, func(c metav1.Condition) bool {
+		return c.Reason == controllers.ReasonNotAdmitted || c.Reason == controllers.ReasonResubmitFailed ||
+			c.Reason == controllers.ReasonAddFinalizerFailed
+	})
 }

@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/keyring"
 )
 
@@ -38,7 +38,7 @@ func New() controllers.Reconciler {
 }
 
 // Setup adds the records' reconciler and the shared loop to mgr.
-func (r *reconciler) Setup(ctx context.Context, mgr manager.Manager, key keyring.Key) error {
+func (r *reconciler) Setup(ctx context.Context, mgr *discovery.Manager, key keyring.Key) error {
 	cached, err := newView(ctx, mgr, key)
 	if err != nil {
 		return err

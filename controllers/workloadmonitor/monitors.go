@@ -6,9 +6,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
+	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/internal/keyring"
 	"upfront.dev/upfront/internal/stamp"
 )
@@ -30,12 +30,6 @@ func newStoredMonitor(raw *unstructured.Unstructured, key keyring.Key) *storedMo
 	return &storedMonitor{raw: raw, key: key, name: raw.GetName(), selector: selector}
 }
 
-func emptyRawMonitor() *unstructured.Unstructured {
-	raw := &unstructured.Unstructured{}
-	raw.SetGroupVersionKind(monitorKind)
-	return raw
-}
-
 func (m *storedMonitor) selects(set labels.Set) bool {
 	return labels.ValidatedSetSelector(m.selector).Matches(set)
 }
@@ -43,22 +37,21 @@ func (m *storedMonitor) selects(set labels.Set) bool {
 // admitted returns the monitor if admission has stamped it, or nil. It checks on
 // first use, since a record concerns few of its namespace's monitors.
 func (m *storedMonitor) admitted() *v1alpha1.WorkloadMonitor {
-	if !m.checked {
-		m.checked = true
-		monitor := &v1alpha1.WorkloadMonitor{}
-		if stamp.Valid(m.key, m.raw) && runtime.DefaultUnstructuredConverter.FromUnstructured(m.raw.Object, monitor) == nil {
+	if !m.checked && stamp.Valid(m.key, m.raw) {
+		if monitor, err := controllers.Decode[*v1alpha1.WorkloadMonitor](m.raw.Object); err == nil {
 			m.decoded = monitor
 		}
 	}
+	m.checked = true
 	return m.decoded
 }
 
 // monitors are those of one namespace.
 type monitors []*storedMonitor
 
-// supplier returns the admitted monitor that labels the record of a source, or nil:
+// bestMatch returns the admitted monitor that labels the record of a source, or nil:
 // of those that select it, the one with the most pairs and then the smallest name.
-func (all monitors) supplier(set labels.Set) *v1alpha1.WorkloadMonitor {
+func (all monitors) bestMatch(set labels.Set) *v1alpha1.WorkloadMonitor {
 	var best *storedMonitor
 	for _, m := range all {
 		if !m.selects(set) || m.admitted() == nil {

@@ -8,12 +8,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/client-go/util/workqueue"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
@@ -22,18 +21,18 @@ import (
 	"upfront.dev/upfront/internal/child"
 )
 
-type queue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
 // progress tells a monitor how far its records have been written.
 type progress struct {
 	view    view
 	failure func(record client.ObjectKey) error
 	// passes is the shared loop's queue. It is set before the first pass.
-	passes queue
+	passes controllers.Queue
 }
 
 // check is the kind's Render. It returns no children, and an error unless the records are current.
-func (p *progress) check(ctx context.Context, _ *controllers.Cluster, monitor *v1alpha1.WorkloadMonitor) ([]child.Child, error) {
+func (p *progress) check(
+	ctx context.Context, _ *controllers.Cluster, monitor *v1alpha1.WorkloadMonitor,
+) ([]child.Child, error) {
 	key := client.ObjectKeyFromObject(monitor)
 	records, err := p.view.records(ctx, key, monitor.Spec.Selector)
 	if err != nil {
@@ -47,13 +46,14 @@ func (p *progress) check(ctx context.Context, _ *controllers.Cluster, monitor *v
 		}
 	}
 	if failure != nil {
-		return nil, &controllers.Problem{State: controllers.Failed, Reason: controllers.ReasonApplyFailed, Err: failure}
+		return nil, controllers.Failed.Errorf(controllers.ReasonApplyFailed, "%w", failure)
 	}
 
 	all, err := p.view.monitors(ctx, monitor.Namespace)
 	if err != nil {
 		return nil, err
 	}
+	selector := labels.ValidatedSetSelector(monitor.Spec.Selector)
 	var taken []string
 	pending := false
 	for record := range records {
@@ -62,7 +62,7 @@ func (p *progress) check(ctx context.Context, _ *controllers.Cluster, monitor *v
 			return nil, err
 		}
 		pending = pending || next.action != leave
-		if next.unrecorded != nil && labels.ValidatedSetSelector(monitor.Spec.Selector).Matches(labels.Set(next.unrecorded.GetLabels())) {
+		if next.unrecorded != nil && selector.Matches(labels.Set(next.unrecorded.GetLabels())) {
 			taken = append(taken, record.Name)
 		}
 	}
@@ -74,7 +74,7 @@ func (p *progress) check(ctx context.Context, _ *controllers.Cluster, monitor *v
 	case len(taken) > 0:
 		return nil, namesTaken(taken)
 	case pending:
-		return nil, controllers.Problemf(controllers.Waiting, reasonRecordsPending, "some Workloads are yet to be written")
+		return nil, controllers.Waiting.Errorf(reasonRecordsPending, "some Workloads are yet to be written")
 	}
 	return nil, nil
 }
@@ -85,43 +85,45 @@ func namesTaken(names []string) error {
 	if len(names) > 1 {
 		message += fmt.Sprintf(" (%d in all)", len(names))
 	}
-	return controllers.Problemf(controllers.Stalled, reasonNameTaken, "%s; delete it, or stop selecting its source", message)
+	return controllers.Stalled.Errorf(reasonNameTaken, "%s; delete it, or stop selecting its source", message)
 }
 
 // schedule puts off a pass, so that it covers many changes and usually finds the records written.
 // The delay grows as a pass's cost does, so no monitor takes more than a fixed share of a core.
-func schedule(passes queue, monitor client.ObjectKey, size int64) {
+func schedule(passes controllers.Queue, monitor client.ObjectKey, size int64) {
 	const base, perObject = 200 * time.Millisecond, 200 * time.Microsecond
 	passes.AddAfter(reconcile.Request{NamespacedName: monitor}, base+time.Duration(size)*perObject)
 }
 
 // watches is the kind's Watches.
-func (p *progress) watches(mgr manager.Manager, _ controllers.Lister[*v1alpha1.WorkloadMonitor]) []source.Source {
+func (p *progress) watches(informers cache.Cache) []source.Source {
 	wake := handler.Funcs{
-		CreateFunc: func(ctx context.Context, e event.CreateEvent, q queue) { p.wake(ctx, q, e.Object) },
-		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q queue) { p.wake(ctx, q, e.ObjectOld, e.ObjectNew) },
-		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q queue) { p.wake(ctx, q, e.Object) },
+		CreateFunc: func(ctx context.Context, e event.CreateEvent, q controllers.Queue) { p.wake(ctx, q, e.Object) },
+		UpdateFunc: func(ctx context.Context, e event.UpdateEvent, q controllers.Queue) {
+			p.wake(ctx, q, e.ObjectOld, e.ObjectNew)
+		},
+		DeleteFunc: func(ctx context.Context, e event.DeleteEvent, q controllers.Queue) { p.wake(ctx, q, e.Object) },
 	}
-	sources := []source.Source{source.Func(func(_ context.Context, passes queue) error {
+	sources := []source.Source{source.Func(func(_ context.Context, passes controllers.Queue) error {
 		p.passes = passes
 		return nil
 	})}
 	for _, t := range sourceTypes {
-		sources = append(sources, source.Kind[client.Object](mgr.GetCache(), t.empty(), wake))
+		sources = append(sources, source.Kind[client.Object](informers, t.empty(), wake))
 	}
 	return append(sources, source.Kind[client.Object](p.view.workloads, &v1alpha1.Workload{}, wake))
 }
 
 // wake schedules the monitors that any version of a source or record concerns. A record has its source's labels.
-func (p *progress) wake(ctx context.Context, passes queue, versions ...client.Object) {
+func (p *progress) wake(ctx context.Context, passes controllers.Queue, versions ...client.Object) {
 	namespace := versions[0].GetNamespace()
 	all, err := p.view.monitors(ctx, namespace)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Listing monitors to wake", "namespace", namespace)
 	}
 	if record, isRecord := versions[0].(*v1alpha1.Workload); isRecord && !isOurs(record) {
-		// A foreign Workload lacks those labels, and may stand in a record's way. A cache that fails has been logged above.
-		if source, _ := p.view.originOf(ctx, client.ObjectKeyFromObject(record)); source != nil {
+		// A foreign Workload lacks those labels, and may be in a record's way. A failing cache is logged above.
+		if source, _ := p.view.sourceOf(ctx, client.ObjectKeyFromObject(record)); source != nil {
 			versions = append(versions, source)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -24,6 +23,7 @@ import (
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // recordReconciler writes the records. A pass reads only the cache, and writes at most once.
@@ -38,16 +38,20 @@ func (r *recordReconciler) setup(mgr manager.Manager) error {
 	records := source.Kind[client.Object](r.view.workloads, &v1alpha1.Workload{}, &handler.EnqueueRequestForObject{})
 	b := builder.ControllerManagedBy(mgr).Named("workload").WatchesRawSource(records).WithOptions(controller.Options{
 		MaxConcurrentReconciles: 8, ReconciliationTimeout: time.Minute,
-		RateLimiter: workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](100*time.Millisecond, time.Minute),
+		RateLimiter: controllers.Backoff(time.Minute),
 	})
 	for _, t := range sourceTypes {
-		b.Watches(t.empty(), handler.EnqueueRequestsFromMapFunc(func(_ context.Context, changed client.Object) []reconcile.Request {
+		wake := func(_ context.Context, changed client.Object) []reconcile.Request {
 			return []reconcile.Request{{NamespacedName: t.recordKey(changed)}}
-		}))
+		}
+		b.Watches(t.empty(), handler.EnqueueRequestsFromMapFunc(wake))
 	}
 	// A monitor's status follows its Pods, and must not bring a pass over all their records.
-	beyondStatus := predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool { return !controllers.OnlyStatusChanged(e.ObjectOld, e.ObjectNew) }}
-	return b.Watches(emptyRawMonitor(), handler.EnqueueRequestsFromMapFunc(r.recordsOf), builder.WithPredicates(beyondStatus)).Complete(r)
+	beyondStatus := builder.WithPredicates(predicate.Funcs{UpdateFunc: func(e event.UpdateEvent) bool {
+		return !controllers.OnlyStatusChanged(e.ObjectOld, e.ObjectNew)
+	}})
+	b.Watches(untyped.Object(monitorKind), handler.EnqueueRequestsFromMapFunc(r.recordsOf), beyondStatus)
+	return b.Complete(r)
 }
 
 func (r *recordReconciler) recordsOf(ctx context.Context, raw client.Object) []reconcile.Request {
@@ -73,11 +77,13 @@ func (r *recordReconciler) Reconcile(ctx context.Context, request reconcile.Requ
 		return reconcile.Result{}, err
 	}
 	if next.ignored != nil {
-		log.FromContext(ctx).Info("Ignoring what is malformed in the Pod's annotation", "annotation", resourcesAnnotation, "fault", next.ignored.Error())
+		log.FromContext(ctx).Info("Ignoring what is malformed in the Pod's annotation",
+			"annotation", resourcesAnnotation, "fault", next.ignored.Error())
 	}
 
 	var result reconcile.Result
-	switch err := r.write(ctx, next); {
+	err = r.write(ctx, next)
+	switch {
 	case err == nil, apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
 	case apierrors.IsConflict(err), apierrors.IsAlreadyExists(err), apierrors.IsNotFound(err):
 		// The cache is behind, or a quota was being updated. Only the first brings an event.
@@ -107,8 +113,8 @@ func (r *recordReconciler) write(ctx context.Context, next step) error {
 		seen := client.Preconditions{UID: &next.record.UID, ResourceVersion: &next.record.ResourceVersion}
 		err := r.writer.Delete(ctx, next.record, seen)
 		if err == nil {
-			log.FromContext(ctx).Info("Deleted a Workload whose source no monitor selects", "workload", next.record.Name,
-				"uid", next.record.UID, "monitor", next.record.Labels[monitorLabel])
+			log.FromContext(ctx).Info("Deleted a Workload whose source no monitor selects",
+				"workload", next.record.Name, "uid", next.record.UID, "monitor", next.record.Labels[monitorLabel])
 		}
 		return client.IgnoreNotFound(err)
 	default:
@@ -121,4 +127,34 @@ func (r *recordReconciler) failure(record client.ObjectKey) error {
 	stored, _ := r.failures.Load(record)
 	err, _ := stored.(error)
 	return err
+}
+
+// mutations remembers the records that mutating admission has changed as they were written. Writing
+// one again would give the same result, so it counts as current until it or its source changes.
+type mutations struct {
+	// byRecord holds a mutation for each such client.ObjectKey.
+	byRecord sync.Map
+}
+
+type mutation struct {
+	sent          *v1alpha1.Workload
+	storedVersion string
+}
+
+func (m *mutations) observe(sent, stored *v1alpha1.Workload) {
+	key := client.ObjectKeyFromObject(sent)
+	if sameRecord(sent, stored) {
+		m.forget(key)
+	} else {
+		m.byRecord.Store(key, mutation{sent, stored.ResourceVersion})
+	}
+}
+
+func (m *mutations) forget(record client.ObjectKey) { m.byRecord.Delete(record) }
+
+// repeats reports whether an update is the very one that led to the version which it would replace.
+func (m *mutations) repeats(update *v1alpha1.Workload) bool {
+	known, _ := m.byRecord.Load(client.ObjectKeyFromObject(update))
+	last, found := known.(mutation)
+	return found && last.storedVersion == update.ResourceVersion && sameRecord(last.sent, update)
 }

@@ -17,7 +17,7 @@ import (
 const (
 	labelPrefix  = "workloads.cozystack.io/"
 	monitorLabel = labelPrefix + "monitor"
-	// managedLabelsAnnotation lists the keys of the labels that upfront has set on a record, so that it removes no others.
+	// managedLabelsAnnotation lists the labels that upfront has set on a record, so that it removes no others.
 	managedLabelsAnnotation = "upfront.dev/managed-labels"
 )
 
@@ -29,7 +29,9 @@ var kubeVirtLabels = map[string]string{
 
 // render returns the record of source. What is not ours in stored, which may be nil, is
 // kept: labels, annotations, finalizers and other owners. The result shares memory with stored.
-func render(monitor *v1alpha1.WorkloadMonitor, source *origin, used usage, stored *v1alpha1.Workload) *v1alpha1.Workload {
+func render(
+	monitor *v1alpha1.WorkloadMonitor, source *sourceObject, used usage, stored *v1alpha1.Workload,
+) *v1alpha1.Workload {
 	record := &v1alpha1.Workload{Status: v1alpha1.WorkloadStatus{
 		Kind: monitor.Spec.Kind, Type: monitor.Spec.Type, Resources: used.resources, Operational: used.operational,
 	}}
@@ -42,16 +44,18 @@ func render(monitor *v1alpha1.WorkloadMonitor, source *origin, used usage, store
 	record.OwnerReferences = owners(source, record.OwnerReferences)
 	managed := recordLabels(monitor, source)
 	record.Labels = child.Merge(othersLabels(record), managed)
-	record.Annotations = child.Merge(record.Annotations, map[string]string{
-		managedLabelsAnnotation: strings.Join(slices.Sorted(maps.Keys(managed)), ","),
-	})
+	record.Annotations = child.Merge(record.Annotations, map[string]string{managedLabelsAnnotation: keyList(managed)})
 	if stored != nil && !isOurs(stored) {
 		record.Annotations[adoptedAnnotation] = string(stored.UID)
 	}
 	return record
 }
 
-// othersLabels returns the labels that somebody else has added to record. In the cache, every record has the annotation.
+func keyList(labels map[string]string) string {
+	return strings.Join(slices.Sorted(maps.Keys(labels)), ",")
+}
+
+// othersLabels returns the labels that somebody else has added to record. Every cached record has the annotation.
 func othersLabels(record *v1alpha1.Workload) map[string]string {
 	labels := maps.Clone(record.Labels)
 	for key := range strings.SplitSeq(record.Annotations[managedLabelsAnnotation], ",") {
@@ -60,7 +64,7 @@ func othersLabels(record *v1alpha1.Workload) map[string]string {
 	return labels
 }
 
-func recordLabels(monitor *v1alpha1.WorkloadMonitor, source *origin) map[string]string {
+func recordLabels(monitor *v1alpha1.WorkloadMonitor, source *sourceObject) map[string]string {
 	labels := map[string]string{}
 	for key, value := range monitor.Labels {
 		if strings.HasPrefix(key, labelPrefix) {
@@ -71,7 +75,8 @@ func recordLabels(monitor *v1alpha1.WorkloadMonitor, source *origin) map[string]
 	labels[monitorLabel] = monitor.Name
 	if source.of == podType {
 		for annotation, label := range kubeVirtLabels {
-			if value, found := source.GetAnnotations()[annotation]; found && len(validation.IsValidLabelValue(value)) == 0 {
+			value, found := source.GetAnnotations()[annotation]
+			if found && len(validation.IsValidLabelValue(value)) == 0 {
 				labels[label] = value
 			}
 		}
@@ -80,7 +85,7 @@ func recordLabels(monitor *v1alpha1.WorkloadMonitor, source *origin) map[string]
 }
 
 // owners puts source among stored, in place of any earlier object of its name.
-func owners(source *origin, stored []metav1.OwnerReference) []metav1.OwnerReference {
+func owners(source *sourceObject, stored []metav1.OwnerReference) []metav1.OwnerReference {
 	own := metav1.OwnerReference{
 		APIVersion: "v1", Kind: source.of.kind, Name: source.GetName(), UID: source.GetUID(),
 		Controller: new(false), BlockOwnerDeletion: new(true),
@@ -96,7 +101,8 @@ func owners(source *origin, stored []metav1.OwnerReference) []metav1.OwnerRefere
 }
 
 func sameRecord(a, b *v1alpha1.Workload) bool {
-	return a.Status.Kind == b.Status.Kind && a.Status.Type == b.Status.Type && a.Status.Operational == b.Status.Operational &&
+	return a.Status.Kind == b.Status.Kind && a.Status.Type == b.Status.Type &&
+		a.Status.Operational == b.Status.Operational &&
 		maps.EqualFunc(a.Status.Resources, b.Status.Resources, sameQuantity) &&
 		a.Annotations[managedLabelsAnnotation] == b.Annotations[managedLabelsAnnotation] &&
 		a.Annotations[adoptedAnnotation] == b.Annotations[adoptedAnnotation] &&

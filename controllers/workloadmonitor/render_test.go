@@ -16,7 +16,9 @@ import (
 type amounts = map[string]v1alpha1.Quantity
 
 func TestTheAnnotationOverridesSummedRequests(t *testing.T) {
-	c := corev1.Container{Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse("250m")}}}
+	c := corev1.Container{
+		Resources: corev1.ResourceRequirements{Requests: corev1.ResourceList{"cpu": resource.MustParse("250m")}},
+	}
 	pod := &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{c, c}, InitContainers: []corev1.Container{c}}}
 	for annotation, want := range map[string]amounts{
 		`{"cpu": "2", "gpu": "1"}`:    {"cpu": "2", "gpu": "1"},
@@ -33,12 +35,15 @@ func TestAClaimWithoutAClassIsOfTheDefault(t *testing.T) {
 	claim := &corev1.PersistentVolumeClaim{}
 	claim.Status.Capacity = corev1.ResourceList{"storage": resource.MustParse("1Gi")}
 	for _, claim.Spec.StorageClassName = range []*string{nil, new("")} {
-		NewWithT(t).Expect(usageOf(claim).resources).To(Equal(amounts{"default.storageclass.storage.k8s.io/requests.storage": "1Gi"}))
+		NewWithT(
+			t,
+		).Expect(usageOf(claim).resources).
+			To(Equal(amounts{"default.storageclass.storage.k8s.io/requests.storage": "1Gi"}))
 	}
 }
 
 func TestARecreatedSourceReplacesOnlyItsOwnReference(t *testing.T) {
-	source := &origin{&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "a", UID: "3"}}, podType}
+	source := &sourceObject{&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "a", UID: "3"}}, podType}
 	other := metav1.OwnerReference{APIVersion: "v1", Kind: "ConfigMap", Name: "a", UID: "2"}
 	stored := []metav1.OwnerReference{{APIVersion: "v1", Kind: "Pod", Name: "a", UID: "1"}, other, other}
 	NewWithT(t).Expect(owners(source, stored)).To(HaveExactElements(other, HaveField("UID", source.GetUID())))

@@ -14,28 +14,24 @@ import (
 // sourceType is a type of object that gets records.
 type sourceType struct {
 	kind, prefix string
-	empty        func() client.Object
-	emptyList    func() client.ObjectList
+	// object and list are empty, and are only ever copied.
+	object client.Object
+	list   client.ObjectList
 }
 
 var (
-	podType = &sourceType{
-		kind: "Pod", prefix: "pod-",
-		empty:     func() client.Object { return &corev1.Pod{} },
-		emptyList: func() client.ObjectList { return &corev1.PodList{} },
+	podType     = &sourceType{"Pod", "pod-", &corev1.Pod{}, &corev1.PodList{}}
+	sourceTypes = []*sourceType{
+		podType,
+		{"PersistentVolumeClaim", "pvc-", &corev1.PersistentVolumeClaim{}, &corev1.PersistentVolumeClaimList{}},
+		{"Service", "svc-", &corev1.Service{}, &corev1.ServiceList{}},
 	}
-	claimType = &sourceType{
-		kind: "PersistentVolumeClaim", prefix: "pvc-",
-		empty:     func() client.Object { return &corev1.PersistentVolumeClaim{} },
-		emptyList: func() client.ObjectList { return &corev1.PersistentVolumeClaimList{} },
-	}
-	serviceType = &sourceType{
-		kind: "Service", prefix: "svc-",
-		empty:     func() client.Object { return &corev1.Service{} },
-		emptyList: func() client.ObjectList { return &corev1.ServiceList{} },
-	}
-	sourceTypes = []*sourceType{podType, claimType, serviceType}
 )
+
+func (t *sourceType) empty() client.Object { return t.object.DeepCopyObject().(client.Object) }
+func (t *sourceType) emptyList() client.ObjectList {
+	return t.list.DeepCopyObject().(client.ObjectList)
+}
 
 // recordName is the prefixed name, shortened and given a hash if it is too long.
 func (t *sourceType) recordName(sourceName string) string {
@@ -52,20 +48,20 @@ func (t *sourceType) recordKey(object client.Object) client.ObjectKey {
 	return client.ObjectKey{Namespace: object.GetNamespace(), Name: t.recordName(object.GetName())}
 }
 
-// origin is a record's source, with its type.
-type origin struct {
+// sourceObject is a record's source, with its type.
+type sourceObject struct {
 	client.Object
 
 	of *sourceType
 }
 
 // hasNameOf reports whether owner is the source, or an earlier object of its name.
-func (o *origin) hasNameOf(owner metav1.OwnerReference) bool {
+func (o *sourceObject) hasNameOf(owner metav1.OwnerReference) bool {
 	return owner.APIVersion == "v1" && owner.Kind == o.of.kind && owner.Name == o.GetName()
 }
 
 // recordable is false for a Service that is no LoadBalancer.
-func (o *origin) recordable() bool {
+func (o *sourceObject) recordable() bool {
 	service, isService := o.Object.(*corev1.Service)
 	return !isService || service.Spec.Type == corev1.ServiceTypeLoadBalancer
 }

@@ -52,12 +52,14 @@ func usageOf(source client.Object) usage {
 	case *corev1.Service:
 		addresses := 0
 		for _, ingress := range source.Status.LoadBalancer.Ingress {
-			if u.operational = true; ingress.IP != "" {
+			u.operational = true
+			if ingress.IP != "" {
 				addresses++
 			}
 		}
 		pool := cmp.Or(source.Annotations[poolAnnotation], unnamed)
-		u.resources[pool+".ipaddresspool.metallb.io/requests.ipaddresses"] = v1alpha1.Quantity(strconv.Itoa(addresses))
+		name := pool + ".ipaddresspool.metallb.io/requests.ipaddresses"
+		u.resources[name] = v1alpha1.Quantity(strconv.Itoa(addresses))
 	}
 	return u
 }

@@ -3,12 +3,11 @@ package workloadmonitor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,6 +16,7 @@ import (
 	"upfront.dev/upfront/api/cozystack/v1alpha1"
 	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // shortenedIndex finds the sources whose names cannot be read from their records'.
@@ -46,7 +46,7 @@ func newView(ctx context.Context, mgr manager.Manager, key keyring.Key) (view, e
 	}
 	workloads, err := cache.New(mgr.GetConfig(), cache.Options{
 		HTTPClient: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(),
-		DefaultTransform: digestManagers, ReaderFailOnMissingInformer: true,
+		DefaultTransform: trimManagedFields, ReaderFailOnMissingInformer: true,
 	})
 	if err == nil {
 		_, err = workloads.GetInformer(ctx, &v1alpha1.Workload{})
@@ -54,7 +54,7 @@ func newView(ctx context.Context, mgr manager.Manager, key keyring.Key) (view, e
 	if err != nil {
 		return view{}, fmt.Errorf("watching Workload: %w", err)
 	}
-	return view{cache: informers, workloads: workloads, key: key, mutations: &mutations{}}, mgr.Add(earlyCache{workloads})
+	return view{informers, workloads, key, &mutations{}}, mgr.Add(earlyCache{workloads})
 }
 
 // earlyCache has the method by which a manager knows to fill a cache before it starts the controllers.
@@ -64,12 +64,10 @@ func (c earlyCache) GetCache() cache.Cache { return c.Cache }
 
 // monitors leaves out those that are being deleted.
 func (v view) monitors(ctx context.Context, namespace string) (monitors, error) {
-	var list unstructured.UnstructuredList
-	list.SetGroupVersionKind(monitorKind)
-	err := v.cache.List(ctx, &list, client.InNamespace(namespace), client.UnsafeDisableDeepCopy)
-	all := make(monitors, 0, len(list.Items))
-	for i := range list.Items {
-		if raw := &list.Items[i]; raw.GetDeletionTimestamp() == nil {
+	stored, err := untyped.List(ctx, v.cache, monitorKind, client.InNamespace(namespace))
+	all := make(monitors, 0, len(stored))
+	for i := range stored {
+		if raw := &stored[i]; raw.GetDeletionTimestamp() == nil {
 			all = append(all, newStoredMonitor(raw, v.key))
 		}
 	}
@@ -79,13 +77,15 @@ func (v view) monitors(ctx context.Context, namespace string) (monitors, error) 
 // plan says what the record of that key needs.
 func (v view) plan(ctx context.Context, all monitors, key client.ObjectKey) (step, error) {
 	stored := &v1alpha1.Workload{}
-	if err := v.workloads.Get(ctx, key, stored, client.UnsafeDisableDeepCopy); client.IgnoreNotFound(err) != nil {
+	err := v.workloads.Get(ctx, key, stored, client.UnsafeDisableDeepCopy)
+	if client.IgnoreNotFound(err) != nil {
 		return step{}, err
-	} else if err != nil {
+	}
+	if err != nil {
 		stored = nil
 		v.mutations.forget(key)
 	}
-	source, err := v.originOf(ctx, key)
+	source, err := v.sourceOf(ctx, key)
 	if err != nil {
 		return step{}, err
 	}
@@ -96,37 +96,37 @@ func (v view) plan(ctx context.Context, all monitors, key client.ObjectKey) (ste
 	return next, nil
 }
 
-// originOf returns the object whose record has that key, or nil.
-func (v view) originOf(ctx context.Context, record client.ObjectKey) (none *origin, _ error) {
-	for _, t := range sourceTypes {
-		if strings.HasPrefix(record.Name, t.prefix) {
-			source, found, err := v.source(ctx, t, record)
-			if !found {
-				return none, err
-			}
-			return &origin{source, t}, err
-		}
+// sourceOf returns the object whose record has that key, or nil.
+func (v view) sourceOf(ctx context.Context, record client.ObjectKey) (none *sourceObject, _ error) {
+	i := slices.IndexFunc(sourceTypes, func(t *sourceType) bool { return strings.HasPrefix(record.Name, t.prefix) })
+	if i < 0 {
+		return none, nil
 	}
-	return none, nil
-}
-
-func (v view) source(ctx context.Context, t *sourceType, record client.ObjectKey) (source client.Object, found bool, err error) {
-	source = t.empty()
+	t := sourceTypes[i]
+	source := t.empty()
 	key := client.ObjectKey{Namespace: record.Namespace, Name: strings.TrimPrefix(record.Name, t.prefix)}
-	if err = v.cache.Get(ctx, key, source, client.UnsafeDisableDeepCopy); err == nil || client.IgnoreNotFound(err) != nil {
-		return source, err == nil, err
+	err := v.cache.Get(ctx, key, source, client.UnsafeDisableDeepCopy)
+	if err == nil {
+		return &sourceObject{source, t}, nil
 	}
-	shortened, err := list(ctx, v.cache, t.emptyList(), record.Namespace, client.MatchingFields{shortenedIndex: record.Name})
+	if !apierrors.IsNotFound(err) {
+		return none, err
+	}
+	byRecord := client.MatchingFields{shortenedIndex: record.Name}
+	shortened, err := list(ctx, v.cache, t.emptyList(), record.Namespace, byRecord)
 	if len(shortened) == 0 {
-		return nil, false, err
+		return none, err
 	}
-	return shortened[0], true, err
+	return &sourceObject{shortened[0], t}, err
 }
 
 // records returns the keys of the records that concern a monitor: those that
 // name it, and those of the sources that it selects.
-func (v view) records(ctx context.Context, monitor client.ObjectKey, selector labels.Set) (sets.Set[client.ObjectKey], error) {
-	named, err := list(ctx, v.workloads, &v1alpha1.WorkloadList{}, monitor.Namespace, matching(labels.Set{monitorLabel: monitor.Name}))
+func (v view) records(
+	ctx context.Context, monitor client.ObjectKey, selector labels.Set,
+) (sets.Set[client.ObjectKey], error) {
+	byMonitor := matching(labels.Set{monitorLabel: monitor.Name})
+	named, err := list(ctx, v.workloads, &v1alpha1.WorkloadList{}, monitor.Namespace, byMonitor)
 	if err != nil {
 		return nil, err
 	}
@@ -147,20 +147,14 @@ func (v view) records(ctx context.Context, monitor client.ObjectKey, selector la
 }
 
 // pods is the kind's Observe.
-func (v view) pods(ctx context.Context, _ *controllers.Cluster, monitor *v1alpha1.WorkloadMonitor) ([]client.Object, error) {
-	return list(ctx, v.cache, podType.emptyList(), monitor.Namespace, matching(monitor.Spec.Selector))
+func (v view) pods(ctx context.Context, _ *controllers.Cluster, m *v1alpha1.WorkloadMonitor) ([]client.Object, error) {
+	return list(ctx, v.cache, podType.emptyList(), m.Namespace, matching(m.Spec.Selector))
 }
 
-func list(ctx context.Context, from client.Reader, into client.ObjectList, namespace string, filter client.ListOption) ([]client.Object, error) {
-	if err := from.List(ctx, into, client.InNamespace(namespace), filter, client.UnsafeDisableDeepCopy); err != nil {
-		return nil, err
-	}
-	objects := make([]client.Object, 0, meta.LenList(into))
-	err := meta.EachListItem(into, func(item runtime.Object) error {
-		objects = append(objects, item.(client.Object))
-		return nil
-	})
-	return objects, err
+func list(
+	ctx context.Context, from client.Reader, into client.ObjectList, namespace string, filter client.ListOption,
+) ([]client.Object, error) {
+	return controllers.ListObjects(ctx, from, into, client.InNamespace(namespace), filter, client.UnsafeDisableDeepCopy)
 }
 
 // matching compares labels as storedMonitor.selects does, whether or not they are well-formed.

@@ -8,10 +8,8 @@ package main
 import (
 	"encoding/json"
 	"log"
-	"maps"
 	"os"
 	"reflect"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -20,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"upfront.dev/upfront/api/kappital/payload"
+	"upfront.dev/upfront/internal/fieldpath"
 )
 
 // leaves are not described by their fields. The pod template is described once, not for each kind.
@@ -66,12 +65,8 @@ func shape(t reflect.Type) any {
 
 func fields(t reflect.Type) map[string]any {
 	shapes := map[string]any{}
-	for field := range t.Fields() {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-			shapes[name] = shape(field.Type)
-		} else if field.Anonymous {
-			maps.Copy(shapes, fields(field.Type))
-		}
+	for name, field := range fieldpath.JSONFields(t) {
+		shapes[name] = shape(field)
 	}
 	return shapes
 }

@@ -22,7 +22,8 @@ func Seal(key keyring.Key, manifest *unstructured.Unstructured) error {
 	if err != nil {
 		return err
 	}
-	manifest.SetAnnotations(Merge(manifest.GetAnnotations(), map[string]string{DigestAnnotation: key.Digest("child", content)}))
+	digest := map[string]string{DigestAnnotation: key.Digest("child", content)}
+	manifest.SetAnnotations(Merge(manifest.GetAnnotations(), digest))
 	return nil
 }
 
@@ -82,7 +83,8 @@ func coversElement(held *fieldpath.Set, element fieldpath.PathElement, content a
 	case []any:
 		elements := slices.AppendSeq(slices.Collect(inner.Children.All()), inner.Members.All())
 		for _, item := range node {
-			if !slices.ContainsFunc(elements, func(e fieldpath.PathElement) bool { return selects(e, item) && coversElement(inner, e, item) }) {
+			covers := func(e fieldpath.PathElement) bool { return selects(e, item) && coversElement(inner, e, item) }
+			if !slices.ContainsFunc(elements, covers) {
 				return false
 			}
 		}

@@ -23,5 +23,6 @@ func object(t *testing.T, metadata string) *metav1.PartialObjectMetadata {
 
 // entry is one of the managed fields, in flow style.
 func entry(manager, operation, fields string) string {
-	return "{manager: " + manager + ", operation: " + operation + ", apiVersion: v1, fieldsType: FieldsV1, fieldsV1: {" + fields + "}}"
+	return "{manager: " + manager + ", operation: " + operation +
+		", apiVersion: v1, fieldsType: FieldsV1, fieldsV1: {" + fields + "}}"
 }

@@ -18,7 +18,8 @@ var metadataField = fieldpath.FieldNameElement("metadata")
 
 // IsOurEntry reports whether entry records what upfront applied.
 func IsOurEntry(entry metav1.ManagedFieldsEntry) bool {
-	return entry.Manager == FieldManager && entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
+	return entry.Manager == FieldManager && entry.Operation == metav1.ManagedFieldsOperationApply &&
+		entry.Subresource == ""
 }
 
 // AppliedByUs reports whether upfront has applied live before.
@@ -51,12 +52,8 @@ func ourFields(live metav1.Object) *fieldpath.Set {
 }
 
 // Holds reports whether upfront has applied the field at a path of names, and nobody has changed it since.
-func Holds(live metav1.Object, names ...string) bool {
-	path := make(fieldpath.Path, len(names))
-	for i, name := range names {
-		path[i] = fieldpath.FieldNameElement(name)
-	}
-	return ourFields(live).Has(path)
+func Holds(live metav1.Object, names ...any) bool {
+	return ourFields(live).Has(fieldpath.MakePathOrDie(names...))
 }
 
 // OtherWriters names the managers that hold part of live's content. Those that

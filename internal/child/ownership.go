@@ -30,7 +30,7 @@ func (o Owner) Ownership(c Child, live metav1.Object) Ownership {
 		return o.hasNameOf(ref) && !o.hasUIDOf(ref)
 	})
 	switch {
-	case o.hasRival(live):
+	case o.hasOtherController(live):
 		return Foreign
 	case o.IsOwnerOf(live):
 		return Ours
@@ -57,7 +57,7 @@ func (o Owner) marks(c Child, live metav1.Object) bool {
 // owner's child. Only such objects are deleted. Labels, annotations and owner
 // references can all be copied, so none of them is proof on a copy.
 func (o Owner) Owns(live metav1.Object) bool {
-	if o.hasRival(live) || IsCopy(live) {
+	if o.hasOtherController(live) || IsCopy(live) {
 		return false
 	}
 	return o.IsOwnerOf(live) || (live.GetNamespace() == "" && o.applied(live))
@@ -68,9 +68,10 @@ func (o Owner) Orphaned(live metav1.Object) bool {
 	return live.GetNamespace() == o.Object.GetNamespace() && !o.IsOwnerOf(live) && o.applied(live)
 }
 
-// IsOwnerOf reports whether live has an owner reference that makes it a child. Without a Label that takes a controller reference.
+// IsOwnerOf reports whether live has a controller reference to the owner or, given a Label, any owner reference.
 func (o Owner) IsOwnerOf(live metav1.Object) bool {
-	return metav1.IsControlledBy(live, o.Object) || (o.Label != "" && slices.ContainsFunc(live.GetOwnerReferences(), o.hasUIDOf))
+	referenced := slices.ContainsFunc(live.GetOwnerReferences(), o.hasUIDOf)
+	return metav1.IsControlledBy(live, o.Object) || (o.Label != "" && referenced)
 }
 
 // applied reports whether the API server has recorded that upfront itself put the owner's label on live.
@@ -79,11 +80,12 @@ func (o Owner) applied(live metav1.Object) bool {
 	if uid, recorded := live.GetAnnotations()[OwnerUIDAnnotation]; recorded && uid != string(o.Object.GetUID()) {
 		return false
 	}
-	return o.Label != "" && live.GetLabels()[o.Label] == o.Object.GetName() && Holds(live, "metadata", "labels", o.Label)
+	labelled := o.Label != "" && live.GetLabels()[o.Label] == o.Object.GetName()
+	return labelled && Holds(live, "metadata", "labels", o.Label)
 }
 
-// hasRival reports whether something controls live that is neither this owner nor an earlier one of its name.
-func (o Owner) hasRival(live metav1.Object) bool {
+// hasOtherController reports whether live's controller is neither this owner nor an earlier one of its name.
+func (o Owner) hasOtherController(live metav1.Object) bool {
 	controller := metav1.GetControllerOfNoCopy(live)
 	return controller != nil && !o.hasUIDOf(*controller) && !o.hasNameOf(*controller)
 }
@@ -91,7 +93,8 @@ func (o Owner) hasRival(live metav1.Object) bool {
 func (o Owner) hasUIDOf(ref metav1.OwnerReference) bool { return ref.UID == o.Object.GetUID() }
 
 func (o Owner) hasNameOf(ref metav1.OwnerReference) bool {
-	return ref.Name == o.Object.GetName() && schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind() == o.Kind.GroupKind()
+	kind := schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind()
+	return ref.Name == o.Object.GetName() && kind == o.Kind.GroupKind()
 }
 
 // IsCopy reports whether live was made from a child, by hand or from a backup, and not applied since.

@@ -20,8 +20,8 @@ const (
 )
 
 // ErrContended says that a write was put off.
-var ErrContended = errors.New("another writer keeps undoing upfront's changes, so they are repeated only every " + interval.String() +
-	"; `kubectl get --show-managed-fields -o yaml` names that writer")
+var ErrContended = errors.New("another writer keeps undoing upfront's changes, so they are repeated only every " +
+	interval.String() + "; `kubectl get --show-managed-fields -o yaml` names that writer")
 
 // Limiter limits how often one desired state is written to one object. The zero value is ready.
 type Limiter struct {

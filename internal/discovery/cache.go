@@ -62,7 +62,10 @@ type entry struct {
 
 // New returns a cache that asks through client, which is that of a discovery client.
 func New(client rest.Interface) *Cache {
-	return &Cache{client: client, clock: clock.RealClock{}, entries: map[schema.GroupVersion]entry{}, changed: map[string]time.Time{}}
+	return &Cache{
+		client: client, clock: clock.RealClock{},
+		entries: map[schema.GroupVersion]entry{}, changed: map[string]time.Time{},
+	}
 }
 
 // Lookup returns the resource of kind. With an error it returns the last one known,
@@ -82,8 +85,9 @@ func (c *Cache) LookupAnyVersion(ctx context.Context, kind schema.GroupVersionKi
 		return resource, err
 	}
 	group, err := c.entry(ctx, schema.GroupVersion{Group: kind.Group})
-	for _, kind.Version = range group.versions {
-		if resource, err = c.Lookup(ctx, kind); err != nil || resource.Served() {
+	for _, version := range group.versions {
+		resource, err = c.Lookup(ctx, kind.GroupKind().WithVersion(version))
+		if err != nil || resource.Served() {
 			break
 		}
 	}
@@ -157,8 +161,11 @@ func (c *Cache) ask(ctx context.Context, version schema.GroupVersion) (entry, er
 	err := result.Into(&list)
 	for _, r := range list.APIResources {
 		if !strings.Contains(r.Name, "/") {
-			scalable := slices.ContainsFunc(list.APIResources, func(other metav1.APIResource) bool { return other.Name == r.Name+"/scale" })
-			answer.resources[r.Kind] = Resource{version.WithResource(r.Name), r.Namespaced, slices.Contains(r.Verbs, "watch"), scalable}
+			isScale := func(other metav1.APIResource) bool { return other.Name == r.Name+"/scale" }
+			answer.resources[r.Kind] = Resource{
+				GroupVersionResource: version.WithResource(r.Name), Namespaced: r.Namespaced,
+				Stored: slices.Contains(r.Verbs, "watch"), Scalable: slices.ContainsFunc(list.APIResources, isScale),
+			}
 		}
 	}
 	return answer, client.IgnoreNotFound(err)

@@ -26,7 +26,8 @@ type api struct {
 
 func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	a.calls.Add(1)
-	switch plural := a.plural.Load().(string); {
+	plural := a.plural.Load().(string)
+	switch {
 	case plural == "down":
 		w.WriteHeader(http.StatusInternalServerError)
 	case plural == "" || r.URL.Path != "/apis/example.com/v1":
@@ -61,7 +62,8 @@ func TestAnAnswerIsKeptUntilItAgesOrItsGroupChanges(t *testing.T) {
 	cache.invalidate("other.com")
 	g.Expect(cache.Lookup(t.Context(), gizmo)).To(BeZero())
 	clock.Step(maxAge)
-	g.Expect(cache.Lookup(t.Context(), gizmo)).To(Equal(Resource{GroupVersionResource: gizmo.GroupVersion().WithResource("gizmos"), Namespaced: true}))
+	g.Expect(cache.Lookup(t.Context(), gizmo)).
+		To(Equal(Resource{GroupVersionResource: gizmo.GroupVersion().WithResource("gizmos"), Namespaced: true}))
 	g.Expect(served.calls.Load()).To(BeEquivalentTo(2))
 
 	// Discovery has not caught up with the event when it is first asked.

@@ -36,7 +36,8 @@ func (c *Cache) Expand(ctx context.Context, pattern schema.GroupVersionKind) (ki
 		err = errors.Join(err, versionErr)
 		for _, name := range slices.Sorted(maps.Keys(known.resources)) {
 			seen := slices.ContainsFunc(kinds, func(k Kind) bool { return k.Kind == name })
-			if resource := known.resources[name]; !seen && resource.Stored && (pattern.Kind == Any || pattern.Kind == name) {
+			resource := known.resources[name]
+			if !seen && resource.Stored && (pattern.Kind == Any || pattern.Kind == name) {
 				kinds = append(kinds, Kind{resource.GroupVersion().WithKind(name), resource.Namespaced})
 			}
 		}
@@ -49,7 +50,8 @@ func (c *Cache) expandGroups(ctx context.Context, kind string) ([]Kind, error) {
 	kinds, err := c.Expand(ctx, schema.GroupVersionKind{Version: "v1", Kind: kind})
 	for _, group := range all.groups {
 		more, groupErr := c.Expand(ctx, schema.GroupVersionKind{Group: group, Version: Any, Kind: kind})
-		kinds, err = append(kinds, more...), errors.Join(err, groupErr)
+		kinds = append(kinds, more...)
+		err = errors.Join(err, groupErr)
 	}
 	return kinds, errors.Join(listErr, err)
 }

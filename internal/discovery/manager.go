@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clientdiscovery "k8s.io/client-go/discovery"
 	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // Manager is a manager with the one Cache that its controllers and webhooks share.
@@ -19,23 +20,19 @@ type Manager struct {
 	Kinds *Cache
 }
 
-// Attach gives mgr a Cache that follows the cluster's CRDs, unless it has one.
+// Attach gives mgr a Cache that follows the cluster's CRDs.
 func Attach(ctx context.Context, mgr manager.Manager) (*Manager, error) {
-	if attached, ok := mgr.(*Manager); ok {
-		return attached, nil
-	}
 	client, err := clientdiscovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
 	if err != nil {
 		return nil, err
 	}
 	kinds := New(client.RESTClient())
-	return &Manager{mgr, kinds}, kinds.FollowCRDs(ctx, mgr.GetCache())
+	return &Manager{mgr, kinds}, kinds.followCRDs(ctx, mgr.GetCache())
 }
 
-// FollowCRDs makes a CRD's change outdate the answers for its group.
-func (c *Cache) FollowCRDs(ctx context.Context, informers cache.Informers) error {
-	crd := &metav1.PartialObjectMetadata{}
-	crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
+// followCRDs makes a CRD's change outdate the answers for its group.
+func (c *Cache) followCRDs(ctx context.Context, informers cache.Informers) error {
+	crd := untyped.Metadata(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
 	informer, err := informers.GetInformer(ctx, crd)
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// plurals has the endings for which controller-gen's default differs from Kubernetes' own guess. The first that matches counts.
+// plurals has the endings that controller-gen treats otherwise than Kubernetes' own guess. The first match counts.
 // controller-gen's inflector is not used, since starting it would add a fifth to the time of checking a small file.
 var plurals = []struct {
 	ending      *regexp.Regexp
@@ -30,7 +30,8 @@ func GuessResource(kind schema.GroupKind) schema.GroupResource {
 	name := strings.ToLower(kind.Kind)
 	for _, plural := range plurals {
 		if plural.ending.MatchString(name) {
-			return schema.GroupResource{Group: kind.Group, Resource: plural.ending.ReplaceAllString(name, plural.replacement)}
+			resource := plural.ending.ReplaceAllString(name, plural.replacement)
+			return schema.GroupResource{Group: kind.Group, Resource: resource}
 		}
 	}
 	guess, _ := meta.UnsafeGuessKindToResource(kind.WithVersion(""))

@@ -8,7 +8,10 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{"spec.ports[0].name", "spec.labels.app.kubernetes.io/name", "spec.labels[7]", "[", "..", "a[-1]", "a[99999999999999999999]"} {
+	for _, seed := range []string{
+		"spec.ports[0].name", "spec.labels.app.kubernetes.io/name", "spec.labels[7]",
+		"[", "..", "a[-1]", "a[99999999999999999999]",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

@@ -34,7 +34,8 @@ func ParsePattern(text string) (Pattern, error) {
 		step := patternStep.FindStringSubmatch(rest)
 		switch {
 		case step != nil:
-			pattern, rest = append(pattern, step[1]+step[2]+step[3]), rest[len(step[0]):]
+			pattern = append(pattern, step[1]+step[2]+step[3])
+			rest = rest[len(step[0]):]
 		case listIndex.MatchString(rest):
 			return nil, errors.New("a list's items are written [*]")
 		case len(pattern) == 0:
@@ -67,7 +68,8 @@ func (p Pattern) MarshalText() ([]byte, error) { return []byte(p.String()), nil 
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (p *Pattern) UnmarshalText(text []byte) (err error) {
-	if *p, err = ParsePattern(string(text)); err != nil {
+	*p, err = ParsePattern(string(text))
+	if err != nil {
 		return fmt.Errorf("%q is not a path: %w", text, err)
 	}
 	return nil
@@ -82,7 +84,8 @@ func (p Pattern) find(at Path, node any) (found []Path) {
 	}
 	step, rest := p[0], p[1:]
 	if step == AnyDepth {
-		found, rest = rest.find(at, node), p
+		found = rest.find(at, node)
+		rest = p
 	}
 	switch node := node.(type) {
 	case []any:

@@ -26,7 +26,9 @@ func TestPatterns(t *testing.T) {
 		g.Expect(pattern.String(), err).To(Equal(text))
 		g.Expect(fmt.Sprint(pattern.Find(object))).To(Equal(want), text)
 	}
-	for text, want := range map[string]string{"": "start", ".a": "start", "a[0]": "[*]", "a[]": "[*]", "a..b": `after "a"`, "a b": `after "a"`} {
+	for text, want := range map[string]string{
+		"": "start", ".a": "start", "a[0]": "[*]", "a[]": "[*]", "a..b": `after "a"`, "a b": `after "a"`,
+	} {
 		NewWithT(t).Expect(ParsePattern(text)).Error().To(MatchError(ContainSubstring(want)), text)
 	}
 }
@@ -41,12 +43,18 @@ func TestAProjectionKeepsPositions(t *testing.T) {
 func TestConditions(t *testing.T) {
 	object := parsed(t, `{url: "ssh://a", a: [{s: x, flag: false}, {s: z}]}`)
 	for want, conditions := range map[string][]Condition{
-		"[a[0].s]":        {{Up: new(1), Steps: []string{"flag"}, Exists: new(true)}, {Up: new(1), Steps: []string{"flag"}, In: []string{"false"}}},
+		"[a[0].s]": {
+			{Up: new(1), Steps: []string{"flag"}, Exists: new(true)},
+			{Up: new(1), Steps: []string{"flag"}, In: []string{"false"}},
+		},
 		"[a[1].s]":        {{Up: new(1), Steps: []string{"flag"}, NotIn: []string{"false"}}, {Up: new(0), In: []string{"z"}}},
 		"[a[0].s a[1].s]": {{Steps: []string{"url"}, Matches: regexp.MustCompile("^ssh:")}},
 	} {
 		for _, condition := range conditions {
-			NewWithT(t).Expect(fmt.Sprint(Selection{[]string{"a", AnyItem, "s"}, []Condition{condition}}.Find(object))).To(Equal(want))
+			NewWithT(
+				t,
+			).Expect(fmt.Sprint(Selection{[]string{"a", AnyItem, "s"}, []Condition{condition}}.Find(object))).
+				To(Equal(want))
 		}
 	}
 }

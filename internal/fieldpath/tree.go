@@ -1,29 +1,50 @@
 package fieldpath
 
 import (
+	"maps"
+	"reflect"
 	"strconv"
 	"strings"
 )
 
 // Lookup returns the value at p in tree.
 func (p Path) Lookup(tree any) (value any, found bool) {
-	for _, step := range p {
-		if tree, found = step.lookup(tree); !found {
-			return nil, false
-		}
-	}
-	return tree, true
+	value, depth := p.descend(tree)
+	return value, depth == len(p)
 }
 
 // Existing returns the longest prefix of p that tree has.
 func (p Path) Existing(tree any) Path {
+	_, depth := p.descend(tree)
+	return p[:depth]
+}
+
+// descend returns how many steps of p tree has and, if it has them all, the value at their end.
+func (p Path) descend(tree any) (value any, depth int) {
 	for i, step := range p {
-		var found bool
-		if tree, found = step.lookup(tree); !found {
-			return p[:i]
+		child, found := step.lookup(tree)
+		if !found {
+			return nil, i
+		}
+		tree = child
+	}
+	return tree, len(p)
+}
+
+// JSONFields returns the types of a struct's fields by their names in JSON. Any other type has none.
+func JSONFields(of reflect.Type) map[string]reflect.Type {
+	fields := map[string]reflect.Type{}
+	if of.Kind() != reflect.Struct {
+		return fields
+	}
+	for field := range of.Fields() {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+			fields[name] = field.Type
+		} else if field.Anonymous {
+			maps.Copy(fields, JSONFields(field.Type))
 		}
 	}
-	return p
+	return fields
 }
 
 func (s Step) lookup(tree any) (any, bool) {

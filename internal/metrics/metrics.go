@@ -32,7 +32,8 @@ var (
 
 	regoFallbacks = factory.NewCounterVec(prometheus.CounterOpts{
 		Name: "upfront_rego_fallbacks_total",
-		Help: "Times that OPA's slower evaluator took over: for a query that is unsupported, or an evaluation in which a plan met an error.",
+		Help: "Times that OPA's slower evaluator took over: for a query that is unsupported, " +
+			"or an evaluation in which a plan met an error.",
 	}, []string{"reason"})
 	RegoUnsupported = regoFallbacks.WithLabelValues("unsupported")
 	RegoFailed      = regoFallbacks.WithLabelValues("error")
@@ -65,7 +66,8 @@ var (
 
 	policies = factory.NewGaugeVec(prometheus.GaugeOpts{
 		Name: "upfront_policies",
-		Help: "Policies by the reason of their Ready condition, which is InForce if they are ready. Only the leader reports it.",
+		Help: "Policies by the reason of their Ready condition, which is InForce if they are ready. " +
+			"Only the leader reports it.",
 	}, []string{"reason"})
 
 	CertificateExpiry = factory.NewGaugeVec(prometheus.GaugeOpts{
@@ -80,7 +82,8 @@ var (
 
 	UnknownCallers = factory.NewCounter(prometheus.CounterOpts{
 		Name: "upfront_unknown_callers_total",
-		Help: "Requests to the webhook port that were turned away, since their path is not one that the API server was given.",
+		Help: "Requests to the webhook port that were turned away, " +
+			"since their path is not one that the API server was given.",
 	})
 
 	ForeignCRDs = factory.NewGaugeVec(prometheus.GaugeOpts{

@@ -21,7 +21,8 @@ const (
 
 // MakerOf returns what controls object.
 func MakerOf(object metav1.Object) Maker {
-	switch owner := metav1.GetControllerOfNoCopy(object); {
+	owner := metav1.GetControllerOfNoCopy(object)
+	switch {
 	case owner == nil:
 		return Author
 	case strings.HasPrefix(owner.APIVersion, "apps/") || strings.HasPrefix(owner.APIVersion, "batch/"):

@@ -1,12 +1,14 @@
-// Package parallel runs calls to the API server side by side.
+// Package parallel runs work side by side.
 package parallel
 
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/util/workqueue"
 )
 
 // width keeps one request from flooding the API server.
@@ -36,7 +38,8 @@ func Map[In, Out any](ctx context.Context, items []In, work func(context.Context
 				start(left - 1)
 			}
 			for i := int(taken.Add(1)) - 1; i < len(items) && err == nil; i = int(taken.Add(1)) - 1 {
-				if err = groupCtx.Err(); err == nil {
+				err = groupCtx.Err()
+				if err == nil {
 					results[i], err = Recovered(func() (Out, error) { return work(groupCtx, items[i]) })
 				}
 			}
@@ -52,6 +55,11 @@ func Map[In, Out any](ctx context.Context, items []In, work func(context.Context
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+}
+
+// Each calls work for 0 to count-1 on all processors. It suits computing, where Map suits waiting.
+func Each(count int, work func(i int)) {
+	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), count, work)
 }
 
 // Recovered turns a panic of work into an error. A webhook's own recovery does not reach the goroutines that it starts.

@@ -83,20 +83,13 @@ func isQuantityAt(t reflect.Type, path fieldpath.Path) bool {
 	if len(path) == 0 {
 		return t == reflect.TypeFor[resource.Quantity]()
 	}
-	switch t.Kind() {
-	case reflect.Map, reflect.Slice:
+	if t.Kind() == reflect.Map || t.Kind() == reflect.Slice {
 		return isQuantityAt(t.Elem(), path[1:])
-	case reflect.Struct:
-		for field := range t.Fields() {
-			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			if name == "" && field.Anonymous && isQuantityAt(field.Type, path) {
-				return true
-			}
-			if strings.EqualFold(name, path[0].Key) && isQuantityAt(field.Type, path[1:]) {
-				return true
-			}
+	}
+	for name, field := range fieldpath.JSONFields(t) {
+		if strings.EqualFold(name, path[0].Key) && isQuantityAt(field, path[1:]) {
+			return true
 		}
-	default:
 	}
 	return false
 }

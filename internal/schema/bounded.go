@@ -26,15 +26,17 @@ func (b *bounded) Validate(value any, _ ...validation.ValidationOption) *validat
 }
 
 func (b *bounded) descend(options *validate.SchemaValidatorOptions) {
-	options.NewValidatorForField, options.NewValidatorForIndex = b.field, b.item
+	options.NewValidatorForField = inner[string](b)
+	options.NewValidatorForIndex = inner[int](b)
 }
 
-func (b *bounded) field(_ string, schema *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...validate.Option) validate.ValueValidator {
-	return &place{b, schema, path}
-}
+type validator = validate.ValueValidator
 
-func (b *bounded) item(_ int, schema *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...validate.Option) validate.ValueValidator {
-	return &place{b, schema, path}
+// inner makes the validators of an object's fields, or of a list's items.
+func inner[Step any](b *bounded) func(Step, *spec.Schema, any, string, strfmt.Registry, ...validate.Option) validator {
+	return func(_ Step, schema *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...validate.Option) validator {
+		return &place{b, schema, path}
+	}
 }
 
 // place validates the value at one path.
@@ -52,7 +54,8 @@ func (p *place) Validate(value any) *validate.Result {
 	if before > maxFaults || plainlyValid(p.schema, value) {
 		return nil
 	}
-	result := validate.NewSchemaValidator(p.schema, p.whole.schema, p.path, strfmt.Default, p.whole.descend).Validate(value)
+	own := validate.NewSchemaValidator(p.schema, p.whole.schema, p.path, strfmt.Default, p.whole.descend)
+	result := own.Validate(value)
 	// The result includes the faults that were counted further down.
 	p.whole.faults = before + len(result.Errors)
 	return result

@@ -23,24 +23,34 @@ import (
 // fields and nulls, and fills the schema's defaults. It returns the unknown fields.
 func (s *Schema) Decode(object *unstructured.Unstructured) finding.List {
 	authored := runtime.DeepCopyJSON(object.Object)
-	unknown := pruning.PruneWithOptions(object.Object, s.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
-	defaulting.PruneNonNullableNullsWithoutDefaults(object.Object, s.structural)
-	defaulting.Default(object.Object, s.structural)
+	unknown := s.prune(object.Object, true)
+	s.Default(object.Object)
 	if !s.namespaced {
 		object.SetNamespace("")
 	}
 	var findings finding.List
 	for _, text := range unknown {
-		path := fieldpath.Parse(text, authored)
-		findings = append(findings, unknownField(path, s.fieldsAt(path[:max(len(path)-1, 0)])))
+		findings = append(findings, s.unknownAt(fieldpath.Parse(text, authored)))
 	}
 	return findings
+}
+
+func (s *Schema) prune(value any, isResource bool) []string {
+	options := structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
+	unknown := pruning.PruneWithOptions(value, s.structural, isResource, options)
+	defaulting.PruneNonNullableNullsWithoutDefaults(value, s.structural)
+	return unknown
+}
+
+func (s *Schema) unknownAt(path fieldpath.Path) finding.Finding {
+	return unknownField(path, s.fieldsAt(path[:max(len(path)-1, 0)]))
 }
 
 func (s *Schema) fieldsAt(path fieldpath.Path) []string {
 	node := s.structural
 	for _, step := range path {
-		switch property, named := node.Properties[step.Key]; {
+		property, named := node.Properties[step.Key]
+		switch {
 		case step.IsIndex:
 			node = node.Items
 		case named:
@@ -62,7 +72,11 @@ func unknownField(path fieldpath.Path, known []string) finding.Finding {
 	if len(path) > 0 {
 		hint = suggest.Hint(path[len(path)-1].Key, known, hint)
 	}
-	return finding.Finding{Rule: finding.RuleSchema, Severity: finding.Error, Path: path, Message: "unknown field", Hint: hint}
+	return schemaError(path, "unknown field", hint)
+}
+
+func schemaError(path fieldpath.Path, message, hint string) finding.Finding {
+	return finding.Finding{Rule: finding.RuleSchema, Severity: finding.Error, Path: path, Message: message, Hint: hint}
 }
 
 // authoredMetadata holds the fields of metadata that people write, with their types.
@@ -86,11 +100,12 @@ func DecodeMetadata(object *unstructured.Unstructured) finding.List {
 	for _, name := range []string{"labels", "annotations"} {
 		entries, _ := metadata[name].(map[string]any)
 		for key, value := range entries {
-			if _, isText := value.(string); value == nil {
-				delete(entries, key)
-			} else if !isText {
+			if _, isText := value.(string); isText {
+				continue
+			}
+			delete(entries, key)
+			if value != nil {
 				findings = append(findings, mistyped(root.Child(name).Child(key), "string", value))
-				delete(entries, key)
 			}
 		}
 	}
@@ -117,24 +132,18 @@ func metadataField(path fieldpath.Path, value any) finding.List {
 		if _, isList := value.([]any); authoredMetadata[name] != "" && (!isList || authoredMetadata[name] != "array") {
 			return finding.List{mistyped(path, authoredMetadata[name], value)}
 		}
-		return finding.List{{
-			Rule: finding.RuleSchema, Severity: finding.Error, Path: path,
-			Message: "holds a value of the wrong type or format", Hint: "correct the value",
-		}}
+		return finding.List{schemaError(path, "holds a value of the wrong type or format", "correct the value")}
 	}
 	var findings finding.List
 	for _, err := range unknown {
 		if located, ok := err.(kjson.FieldError); ok { //nolint:errorlint // UnmarshalStrict does not wrap them.
-			inner := fieldpath.Parse(located.FieldPath(), field)
-			findings = append(findings, unknownField(slices.Concat(path[:1], inner), slices.Collect(maps.Keys(authoredMetadata))))
+			at := slices.Concat(path[:1], fieldpath.Parse(located.FieldPath(), field))
+			findings = append(findings, unknownField(at, slices.Collect(maps.Keys(authoredMetadata))))
 		}
 	}
 	return findings
 }
 
 func mistyped(path fieldpath.Path, want string, value any) finding.Finding {
-	return finding.Finding{
-		Rule: finding.RuleSchema, Severity: finding.Error, Path: path,
-		Message: fmt.Sprintf("must be of type %s, not %s", want, typeOf(value)), Hint: typeHint(want, value),
-	}
+	return schemaError(path, fmt.Sprintf("must be of type %s, not %s", want, typeOf(value)), typeHint(want, value))
 }

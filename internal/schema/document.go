@@ -8,7 +8,6 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -21,7 +20,8 @@ import (
 // ForDocument reads the schema of an embedded document, which is written in JSON as in a CRD.
 func ForDocument(text []byte) (*Schema, error) {
 	var props apiextensionsv1.JSONSchemaProps
-	if unknown, err := kjson.UnmarshalStrict(text, &props, kjson.DisallowUnknownFields); err != nil || len(unknown) > 0 {
+	unknown, err := kjson.UnmarshalStrict(text, &props, kjson.DisallowUnknownFields)
+	if err != nil || len(unknown) > 0 {
 		return nil, errors.Join(append(unknown, err)...)
 	}
 	s, err := fromProps(&props)
@@ -30,7 +30,8 @@ func ForDocument(text []byte) (*Schema, error) {
 	}
 	// Unlike a resource, a document need not be an object.
 	wrapper := &structuralschema.Structural{
-		Generic: structuralschema.Generic{Type: "object"}, Properties: map[string]structuralschema.Structural{"root": *s.structural},
+		Generic:    structuralschema.Generic{Type: "object"},
+		Properties: map[string]structuralschema.Structural{"root": *s.structural},
 	}
 	if errs := structuralschema.ValidateStructural(field.NewPath("schema"), wrapper); len(errs) > 0 {
 		return nil, errors.New(wrapperPrefix.ReplaceAllString(errs[0].Error(), ""))
@@ -40,28 +41,25 @@ func ForDocument(text []byte) (*Schema, error) {
 
 var wrapperPrefix = regexp.MustCompile(`^schema\.properties\[root\]\.?`)
 
-func fromProps(written *apiextensionsv1.JSONSchemaProps) (s *Schema, err error) {
+func fromProps(written *apiextensionsv1.JSONSchemaProps) (*Schema, error) {
 	var props apiextensions.JSONSchemaProps
-	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(written, &props, nil); err != nil {
+	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(written, &props, nil)
+	if err != nil {
 		return nil, err
 	}
-	s = &Schema{}
-	if s.structural, err = structuralschema.NewStructural(&props); err != nil {
+	structural, err := structuralschema.NewStructural(&props)
+	if err != nil {
 		return nil, err
 	}
-	_, s.openAPI, err = validation.NewSchemaValidator(&props)
-	return s, err
+	_, openAPI, err := validation.NewSchemaValidator(&props)
+	return &Schema{structural: structural, openAPI: openAPI}, err
 }
 
 // Default fills in the schema's defaults.
 func (s *Schema) Default(value any) { defaulting.Default(value, s.structural) }
 
-// Prune removes the keys that the schema lacks, and returns their paths. It also removes the nulls that it does not allow.
-func (s *Schema) Prune(value any) []string {
-	unknown := pruning.PruneWithOptions(value, s.structural, false, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
-	defaulting.PruneNonNullableNullsWithoutDefaults(value, s.structural)
-	return unknown
-}
+// Prune removes the keys that the schema lacks, and returns their paths. It also removes forbidden nulls.
+func (s *Schema) Prune(value any) []string { return s.prune(value, false) }
 
 // CheckDocument returns the unknown keys and the wrong values of a document. No message quotes a value.
 func (s *Schema) CheckDocument(value any) (findings finding.List) {
@@ -72,8 +70,7 @@ func (s *Schema) CheckDocument(value any) (findings finding.List) {
 	pruned := runtime.DeepCopyJSONValue(value)
 	unknown := s.Prune(pruned)
 	for _, text := range unknown[:min(len(unknown), maxFaults)] {
-		path := fieldpath.Parse(text, value)
-		f := unknownField(path, s.fieldsAt(path[:max(len(path)-1, 0)]))
+		f := s.unknownAt(fieldpath.Parse(text, value))
 		f.Message = "is not a known key"
 		findings = append(findings, f)
 	}

@@ -21,12 +21,7 @@ func isValid(schema *spec.Schema, value any) bool {
 		}
 	case []any:
 		if isPlainList(schema) {
-			for _, item := range value {
-				if !isValid(schema.Items.Schema, item) {
-					return false
-				}
-			}
-			return true
+			return !slices.ContainsFunc(value, func(item any) bool { return !isValid(schema.Items.Schema, item) })
 		}
 	}
 	return (&place{whole: &bounded{schema: schema}, schema: schema}).Validate(value).IsValid()
@@ -39,13 +34,11 @@ func hasValidFields(schema *spec.Schema, object map[string]any) bool {
 		}
 	}
 	var property spec.Schema
+	other := ptr.Deref(schema.AdditionalProperties, spec.SchemaOrBool{}).Schema
 	for name, value := range object {
 		var named bool
-		if property, named = schema.Properties[name]; named {
-			if !isValid(&property, value) {
-				return false
-			}
-		} else if other := schema.AdditionalProperties; other != nil && other.Schema != nil && !isValid(other.Schema, value) {
+		property, named = schema.Properties[name]
+		if (named && !isValid(&property, value)) || (!named && other != nil && !isValid(other, value)) {
 			return false
 		}
 	}
@@ -60,7 +53,8 @@ func plainlyValid(schema *spec.Schema, value any) bool {
 			schema.Pattern == "" && schema.MinLength == nil && schema.MaxLength == nil &&
 			(len(schema.Enum) == 0 || slices.Contains(schema.Enum, any(value)))
 	case int64:
-		return schema.Type.Contains("integer") && !combines(schema) && len(schema.Enum) == 0 && isPlainlyInRange(schema, value)
+		return schema.Type.Contains("integer") && !combines(schema) && len(schema.Enum) == 0 &&
+			isPlainlyInRange(schema, value)
 	case bool:
 		return asksOnlyType(schema, "boolean")
 	}
@@ -70,20 +64,22 @@ func plainlyValid(schema *spec.Schema, value any) bool {
 // isPlainlyInRange passes only numbers that fit every format, under bounds that do so too.
 func isPlainlyInRange(schema *spec.Schema, value int64) bool {
 	fits := func(number float64) bool { return number == float64(int32(number)) }
-	low, high, number := ptr.Deref(schema.Minimum, math.MinInt32), ptr.Deref(schema.Maximum, math.MaxInt32), float64(value)
+	low, high := ptr.Deref(schema.Minimum, math.MinInt32), ptr.Deref(schema.Maximum, math.MaxInt32)
 	return (schema.Format == "" || schema.Format == "int32" || schema.Format == "int64") &&
 		schema.MultipleOf == nil && !schema.ExclusiveMinimum && !schema.ExclusiveMaximum &&
-		fits(low) && fits(high) && low <= number && number <= high
+		fits(low) && fits(high) && low <= float64(value) && float64(value) <= high
 }
 
 func isPlainObject(schema *spec.Schema) bool {
 	return asksOnlyType(schema, "object") && schema.MinProperties == nil && schema.MaxProperties == nil &&
-		len(schema.PatternProperties)+len(schema.Dependencies) == 0 && (schema.AdditionalProperties == nil || schema.AdditionalProperties.Allows)
+		len(schema.PatternProperties)+len(schema.Dependencies) == 0 &&
+		(schema.AdditionalProperties == nil || schema.AdditionalProperties.Allows)
 }
 
 func isPlainList(schema *spec.Schema) bool {
-	return asksOnlyType(schema, "array") && schema.MinItems == nil && schema.MaxItems == nil && !schema.UniqueItems &&
-		schema.Items != nil && schema.Items.Schema != nil && len(schema.Items.Schemas) == 0 && schema.AdditionalItems == nil
+	return asksOnlyType(schema, "array") && schema.MinItems == nil && schema.MaxItems == nil &&
+		!schema.UniqueItems && schema.AdditionalItems == nil &&
+		schema.Items != nil && schema.Items.Schema != nil && len(schema.Items.Schemas) == 0
 }
 
 // asksOnlyType looks at the constraints that apply to values of any type.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
@@ -30,13 +31,11 @@ type Schema struct {
 
 // New returns the schema of one of crd's versions.
 func New(crd *apiextensionsv1.CustomResourceDefinition, version string) (*Schema, error) {
-	i := slices.IndexFunc(crd.Spec.Versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
-		return v.Name == version && v.Schema != nil && v.Schema.OpenAPIV3Schema != nil
-	})
-	if i < 0 {
+	described, err := apihelpers.GetSchemaForVersion(crd, version)
+	if err != nil || described == nil || described.OpenAPIV3Schema == nil {
 		return nil, fmt.Errorf("CRD %s has no schema for version %s", crd.Name, version)
 	}
-	s, err := fromProps(crd.Spec.Versions[i].Schema.OpenAPIV3Schema)
+	s, err := fromProps(described.OpenAPIV3Schema)
 	if err != nil {
 		return nil, fmt.Errorf("CRD %s: %w", crd.Name, err)
 	}
@@ -63,8 +62,9 @@ func (s *Schema) Validate(object *unstructured.Unstructured) []Fault {
 	}
 	return append(faults(errs[:maxFaults], content, shown), Fault{Mistyped: true, Finding: finding.Finding{
 		Rule: finding.RuleDocumentLimit, Severity: finding.Error, Path: fieldpath.New("spec"),
-		Message: fmt.Sprintf("the object has more than %d faults against its schema, and is judged no further", maxFaults),
-		Hint:    "correct those that are listed, and others like them",
+		Message: fmt.Sprintf("the object has more than %d faults against its schema, and is judged no further",
+			maxFaults),
+		Hint: "correct those that are listed, and others like them",
 	}})
 }
 
@@ -73,8 +73,8 @@ func ValidMetadata(object *unstructured.Unstructured) bool { return len(metadata
 
 func metadataErrors(object *unstructured.Unstructured) field.ErrorList {
 	// Mutation precedes the generation of a name.
-	validName := apivalidation.NameIsDNSSubdomain
-	errs := apivalidation.ValidateObjectMetaAccessor(object, object.GetNamespace() != "", validName, field.NewPath("metadata"))
+	errs := apivalidation.ValidateObjectMetaAccessor(
+		object, object.GetNamespace() != "", apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))
 	if object.GetGenerateName() != "" {
 		errs = slices.DeleteFunc(errs, func(err *field.Error) bool {
 			return err.Type == field.ErrorTypeRequired && err.Field == "metadata.name"
@@ -90,19 +90,21 @@ func faults(errs field.ErrorList, content any, show func(any) string) []Fault {
 		path := fieldpath.Parse(err.Field, content)
 		if err.Field == "<nil>" {
 			// A summary of errors that are also listed, or a number out of range.
-			if path = pathInDetail(err.Detail, content); path == nil && err.Type != field.ErrorTypeTypeInvalid {
+			path = pathInDetail(err.Detail, content)
+			if path == nil && err.Type != field.ErrorTypeTypeInvalid {
 				continue
 			}
 		}
 		value, _ := path.Lookup(content)
 		message, hint := describe(err, value, show)
 		mistyped := err.Type == field.ErrorTypeTypeInvalid || err.Field == "<nil>"
-		if mistyped && slices.ContainsFunc(found, func(f Fault) bool { return f.Mistyped && slices.Equal(f.Path, path) }) {
+		isRepeat := func(f Fault) bool { return f.Mistyped && slices.Equal(f.Path, path) }
+		if mistyped && slices.ContainsFunc(found, isRepeat) {
 			continue
 		}
-		found = append(found, Fault{Mistyped: mistyped, Finding: finding.Finding{
-			Rule: finding.RuleSchema, Severity: finding.Error, Path: path, Value: value, Message: message, Hint: hint,
-		}})
+		fault := Fault{Finding: schemaError(path, message, hint), Mistyped: mistyped}
+		fault.Value = value
+		found = append(found, fault)
 	}
 	return found
 }

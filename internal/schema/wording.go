@@ -28,10 +28,12 @@ func pathInDetail(detail string, content any) fieldpath.Path {
 
 func describe(err *field.Error, value any, show func(any) string) (message, hint string) {
 	detail := finding.WithoutPattern(fieldPrefix.ReplaceAllString(err.Detail, ""))
-	if match := wrongType.FindStringSubmatch(detail); match != nil && match[1] == "date-time" {
-		return strings.TrimSpace(show(value) + " is not an RFC 3339 time"), `write it like "2030-01-31T00:00:00Z"`
-	} else if match != nil {
-		return fmt.Sprintf("must be of type %s, not %s", strings.ReplaceAll(match[1], ",", " or "), typeOf(value)), typeHint(match[1], value)
+	if match := wrongType.FindStringSubmatch(detail); match != nil {
+		if match[1] == "date-time" {
+			return strings.TrimSpace(show(value) + " is not an RFC 3339 time"), `write it like "2030-01-31T00:00:00Z"`
+		}
+		want := strings.ReplaceAll(match[1], ",", " or ")
+		return fmt.Sprintf("must be of type %s, not %s", want, typeOf(value)), typeHint(match[1], value)
 	}
 	if match := outOfRange.FindStringSubmatch(detail); match != nil {
 		return "must be a whole number that fits " + match[1], "correct the number"
@@ -40,7 +42,8 @@ func describe(err *field.Error, value any, show func(any) string) (message, hint
 	case field.ErrorTypeRequired:
 		return "is required", "add it"
 	case field.ErrorTypeNotSupported:
-		return strings.TrimSpace(show(value) + " is not supported"), "use one of " + strings.TrimPrefix(detail, "supported values: ")
+		hint = "use one of " + strings.TrimPrefix(detail, "supported values: ")
+		return strings.TrimSpace(show(value) + " is not supported"), hint
 	case field.ErrorTypeDuplicate:
 		return "repeats an earlier entry", "remove or rename one of them"
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -18,7 +17,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"upfront.dev/upfront/internal/untyped"
 )
+
+const minRetryDelay, maxRetryDelay = 50 * time.Millisecond, 5 * time.Second
 
 // Sync is one pass over the objects.
 type Sync func(context.Context) (reconcile.Result, error)
@@ -35,9 +38,9 @@ var enqueue = handler.EnqueueRequestsFromMapFunc(func(context.Context, client.Ob
 
 // New adds a controller to mgr that runs sync at start, and when one of the watched objects changes.
 func New(mgr manager.Manager, name string, sync Sync, watched ...client.Object) (*Controller, error) {
+	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](minRetryDelay, maxRetryDelay)
 	ctrl, err := controller.New(name, mgr, controller.Options{
-		NeedLeaderElection: new(false),
-		RateLimiter:        workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, 5*time.Second),
+		NeedLeaderElection: new(false), RateLimiter: backoff,
 		Reconciler: reconcile.Func(func(ctx context.Context, _ reconcile.Request) (reconcile.Result, error) {
 			return sync(ctx)
 		}),
@@ -78,7 +81,5 @@ func (c *Controller) Wake() {
 
 // Secret names a Secret to watch. Only its metadata is cached.
 func Secret(key client.ObjectKey) client.Object {
-	object := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
-	object.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Secret"))
-	return object
+	return untyped.Named(corev1.SchemeGroupVersion.WithKind("Secret"), key)
 }

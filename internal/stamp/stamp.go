@@ -52,7 +52,8 @@ func digest(key keyring.Key, purpose, name string, object *unstructured.Unstruct
 // Valid reports whether object carries its own stamp.
 func Valid(key keyring.Key, object *unstructured.Unstructured) bool {
 	carried := []byte(Of(object))
-	return hmac.Equal(carried, []byte(For(key, object))) || (hasGeneratedName(object) && hmac.Equal(carried, []byte(forPrefix(key, object))))
+	return hmac.Equal(carried, []byte(For(key, object))) ||
+		(hasGeneratedName(object) && hmac.Equal(carried, []byte(forPrefix(key, object))))
 }
 
 // hasGeneratedName reports whether the API server could have made the name from generateName.

@@ -25,7 +25,8 @@ func TestAStampHoldsForOneSpecOfOneObject(t *testing.T) {
 
 	g := NewWithT(t)
 	g.Expect(after(func(u *unstructured.Unstructured) { u.SetLabels(map[string]string{"a": "b"}) })).To(BeTrue())
-	g.Expect(after(func(u *unstructured.Unstructured) { u.Object["spec"] = map[string]any{"size": int64(2)} })).To(BeFalse())
+	g.Expect(after(func(u *unstructured.Unstructured) { u.Object["spec"] = map[string]any{"size": int64(2)} })).
+		To(BeFalse())
 	g.Expect(after(func(u *unstructured.Unstructured) { u.SetName("b") })).To(BeFalse())
 	g.Expect(after(func(u *unstructured.Unstructured) { u.SetNamespace("other") })).To(BeFalse())
 	g.Expect(after(func(u *unstructured.Unstructured) { u.SetKind("Gadget") })).To(BeFalse())
@@ -54,7 +55,9 @@ func TestANameAndAPrefixAreToldApart(t *testing.T) {
 func TestAKeyOfVersion1KeepsItsStamps(t *testing.T) {
 	g, key := NewWithT(t), keyring.Key("key")
 	stored := key.Digest("stamp", []byte("Widget.example.com"), nil, []byte("a"), []byte("{}"))
-	for _, object := range []*unstructured.Unstructured{named("a", "", stored), named("ab2c4d", "a", stored), named("chosen", "a", stored)} {
+	for _, object := range []*unstructured.Unstructured{
+		named("a", "", stored), named("ab2c4d", "a", stored), named("chosen", "a", stored),
+	} {
 		g.Expect(Valid(key, object)).To(BeTrue())
 		g.Expect(For(key, object)).To(Equal(stored), "a replica of the earlier release must accept it too")
 	}

@@ -43,8 +43,14 @@ func List(
 func ListMetadata(
 	ctx context.Context, reader client.Reader, kind schema.GroupVersionKind, options ...client.ListOption,
 ) ([]metav1.PartialObjectMetadata, error) {
-	list := &metav1.PartialObjectMetadataList{}
-	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	list := MetadataList(kind)
 	err := reader.List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...)
 	return list.Items, err
+}
+
+// MetadataList returns an empty list for the metadata of a kind.
+func MetadataList(kind schema.GroupVersionKind) *metav1.PartialObjectMetadataList {
+	list := &metav1.PartialObjectMetadataList{}
+	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
+	return list
 }

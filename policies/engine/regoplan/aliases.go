@@ -3,7 +3,7 @@ package regoplan
 import "github.com/open-policy-agent/opa/v1/ir"
 
 // alias lets a new variable stand for the local that it would copy, and reports whether the first statement
-// then needs no step. OPA's compiler gives a variable to every part of an expression, so a third of a plan is such copies.
+// then needs no step. OPA's compiler gives every part of an expression a variable, so a third of a plan is copies.
 func (c *functionCompiler) alias(statements []ir.Stmt) bool {
 	s, assigns := statements[0].(*ir.AssignVarStmt)
 	if !assigns || len(statements) == 1 || c.state(s.Target).isSet {
@@ -52,7 +52,8 @@ func countLookups(definition *ir.Block) map[ir.Local]int {
 // reset needs no step for a local that nothing can have set yet, since a frame starts undefined.
 func (c *functionCompiler) reset(local ir.Local) step {
 	isFresh := c.loops == 0 && !c.state(local).wasSet
-	if c.write(local); isFresh {
+	c.write(local)
+	if isFresh {
 		c.state(local).wasSet = false
 		return nil
 	}

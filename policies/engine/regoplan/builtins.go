@@ -2,6 +2,7 @@ package regoplan
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/ir"
@@ -40,10 +41,11 @@ func (c *functionCompiler) builtinCall(s *ir.CallStmt) step {
 	}
 	builtin := c.builtin(s.Func)
 	// A plan caches rules for longer than topdown does, and has no clock, seed, tracer or printer.
-	if builtin.Func == nil || builtin.Decl.Nondeterministic || builtin.Decl.Decl.Result() == nil || builtin.Decl == ast.Trace {
+	decl := builtin.Decl
+	if builtin.Func == nil || decl.Nondeterministic || decl.Decl.Result() == nil || decl == ast.Trace {
 		return c.refuse("a built-in that is not a pure function")
 	}
-	if builtin.Decl.Relation {
+	if decl.Relation {
 		return c.refuse("a relation without an output")
 	}
 	call, at, strict := builtin.Func, c.locationOf(s), c.options.StrictBuiltinErrors
@@ -93,15 +95,17 @@ func (c *functionCompiler) relationAt(statements []ir.Stmt) (*ir.CallStmt, *ir.S
 
 var errLoopEnded = topdown.Halt{Err: errors.New("the loop has ended")}
 
-// relation takes one solution at a time. The planner expects them in an array, but all the paths of a deep value may not fit in memory.
+// relation takes one solution at a time. The planner expects an array, but a deep value's paths may not fit in memory.
 func (c *functionCompiler) relation(s *ir.CallStmt, scan *ir.ScanStmt) step {
 	args, l := c.operands(s.Args), c.loop(scan)
 	call, at, strict := c.builtin(s.Func).Func, c.locationOf(s), c.options.StrictBuiltinErrors
 	return func(m *machine, locals frame) flow {
-		operands, after, stop := m.pushOperands(args, locals), proceed, false
+		operands := m.pushOperands(args, locals)
+		after, stop := proceed, false
 		m.builtinContext.Location = at
 		err := call(m.builtinContext, operands, func(solution *ast.Term) error {
-			if after, stop = l.turn(m, locals, nil, solution); stop {
+			after, stop = l.turn(m, locals, nil, solution)
+			if stop {
 				return errLoopEnded
 			}
 			return nil
@@ -112,4 +116,43 @@ func (c *functionCompiler) relation(s *ir.CallStmt, scan *ir.ScanStmt) step {
 		}
 		return after
 	}
+}
+
+// shortcuts answer the usual calls of built-ins that are frequent and slow, and pass the others to OPA's own.
+var shortcuts = map[string]topdown.BuiltinFunc{ast.Replace.Name: replace, ast.ObjectFilter.Name: filterObject}
+
+// replace spares the usual call the kilobytes of tables that OPA's builds each time. Policies parse quantities with it.
+func replace(call topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
+	text, isText := operands[0].Value.(ast.String)
+	old, _ := operands[1].Value.(ast.String)
+	replacement, isReplacement := operands[2].Value.(ast.String)
+	// OPA's can be cancelled, which matters only if the text grows.
+	if isText && isReplacement && old != "" && len(replacement) <= len(old) {
+		return yield(ast.StringTerm(strings.ReplaceAll(string(text), string(old), string(replacement))))
+	}
+	return topdown.GetBuiltin(ast.Replace.Name)(call, operands, yield)
+}
+
+// filterObject looks names up in the object. OPA's own first makes both a set and an object of them.
+func filterObject(call topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
+	object, isObject := operands[0].Value.(ast.Object)
+	names, isList := operands[1].Value.(interface {
+		Until(func(*ast.Term) bool) bool
+	})
+	if !isObject || !isList || names.Until(isNotString) {
+		return topdown.GetBuiltin(ast.ObjectFilter.Name)(call, operands, yield)
+	}
+	kept := ast.NewObject()
+	names.Until(func(name *ast.Term) bool {
+		if value := object.Get(name); value != nil {
+			kept.Insert(name, value)
+		}
+		return false
+	})
+	return yield(ast.NewTerm(kept))
+}
+
+func isNotString(term *ast.Term) bool {
+	_, isString := term.Value.(ast.String)
+	return !isString
 }

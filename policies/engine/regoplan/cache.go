@@ -89,7 +89,8 @@ func (r *reads) addField(name string) {
 }
 
 func (r *reads) add(other reads) {
-	r.data, r.wholeInput = r.data || other.data, r.wholeInput || other.wholeInput
+	r.data = r.data || other.data
+	r.wholeInput = r.wholeInput || other.wholeInput
 	for _, name := range other.fields {
 		r.addField(name)
 	}
@@ -100,7 +101,7 @@ const (
 	maxCachedArgs = 4
 )
 
-// callCache has recent results of functions. Its size is fixed: a call displaces an earlier one that has the same place.
+// callCache has recent results of functions. Its size is fixed: a call displaces an earlier one at its place.
 type callCache struct {
 	entries [callCacheSize]cachedCall
 	used    bool

@@ -143,7 +143,8 @@ func (c *functionCompiler) dynamicCall(s *ir.CallDynamicStmt) step {
 		node := candidates
 		for _, part := range path {
 			name, isName := part.in(locals).Value.(ast.String)
-			if node = node.children[name]; !isName || node == nil {
+			node = node.children[name]
+			if !isName || node == nil {
 				return undefined
 			}
 		}

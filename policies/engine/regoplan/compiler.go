@@ -61,7 +61,8 @@ func newLinker(options Options) *linker {
 // NewCompiler takes modules of any version of Rego that have compiled without an error.
 func NewCompiler(modules *ast.Compiler, options Options) *Compiler {
 	c := &Compiler{linker: newLinker(options)}
-	if c.keys, c.refusal = checkModules(modules); c.refusal == nil {
+	c.keys, c.refusal = checkModules(modules)
+	if c.refusal == nil {
 		c.modules, c.refusal = withGroupings(modules)
 	}
 	return c
@@ -84,7 +85,8 @@ func (l *linker) link(policy *ir.Policy, variables []ast.Var) (*Query, error) {
 			return nil, err
 		}
 	}
-	main, err := u.compileFunction(&ir.Func{Params: []ir.Local{ir.Input, ir.Data}, Return: noLocal, Blocks: policy.Plans.Plans[0].Blocks})
+	query := &ir.Func{Params: []ir.Local{ir.Input, ir.Data}, Return: noLocal, Blocks: policy.Plans.Plans[0].Blocks}
+	main, err := u.compileFunction(query)
 	if err != nil {
 		return nil, err
 	}
@@ -100,13 +102,14 @@ type unit struct {
 	paths     pathTree
 }
 
-// unshadowed starts the name of a function that no `with` has changed. The planner numbers the others anew for each plan.
+// unshadowed starts the name of a function that no `with` has changed. The others are numbered anew for each plan.
 const unshadowed = "g0."
 
 func (u *unit) add(source *ir.Func) (err error) {
 	fn := u.shared[source.Name]
 	if fn == nil {
-		if fn, err = u.compileFunction(source); err != nil {
+		fn, err = u.compileFunction(source)
+		if err != nil {
 			return err
 		}
 		if fn.isRule() {

@@ -42,7 +42,9 @@ var pinnedOutcomes = map[string][2]int{
 }
 
 func TestOPAsConformanceCasesAgree(t *testing.T) {
-	module, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}", "github.com/open-policy-agent/opa").Output()
+	module, err := exec.CommandContext(t.Context(), "go", "list", "-m", "-f", "{{.Dir}}",
+		"github.com/open-policy-agent/opa").
+		Output()
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	for i, suite := range []struct {
 		folder  string
@@ -50,7 +52,9 @@ func TestOPAsConformanceCasesAgree(t *testing.T) {
 	}{{"v0", ast.RegoV0}, {"v1", ast.RegoV1}} {
 		t.Run(suite.folder, func(t *testing.T) {
 			t.Parallel()
-			set, err := cases.Load(filepath.Join(strings.TrimSpace(string(module)), "v1", "test", "cases", "testdata", suite.folder))
+			set, err := cases.Load(
+				filepath.Join(strings.TrimSpace(string(module)), "v1", "test", "cases", "testdata", suite.folder),
+			)
 			NewWithT(t).Expect(err).NotTo(HaveOccurred())
 			outcomes := map[string]int{}
 			for _, c := range set.Cases {
@@ -75,11 +79,21 @@ type example struct {
 
 func parseCase(t *testing.T, c cases.TestCase, version ast.RegoVersion) example {
 	t.Helper()
-	capabilities := ast.CapabilitiesForThisVersion(ast.CapabilitiesRegoVersion(version), ast.CapabilitiesExperimentalKeywords(c.ExperimentalKeywords))
+	capabilities := ast.CapabilitiesForThisVersion(
+		ast.CapabilitiesRegoVersion(version),
+		ast.CapabilitiesExperimentalKeywords(c.ExperimentalKeywords),
+	)
 	// OPA's own test adds this built-in.
-	capabilities.Builtins = append(capabilities.Builtins, &ast.Builtin{Name: "test.sleep", Decl: types.NewFunction(types.Args(types.S), types.Nl)})
+	capabilities.Builtins = append(
+		capabilities.Builtins,
+		&ast.Builtin{Name: "test.sleep", Decl: types.NewFunction(types.Args(types.S), types.Nl)},
+	)
 	options := ast.ParserOptions{RegoVersion: version, Capabilities: capabilities}
-	e := example{name: c.Note, modules: compileModules(t, options, c.Modules...), query: ast.MustParseBodyWithOpts(c.Query, options)}
+	e := example{
+		name:    c.Note,
+		modules: compileModules(t, options, c.Modules...),
+		query:   ast.MustParseBodyWithOpts(c.Query, options),
+	}
 	if c.Data != nil {
 		e.documents.Data = ast.NewTerm(ast.MustInterfaceToValue(*c.Data))
 	}
@@ -131,7 +145,10 @@ func (e example) outcome(t *testing.T) string {
 			}
 		}
 		if wantErr == nil && outcome == agree && !strict {
-			NewWithT(t).Expect(e.describe(e.saved(t).Eval(t.Context(), e.documents, nil))).To(Equal(e.describe(want, nil)), e.name)
+			NewWithT(
+				t,
+			).Expect(e.describe(e.saved(t).Eval(t.Context(), e.documents, &Cache{}))).
+				To(Equal(e.describe(want, nil)), e.name)
 		}
 	}
 	return outcome
@@ -160,8 +177,14 @@ func (e example) reference(t *testing.T, strict bool) (topdown.QueryResultSet, e
 	transaction, err := store.NewTransaction(t.Context())
 	g.Expect(err).NotTo(HaveOccurred())
 	defer store.Abort(t.Context(), transaction)
-	results, err := topdown.NewQuery(body).WithQueryCompiler(compiler).WithCompiler(e.modules).WithStore(store).WithTransaction(transaction).
-		WithInput(e.documents.Input).WithStrictBuiltinErrors(strict).Run(t.Context())
+	results, err := topdown.NewQuery(body).
+		WithQueryCompiler(compiler).
+		WithCompiler(e.modules).
+		WithStore(store).
+		WithTransaction(transaction).
+		WithInput(e.documents.Input).
+		WithStrictBuiltinErrors(strict).
+		Run(t.Context())
 	for _, result := range results {
 		for generated, written := range compiler.RewrittenVars() {
 			if value := result[generated]; value != nil {

@@ -89,11 +89,11 @@ func (c *functionCompiler) scan(s *ir.ScanStmt) step {
 
 func (c *functionCompiler) loop(s *ir.ScanStmt) *loop {
 	l := &loop{key: c.write(s.Key), value: c.write(s.Value), untilComplete: isEvery(s)}
-	isBase := c.state(s.Source).isBase
-	c.state(s.Value).isBase = isBase
+	c.state(s.Value).isBase = c.state(s.Source).isBase
 	c.state(s.Key).isKey = true
 	c.loops++
-	l.body, c.fn.costly = c.scope(s.Block), true
+	l.body = c.scope(s.Block)
+	c.fn.costly = true
 	c.loops--
 	return l
 }
@@ -153,7 +153,7 @@ func isEvery(s *ir.ScanStmt) bool {
 }
 
 // findEarlyExit returns the local for a definition's value if that is always the same string or boolean. Topdown then
-// stops at the first solution. It skips the other definitions too, but in the order of its index, so a plan runs them all.
+// stops at the first solution. It skips the other definitions too, but in its index's order, so a plan runs them all.
 func findEarlyExit(source *ir.Func) ir.Local {
 	target, agree := noLocal, true
 	var first ir.Val

@@ -16,9 +16,18 @@ const sampleInput = `{
 func exampleOf(t *testing.T, rules string) example {
 	t.Helper()
 	return example{
-		name: rules, query: ast.MustParseBody("x = data.p.x"),
-		modules:   compileModules(t, ast.ParserOptions{RegoVersion: ast.RegoV1}, "package p\n"+rules, "package q\na := 1\nb := 2 if input.absent"),
-		documents: Documents{Input: ast.MustParseTerm(sampleInput), Data: ast.MustParseTerm(`{"base": {"a": [1, 2]}, "q": {"none": 3}}`)},
+		name:  rules,
+		query: ast.MustParseBody("x = data.p.x"),
+		modules: compileModules(
+			t,
+			ast.ParserOptions{RegoVersion: ast.RegoV1},
+			"package p\n"+rules,
+			"package q\na := 1\nb := 2 if input.absent",
+		),
+		documents: Documents{
+			Input: ast.MustParseTerm(sampleInput),
+			Data:  ast.MustParseTerm(`{"base": {"a": [1, 2]}, "q": {"none": 3}}`),
+		},
 	}
 }
 
@@ -36,7 +45,8 @@ func TestWhereThePlannerDiffersThePlanAgreesOrFallsBack(t *testing.T) {
 			 f(list) if { some m in list; g(to_number(m)) > 0 }
 			 g(n) := n`,
 			`x := [replace("aaa", "aa", "b"), replace("é", "", "-"), replace("1Mi", "Mi", ""), replace("a", "a", "bb")]`,
-			`x := [object.filter(input.keyed, ["c", "z", "c"]), object.filter(input.keyed, {"z"}), object.filter(input.keyed, {"a": "b"})]`,
+			`x := [object.filter(input.keyed, ["c", "z", "c"]), object.filter(input.keyed, {"z"}),
+				object.filter(input.keyed, {"a": "b"})]`,
 			`x := [object.filter({1: "a", "1": "b"}, [1.0]), object.filter(input, {"rows", "name"})]`,
 			`x := object.filter(input.keyed, input.name)`,
 			`x := [[b, a, c] | [a, b, c] := input.numbers]`,
@@ -109,7 +119,10 @@ func expectOutcome(t *testing.T, outcome string, modules ...string) {
 }
 
 func TestANegatedBodyIsJudgedAnewInEachTurn(t *testing.T) {
-	e := exampleOf(t, "import future.keywords.not\nx := [n | some n in input.numbers; not { some m in input.numbers; m < n }]")
+	e := exampleOf(
+		t,
+		"import future.keywords.not\nx := [n | some n in input.numbers; not { some m in input.numbers; m < n }]",
+	)
 	NewWithT(t).Expect(e.outcome(t)).To(Equal(agree))
 }
 
@@ -185,7 +198,8 @@ func TestANumberThatMayStandForAnEqualOneFallsBack(t *testing.T) {
 func TestEachNumberHasOnePlainSpelling(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect([]string{"0", "10", "-1", "0.5", "-0.05", "10.01"}).To(HaveEach(Satisfy(isPlainNumber)))
-	g.Expect([]string{"-0", "1.0", "0.50", "1e3", "1E3", "01", "+1", "1.", ".5", ""}).To(HaveEach(Not(Satisfy(isPlainNumber))))
+	g.Expect([]string{"-0", "1.0", "0.50", "1e3", "1E3", "01", "+1", "1.", ".5", ""}).
+		To(HaveEach(Not(Satisfy(isPlainNumber))))
 }
 
 func TestALookupThatChangesWhatARuleComputesFallsBack(t *testing.T) {

@@ -46,7 +46,8 @@ func plainDot(source, key operand, target ir.Local) step {
 func baseDot(source, key operand, target ir.Local, at *ast.Location) step {
 	return func(m *machine, locals frame) flow {
 		parent, name := source.in(locals), key.in(locals)
-		if locals[target] = parent.Get(name); locals[target] != nil {
+		locals[target] = parent.Get(name)
+		if locals[target] != nil {
 			return proceed
 		}
 		var retyped *ast.Term
@@ -79,7 +80,7 @@ func (c *functionCompiler) merge(s *ir.ObjectMergeStmt) step {
 	}
 }
 
-// with replaces a part of a document for a block. The planner undoes that with a second statement of this kind, inside the first.
+// with replaces a part of a document for a block. The planner undoes that with a second such statement inside it.
 func (c *functionCompiler) with(s *ir.WithStmt) step {
 	path := make([]*ast.Term, len(s.Path))
 	for i, index := range s.Path {
@@ -89,7 +90,8 @@ func (c *functionCompiler) with(s *ir.WithStmt) step {
 	return func(m *machine, locals frame) flow {
 		original, values, replaced := locals[document], m.values, m.replaced
 		locals[document] = replaceAt(original, path, value.in(locals))
-		m.values, m.replaced = m.cache.values, m.documents != Documents{Input: locals[inputLocal], Data: locals[dataLocal]}
+		m.values = m.cache.values
+		m.replaced = m.documents != Documents{Input: locals[inputLocal], Data: locals[dataLocal]}
 		if m.replaced {
 			m.values = make([]ruleValue, len(values))
 		}

@@ -85,7 +85,10 @@ type localState struct {
 }
 
 func (u *unit) compileFunction(source *ir.Func) (*function, error) {
-	fn := &function{arity: len(source.Params), params: source.Params[documentParams:], result: source.Return, seed: uint(crc32.ChecksumIEEE([]byte(source.Name)))}
+	fn := &function{
+		arity: len(source.Params), params: source.Params[documentParams:], result: source.Return,
+		seed: uint(crc32.ChecksumIEEE([]byte(source.Name))),
+	}
 	if isGrouping(source) {
 		fn.params = nil
 	}
@@ -103,7 +106,8 @@ func (u *unit) compileFunction(source *ir.Func) (*function, error) {
 			fn.definitions = append(fn.definitions, steps)
 		}
 	}
-	fn.locals, fn.costly = len(c.states), fn.costly && len(fn.params) <= maxCachedArgs
+	fn.locals = len(c.states)
+	fn.costly = fn.costly && len(fn.params) <= maxCachedArgs
 	return fn, c.err
 }
 
@@ -116,7 +120,8 @@ func inTopdownOrder(source *ir.Func) []*ir.Block {
 	if _, isObject := source.Blocks[0].Stmts[0].(*ir.MakeObjectStmt); !isObject {
 		return source.Blocks
 	}
-	definitions, named := source.Blocks[1:len(source.Blocks)-1], map[*ir.Block]int{}
+	definitions := source.Blocks[1 : len(source.Blocks)-1]
+	named := map[*ir.Block]int{}
 	for i, definition := range definitions {
 		walk(definitions[i:i+1], func(_ *ir.Block, statement ir.Stmt) {
 			if s, inserts := statement.(*ir.ObjectInsertOnceStmt); inserts && s.Object == source.Return {
@@ -128,7 +133,7 @@ func inTopdownOrder(source *ir.Func) []*ir.Block {
 	}
 	slices.SortStableFunc(definitions, func(a, b *ir.Block) int {
 		first, second := a.Stmts[0].GetLocation(), b.Stmts[0].GetLocation()
-		return cmp.Or(cmp.Compare(named[a], named[b]), cmp.Compare(first.File, second.File), cmp.Compare(first.Row, second.Row))
+		return cmp.Or(named[a]-named[b], first.File-second.File, first.Row-second.Row)
 	})
 	return source.Blocks
 }
@@ -142,7 +147,8 @@ func (c *functionCompiler) block(source *ir.Block) block {
 	steps := make(block, 0, len(source.Stmts))
 	for rest := source.Stmts; len(rest) > 0; rest = rest[1:] {
 		if call, scan := c.relationAt(rest); call != nil {
-			steps, rest = append(steps, c.relation(call, scan)), rest[1:]
+			steps = append(steps, c.relation(call, scan))
+			rest = rest[1:]
 		} else if c.alias(rest) {
 			continue
 		} else if compiled := c.statement(rest[0]); compiled != nil {

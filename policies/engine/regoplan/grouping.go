@@ -55,7 +55,8 @@ func withGroupings(original *ast.Compiler) (*ast.Compiler, error) {
 func (g *grouper) add(rule *ast.Rule) error {
 	first := len(g.module.Rules)
 	originals := comprehensionsOf(rule)
-	if !slices.ContainsFunc(originals, func(term *ast.Term) bool { return g.original.ComprehensionIndex(term) != nil }) {
+	isIndexed := func(term *ast.Term) bool { return g.original.ComprehensionIndex(term) != nil }
+	if !slices.ContainsFunc(originals, isIndexed) {
 		g.module.Rules = append(g.module.Rules, rule)
 		return nil
 	}
@@ -162,7 +163,8 @@ func groupRows(call topdown.BuiltinContext, operands []*ast.Term, yield func(*as
 			collection.Add(row.Elem(1))
 		case ast.Object:
 			if existing := collection.Get(row.Elem(1)); existing != nil && !existing.Equal(row.Elem(2)) {
-				return topdown.Halt{Err: &topdown.Error{Code: topdown.ConflictErr, Location: call.Location, Message: keyConflict}}
+				conflict := &topdown.Error{Code: topdown.ConflictErr, Location: call.Location, Message: keyConflict}
+				return topdown.Halt{Err: conflict}
 			}
 			// Of two equal values, topdown keeps the later.
 			collection.Insert(row.Elem(1), row.Elem(2))

@@ -110,7 +110,8 @@ func insertEntry(target ir.Local, key, value operand, at *ast.Location) step {
 			return m.fail(topdown.ConflictErr, at, keyConflict)
 		}
 		key, value := key.in(locals), value.in(locals)
-		switch existing := object.Get(key); {
+		existing := object.Get(key)
+		switch {
 		case existing == nil && m.branches[value]:
 			insertBranch(object, key, value)
 		case existing == nil:

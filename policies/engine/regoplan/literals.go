@@ -13,13 +13,13 @@ type collection struct {
 	maker, last ir.Stmt
 	block       *ir.Block
 	target      ir.Local
-	// grows says that it is filled from other blocks, as by a comprehension. Otherwise it is a literal, and is built in one step.
+	// grows says that other blocks fill it, as in a comprehension. Otherwise it is a literal, built in one step.
 	grows bool
 	// parts are a literal's items, or its keys and values in turn.
 	parts []ir.Operand
 }
 
-// isBranch reports whether it is an inner object or set of a rule such as p[a][b], which is made only if a lookup fails.
+// isBranch reports whether it is an inner object or set of a rule such as p[a][b], made only if a lookup fails.
 func (c *collection) isBranch(result ir.Local) bool {
 	return c.grows && c.target != result && fromEnd(c.block, 0) == c.maker
 }
@@ -38,7 +38,9 @@ func findLiterals(source *ir.Func) literals {
 			byLocal[target] = &collection{maker: statement, block: b, target: target, grows: target == source.Return}
 		}
 		made := byLocal[target]
-		made.last, made.grows, made.parts = statement, made.grows || b != made.block, append(made.parts, parts...)
+		made.last = statement
+		made.grows = made.grows || b != made.block
+		made.parts = append(made.parts, parts...)
 		found[statement] = made
 	})
 	return found
@@ -65,8 +67,8 @@ func constructionOf(statement ir.Stmt) (target ir.Local, parts []ir.Operand) {
 	return noLocal, nil
 }
 
-func (c *functionCompiler) construction(statement ir.Stmt) step {
-	switch made := c.literals[statement]; {
+func (c *functionCompiler) construction(statement ir.Stmt, made *collection) step {
+	switch {
 	case made.grows:
 		return c.growth(statement, made)
 	case statement == made.last:

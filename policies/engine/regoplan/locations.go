@@ -37,7 +37,8 @@ func positionOf(at *ast.Location) position {
 type keyPositions map[position]position
 
 func (k keyPositions) add(term *ast.Term) {
-	if object, isObject := term.Value.(*ast.ObjectComprehension); isObject && object.Key.Location != nil && object.Key.Location.File != "" {
+	object, isObject := term.Value.(*ast.ObjectComprehension)
+	if isObject && positionOf(object.Key.Location).file != "" {
 		k[positionOf(term.Location)] = positionOf(object.Key.Location)
 	}
 }

@@ -15,13 +15,13 @@ const targetName = "regoplan"
 // OPA reads its table of targets without a lock, so this must be done before any goroutine runs.
 func init() { rego.RegisterPlugin(targetName, target{}) }
 
-// target is how a plan is got from OPA, whose planner is internal. It hands the plan back as an error, which ends the preparation.
+// target gets a plan from OPA, whose planner is internal. It hands the plan back as an error, which ends the work.
 type target struct{}
 
 func (target) IsTarget(name string) bool { return name == targetName }
 
-func (target) PrepareForEval(_ context.Context, policy *ir.Policy, _ ...rego.PrepareOption) (rego.TargetPluginEval, error) {
-	return nil, plannedError{policy}
+func (target) PrepareForEval(_ context.Context, p *ir.Policy, _ ...rego.PrepareOption) (rego.TargetPluginEval, error) {
+	return nil, plannedError{p}
 }
 
 type plannedError struct{ policy *ir.Policy }

@@ -23,14 +23,11 @@ type Documents struct {
 	Data *ast.Term
 }
 
-// Eval returns the bindings of the query's variables for each of its solutions. The cache may be nil.
+// Eval returns the bindings of the query's variables for each of its solutions.
 // When ctx ends, it returns an error for which topdown.IsCancel holds.
 func (q *Query) Eval(ctx context.Context, documents Documents, cache *Cache) (topdown.QueryResultSet, error) {
 	if documents.Data == nil {
 		documents.Data = emptyObject
-	}
-	if cache == nil {
-		cache = &Cache{}
 	}
 	cache.prepare(documents.Data, q.rules)
 	m := newMachine(ctx, documents, cache)

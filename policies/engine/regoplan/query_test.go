@@ -26,7 +26,11 @@ func withProbe(t *testing.T, rules string, visit func(*ast.Term) error, bodies .
 	}
 	capabilities := ast.CapabilitiesForThisVersion()
 	capabilities.Builtins = append(capabilities.Builtins, probe.Decl)
-	modules := compileModules(t, ast.ParserOptions{RegoVersion: ast.RegoV1, Capabilities: capabilities}, "package p\n"+rules)
+	modules := compileModules(
+		t,
+		ast.ParserOptions{RegoVersion: ast.RegoV1, Capabilities: capabilities},
+		"package p\n"+rules,
+	)
 	compiler := NewCompiler(modules, Options{Builtins: map[string]*topdown.Builtin{"probe": probe}})
 	for _, body := range bodies {
 		query, err := compiler.Compile(ast.MustParseBody(body))
@@ -55,7 +59,7 @@ func TestAnEvaluationEndsWithItsContext(t *testing.T) {
 	} {
 		ctx, cancel := context.WithCancel(t.Context())
 		query := withProbe(t, rules, func(*ast.Term) error { cancel(); return nil }, "x = data.p.x")[0]
-		NewWithT(t).Expect(query.Eval(ctx, Documents{}, nil)).Error().To(Satisfy(topdown.IsCancel), rules)
+		NewWithT(t).Expect(query.Eval(ctx, Documents{}, &Cache{})).Error().To(Satisfy(topdown.IsCancel), rules)
 	}
 }
 
@@ -63,18 +67,25 @@ func TestOnlyAHaltEndsALenientEvaluation(t *testing.T) {
 	g, failure := NewWithT(t), errors.New("failure")
 	const rules = "default x := 0\nx := probe(1)"
 	failing := withProbe(t, rules, func(*ast.Term) error { return failure }, "x = data.p.x")[0]
-	g.Expect(valueOf(t, failing, Documents{}, nil)).To(Equal("0"))
+	g.Expect(valueOf(t, failing, Documents{}, &Cache{})).To(Equal("0"))
 	halting := withProbe(t, rules, func(*ast.Term) error { return topdown.Halt{Err: failure} }, "x = data.p.x")[0]
-	g.Expect(halting.Eval(t.Context(), Documents{}, nil)).Error().To(BeIdenticalTo(failure))
+	g.Expect(halting.Eval(t.Context(), Documents{}, &Cache{})).Error().To(BeIdenticalTo(failure))
 }
 
 func TestARuleIsComputedAgainOnlyIfWhatItReadsHasChanged(t *testing.T) {
 	g := NewWithT(t)
 	var computed []string
-	queries := withProbe(t, "fixed := probe(0)\nbased := probe(data.n)\nleft := probe(input.left)\nright := probe(input.right)",
+	queries := withProbe(
+		t,
+		"fixed := probe(0)\nbased := probe(data.n)\nleft := probe(input.left)\nright := probe(input.right)",
 		func(value *ast.Term) error { computed = append(computed, value.String()); return nil },
-		"x = data.p.left", "x = [data.p.fixed, data.p.based, data.p.left, data.p.right]")
-	documents, cache := Documents{Input: ast.MustParseTerm(`{"left": 2, "right": 3}`), Data: ast.MustParseTerm(`{"n": 1}`)}, Cache{}
+		"x = data.p.left",
+		"x = [data.p.fixed, data.p.based, data.p.left, data.p.right]",
+	)
+	documents, cache := Documents{
+		Input: ast.MustParseTerm(`{"left": 2, "right": 3}`),
+		Data:  ast.MustParseTerm(`{"n": 1}`),
+	}, Cache{}
 	g.Expect(valueOf(t, queries[0], documents, &cache)).To(Equal("2"))
 	g.Expect(valueOf(t, queries[1], documents, &cache)).To(Equal("[0, 1, 2, 3]"))
 	g.Expect(computed).To(Equal([]string{"2", "0", "1", "3"}))
@@ -82,7 +93,7 @@ func TestARuleIsComputedAgainOnlyIfWhatItReadsHasChanged(t *testing.T) {
 	cache.ShareConstants()
 	computed, cache, documents.Input = nil, cache.Without("right"), ast.MustParseTerm(`{"left": 2, "right": 4}`)
 	g.Expect(valueOf(t, queries[1], documents, &cache)).To(Equal("[0, 1, 2, 4]"))
-	g.Expect(valueOf(t, queries[1], documents, nil)).To(Equal("[0, 1, 2, 4]"))
+	g.Expect(valueOf(t, queries[1], documents, &Cache{})).To(Equal("[0, 1, 2, 4]"))
 	g.Expect(computed).To(Equal([]string{"4", "2", "4"}))
 
 	computed, documents.Data = nil, ast.MustParseTerm(`{"n": 5}`)
@@ -91,7 +102,8 @@ func TestARuleIsComputedAgainOnlyIfWhatItReadsHasChanged(t *testing.T) {
 }
 
 func TestEvaluationsAtOnceShareOnlyConstants(t *testing.T) {
-	query := withProbe(t, "all := {n | some n in numbers.range(1, 50)}\nx := count([n | some n in all; n <= input])", nil, "x = data.p.x")[0]
+	query := withProbe(t, "all := {n | some n in numbers.range(1, 50)}\nx := count([n | some n in all; n <= input])",
+		nil, "x = data.p.x")[0]
 	var group sync.WaitGroup
 	for i := range 50 {
 		group.Go(func() {

@@ -15,7 +15,7 @@ const (
 	maxReplacedRules = 8
 )
 
-// maxScannedBytes bounds the planner's time. For each term it reads the text of the whole expression, so a long literal is quadratic.
+// maxScannedBytes bounds the planner's time. It reads an expression's whole text for each term, which is quadratic.
 const maxScannedBytes = 1 << 28
 
 // If a and b are equal, topdown matches only one of the values of {a: 1, b: 2}, and a plan both.
@@ -86,7 +86,8 @@ func (c *checker) check(root ast.Node) {
 		}
 		return c.err != nil
 	}).Walk(root)
-	if c.scannedBytes += int64(terms) * int64(longest); c.scannedBytes > maxScannedBytes {
+	c.scannedBytes += int64(terms) * int64(longest)
+	if c.scannedBytes > maxScannedBytes {
 		c.refuse("expressions that are too long")
 	}
 }
@@ -118,7 +119,8 @@ func (c *checker) checkHead(rule *ast.Rule) {
 }
 
 func isPlainValue(rule *ast.Rule) bool {
-	return rule.Head.RuleKind() == ast.SingleValue && rule.Ref().IsGround() && rule.Else == nil && !rule.Default && len(rule.Head.Args) == 0
+	isValue := rule.Head.RuleKind() == ast.SingleValue && len(rule.Head.Args) == 0
+	return isValue && rule.Ref().IsGround() && rule.Else == nil && !rule.Default
 }
 
 func (c *checker) checkTerm(term *ast.Term) {
@@ -133,7 +135,8 @@ func (c *checker) checkTerm(term *ast.Term) {
 	if node := c.modules.RuleTree.Find(ref.GroundPrefix()); node != nil && len(node.Values) == 0 {
 		nodes := 0
 		node.DepthFirst(func(*ast.TreeNode) bool { nodes++; return false })
-		if c.copies *= nodes; c.copies > maxCopies {
+		c.copies *= nodes
+		if c.copies > maxCopies {
 			c.refuse("references that range over too many rules")
 		}
 	}
@@ -150,7 +153,7 @@ func (c *checker) checkExpr(expr *ast.Expr) {
 	c.checkOutput(expr)
 }
 
-// checkUnification looks at two literals. The planner matches their parts itself, and plans nothing if their shapes differ.
+// checkUnification looks at two literals. The planner matches their parts, and plans nothing if their shapes differ.
 func (c *checker) checkUnification(a, b *ast.Term, negated bool) {
 	switch left := a.Value.(type) {
 	case *ast.Array:
@@ -191,7 +194,8 @@ func (c *checker) checkWith(with *ast.With) {
 		return
 	}
 	if c.modules.RuleTree.Find(target) != nil {
-		if c.replacedRules++; c.replacedRules > maxReplacedRules {
+		c.replacedRules++
+		if c.replacedRules > maxReplacedRules {
 			c.refuse("`with` on too many rules")
 		}
 	}

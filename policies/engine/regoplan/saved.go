@@ -22,12 +22,13 @@ type savedPlan struct {
 // nodes has a value of each type that a plan holds in an interface.
 var nodes = []any{
 	ir.Local(0), ir.StringIndex(0), ir.Bool(false),
-	&ir.ArrayAppendStmt{}, &ir.AssignIntStmt{}, &ir.AssignVarOnceStmt{}, &ir.AssignVarStmt{}, &ir.BlockStmt{}, &ir.BreakStmt{},
-	&ir.CallDynamicStmt{}, &ir.CallStmt{}, &ir.DotStmt{}, &ir.EqualStmt{}, &ir.IsArrayStmt{}, &ir.IsDefinedStmt{}, &ir.IsObjectStmt{},
-	&ir.IsSetStmt{}, &ir.IsUndefinedStmt{}, &ir.LenStmt{}, &ir.MakeArrayStmt{}, &ir.MakeNullStmt{}, &ir.MakeNumberIntStmt{},
-	&ir.MakeNumberRefStmt{}, &ir.MakeObjectStmt{}, &ir.MakeSetStmt{}, &ir.NopStmt{}, &ir.NotEqualStmt{}, &ir.NotStmt{},
-	&ir.ObjectInsertOnceStmt{}, &ir.ObjectInsertStmt{}, &ir.ObjectMergeStmt{}, &ir.ResetLocalStmt{}, &ir.ResultSetAddStmt{},
-	&ir.ReturnLocalStmt{}, &ir.ScanStmt{}, &ir.SetAddStmt{}, &ir.WithStmt{},
+	&ir.ArrayAppendStmt{}, &ir.AssignIntStmt{}, &ir.AssignVarOnceStmt{}, &ir.AssignVarStmt{}, &ir.BlockStmt{},
+	&ir.BreakStmt{}, &ir.CallDynamicStmt{}, &ir.CallStmt{}, &ir.DotStmt{}, &ir.EqualStmt{}, &ir.IsArrayStmt{},
+	&ir.IsDefinedStmt{}, &ir.IsObjectStmt{}, &ir.IsSetStmt{}, &ir.IsUndefinedStmt{}, &ir.LenStmt{}, &ir.MakeArrayStmt{},
+	&ir.MakeNullStmt{}, &ir.MakeNumberIntStmt{}, &ir.MakeNumberRefStmt{}, &ir.MakeObjectStmt{}, &ir.MakeSetStmt{},
+	&ir.NopStmt{}, &ir.NotEqualStmt{}, &ir.NotStmt{}, &ir.ObjectInsertOnceStmt{}, &ir.ObjectInsertStmt{},
+	&ir.ObjectMergeStmt{}, &ir.ResetLocalStmt{}, &ir.ResultSetAddStmt{}, &ir.ReturnLocalStmt{}, &ir.ScanStmt{},
+	&ir.SetAddStmt{}, &ir.WithStmt{},
 }
 
 func init() {
@@ -40,13 +41,14 @@ func init() {
 // Save writes the plans of queries for Load, which is spared parsing, compiling and planning.
 // It leaves out positions, so the errors of a loaded query have none.
 func (c *Compiler) Save(w io.Writer, bodies ...ast.Body) error {
-	plans, check := make([]savedPlan, len(bodies)), newLinker(c.options)
+	plans := make([]savedPlan, len(bodies))
+	check := newLinker(c.options)
 	for i, body := range bodies {
 		policy, err := c.plan(body)
 		if err != nil {
 			return err
 		}
-		plan := savedPlan{Variables: variablesOf(body), Strings: policy.Static.Strings, Funcs: policy.Funcs.Funcs, Main: policy.Plans.Plans[0]}
+		plan := savedPlan{variablesOf(body), policy.Static.Strings, policy.Funcs.Funcs, policy.Plans.Plans[0]}
 		for _, source := range plan.Funcs {
 			if check.shared[source.Name] != nil {
 				// An earlier plan has it.
@@ -74,13 +76,17 @@ func Load(r io.Reader, options Options) ([]*Query, error) {
 	if err := gob.NewDecoder(r).Decode(&plans); err != nil {
 		return nil, fmt.Errorf("reading saved plans: %w", err)
 	}
-	l, queries := newLinker(options), make([]*Query, len(plans))
-	for i, plan := range plans {
-		policy := &ir.Policy{Static: &ir.Static{Strings: plan.Strings}, Funcs: &ir.Funcs{Funcs: plan.Funcs}, Plans: &ir.Plans{Plans: []*ir.Plan{plan.Main}}}
-		var err error
-		if queries[i], err = l.link(policy, plan.Variables); err != nil {
+	l := newLinker(options)
+	var queries []*Query
+	for _, plan := range plans {
+		query, err := l.link(&ir.Policy{
+			Static: &ir.Static{Strings: plan.Strings}, Funcs: &ir.Funcs{Funcs: plan.Funcs},
+			Plans: &ir.Plans{Plans: []*ir.Plan{plan.Main}},
+		}, plan.Variables)
+		if err != nil {
 			return nil, err
 		}
+		queries = append(queries, query)
 	}
 	return queries, nil
 }

@@ -10,6 +10,9 @@ import (
 
 // statement returns nil if there is nothing to do at run time.
 func (c *functionCompiler) statement(source ir.Stmt) step {
+	if made := c.literals[source]; made != nil {
+		return c.construction(source, made)
+	}
 	switch s := source.(type) {
 	case *ir.BlockStmt:
 		return c.blocks(s)
@@ -37,14 +40,11 @@ func (c *functionCompiler) statement(source ir.Stmt) step {
 	case *ir.NopStmt, *ir.ReturnLocalStmt:
 		// A function returns only at its end, and always its Return.
 		return nil
-	case *ir.EqualStmt, *ir.NotEqualStmt, *ir.IsDefinedStmt, *ir.IsUndefinedStmt, *ir.IsArrayStmt, *ir.IsObjectStmt, *ir.IsSetStmt:
-		return c.condition(s)
-	case *ir.MakeArrayStmt, *ir.MakeObjectStmt, *ir.MakeSetStmt, *ir.ArrayAppendStmt, *ir.SetAddStmt, *ir.ObjectInsertStmt, *ir.ObjectInsertOnceStmt:
-		return c.construction(s)
 	}
-	return c.assignment(source)
+	return c.condition(source)
 }
 
+// condition compiles a test, and passes any other statement on.
 func (c *functionCompiler) condition(source ir.Stmt) step {
 	switch s := source.(type) {
 	case *ir.EqualStmt:
@@ -66,8 +66,10 @@ func (c *functionCompiler) condition(source ir.Stmt) step {
 		return hasType[*ast.Array](c.operand(s.Source))
 	case *ir.IsObjectStmt:
 		return hasType[ast.Object](c.operand(s.Source))
+	case *ir.IsSetStmt:
+		return hasType[ast.Set](c.operand(s.Source))
 	}
-	return hasType[ast.Set](c.operand(source.(*ir.IsSetStmt).Source))
+	return c.assignment(source)
 }
 
 func (c *functionCompiler) equal(s *ir.EqualStmt) step {

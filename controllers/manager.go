@@ -2,13 +2,18 @@ package controllers
 
 import (
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client/apiutil"
 
 	"upfront.dev/upfront/internal/child"
 )
@@ -27,20 +32,26 @@ func trim(item any) (any, error) {
 	if !ok {
 		return item, nil
 	}
-	ours := slices.DeleteFunc(object.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool { return !child.IsOurEntry(e) })
-	object.SetManagedFields(append([]metav1.ManagedFieldsEntry(nil), ours...))
+	var ours []metav1.ManagedFieldsEntry
+	if i := slices.IndexFunc(object.GetManagedFields(), child.IsOurEntry); i >= 0 {
+		ours = append(ours, object.GetManagedFields()[i])
+	}
+	object.SetManagedFields(ours)
 
 	switch o := item.(type) {
 	case *metav1.PartialObjectMetadata:
 		// Other annotations may hold a Secret's values, as kubectl's last-applied one does.
-		keepAnnotations(o, func(key string) bool { return key == child.DigestAnnotation || key == child.OwnerUIDAnnotation })
+		keepAnnotations(o, func(key string) bool {
+			return key == child.DigestAnnotation || key == child.OwnerUIDAnnotation
+		})
 	case *corev1.Pod:
 		trimPod(o)
 	case *corev1.Service:
 		o.Spec = corev1.ServiceSpec{Type: o.Spec.Type}
 		delete(o.Annotations, corev1.LastAppliedConfigAnnotation)
 	case *corev1.PersistentVolumeClaim:
-		o.Annotations, o.Spec = nil, corev1.PersistentVolumeClaimSpec{StorageClassName: o.Spec.StorageClassName}
+		o.Annotations = nil
+		o.Spec = corev1.PersistentVolumeClaimSpec{StorageClassName: o.Spec.StorageClassName}
 	case *appsv1.StatefulSet:
 		o.Spec.Template = corev1.PodTemplateSpec{}
 		for i, claim := range o.Spec.VolumeClaimTemplates {
@@ -64,19 +75,19 @@ func keepAnnotations(object metav1.Object, keep func(key string) bool) {
 	object.SetAnnotations(child.Merge(annotations))
 }
 
-// podAnnotationPrefixes cover the annotations that some kind reads on pods.
-var podAnnotationPrefixes = []string{"workload.cozystack.io/", "kubevirt.io/cluster-instance"}
-
 // trimPod keeps a pod's identity, place, requests and readiness, and of one that is not
 // ready also its owners and the reason. Every pod of the cluster is cached.
 func trimPod(pod *corev1.Pod) {
+	// A WorkloadMonitor reads these.
 	keepAnnotations(pod, func(key string) bool {
-		return slices.ContainsFunc(podAnnotationPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+		return strings.HasPrefix(key, "workload.cozystack.io/") || strings.HasPrefix(key, "kubevirt.io/cluster-instance")
 	})
-	spec, status := corev1.PodSpec{NodeName: pod.Spec.NodeName}, corev1.PodStatus{HostIP: pod.Status.HostIP}
+	spec := corev1.PodSpec{NodeName: pod.Spec.NodeName}
+	status := corev1.PodStatus{HostIP: pod.Status.HostIP}
 	for _, container := range pod.Spec.Containers {
 		if requests := container.Resources.Requests; len(requests) > 0 {
-			spec.Containers = append(spec.Containers, corev1.Container{Resources: corev1.ResourceRequirements{Requests: requests}})
+			resources := corev1.ResourceRequirements{Requests: requests}
+			spec.Containers = append(spec.Containers, corev1.Container{Resources: resources})
 		}
 	}
 	if PodReady(pod) {
@@ -108,4 +119,14 @@ func PodReady(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
+}
+
+const discoveryTimeout = 5 * time.Second
+
+// NewMapper is a manager's MapperProvider. The mapper asks discovery without a context and
+// under a lock that every client needs, so one call that never returned would stop them all.
+func NewMapper(config *rest.Config, shared *http.Client) (meta.RESTMapper, error) {
+	bounded := *shared
+	bounded.Timeout = discoveryTimeout
+	return apiutil.NewDynamicRESTMapper(config, &bounded)
 }
