@@ -61,12 +61,13 @@ func TestOnlyTheValuesOfOneObjectAreLimited(t *testing.T) {
 	repeat := func(text string) string { return strings.Repeat(text, manifest.MaxValues+1) }
 	const tooMany = "more than 200000 keys and list items"
 	numbers := strings.Repeat("1,", 999)
+	aliases := "\nb: [" + strings.Repeat("*a,", 100) + "]"
 	const jsonHead = `{"apiVersion": "v1", "kind": "AList", `
 	for name, c := range map[string]struct{ text, problem string }{
 		"a flow list":          {head + "a: [" + repeat("1,") + "]", tooMany},
 		"a block list":         {head + "b: |\n  it's\na:\n" + repeat("- 1\n"), tooMany},
 		"JSON":                 {jsonHead + `"metadata":{"name":"a\"", "a":[` + repeat("1,") + "1]}}", tooMany},
-		"aliases":              {head + "a: &a " + repeat("x") + "\nb: [" + strings.Repeat("*a,", 100) + "]", "once aliases are expanded"},
+		"aliases":              {head + "a: &a " + repeat("x") + aliases, "once aliases are expanded"},
 		"a block of text":      {head + "a: |-\n" + repeat("  - [1,\n"), ""},
 		"a plain string":       {head + "a: x" + repeat("1,[{"), ""},
 		"a quoted string":      {head + "a: 'it''s" + repeat("\n  [1,") + "'", ""},

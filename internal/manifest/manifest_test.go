@@ -61,6 +61,7 @@ func TestEverySpellingGivesTheSameObjects(t *testing.T) {
 func TestLocate(t *testing.T) {
 	t.Parallel()
 	var noPosition language.Position
+	const block = head + "text: |-\n\n   a\n    é = b\n"
 	for name, c := range map[string]struct {
 		text, field string
 		inner       language.Position
@@ -72,7 +73,7 @@ func TestLocate(t *testing.T) {
 		"JSON on one line":   {json + " " + json, "spec", noPosition, fmt.Sprintf("-:1:%d", len(json)+36)},
 		"an item of a List":  {"apiVersion: v1\nkind: AList\nitems:\n- a: 1\n- a: 2\n  b: 3\n", "b", noPosition, "-:6:3"},
 		"a merged field":     {head + "a: &a\n  port: 1\nspec:\n  <<: [*a]\n", "spec.port", noPosition, "-:4:3"},
-		"a literal block":    {head + "text: |-\n\n   a\n    é = b\n", "text", language.Position{Line: 3, Column: 7}, "-:6:9"},
+		"a literal block":    {block, "text", language.Position{Line: 3, Column: 7}, "-:6:9"},
 		"past a block's end": {head + "text: |\n  a = [\nb: 1\n", "text", language.Position{Line: 2, Column: 1}, "-:4:3"},
 		"an aliased block":   {head + "a: &a |\n  x = 1\ntext: *a\n", "text", language.Position{Line: 1, Column: 5}, "-:4:7"},
 		"a quoted string":    {head + `text: "a\nb"`, "text", language.Position{Line: 2, Column: 1}, "-:3:1"},

@@ -2,6 +2,7 @@ package gatekeeper
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
@@ -104,9 +105,10 @@ func (in *installation) exclude(spec *v1alpha1.PolicySpec) {
 	audit, own := sets.New(in.excluded["audit"]...), sets.New(spec.Match.ExcludedNamespaces...)
 	both := writes.Intersection(audit).Difference(own)
 	spec.Match.ExcludedNamespaces = append(spec.Match.ExcludedNamespaces, sets.List(both)...)
-	webhookSpec.ExcludedNamespaces = sets.List(writes.Difference(audit).Difference(own))
-	spec.Gatekeeper.Audit.ExcludedNamespaces = sets.List(audit.Difference(writes).Difference(own))
+	// Unlike sets.List, these give nil for none, which keeps an empty section out of the Policy.
+	webhookSpec.ExcludedNamespaces = slices.Sorted(maps.Keys(writes.Difference(audit).Difference(own)))
+	spec.Gatekeeper.Audit.ExcludedNamespaces = slices.Sorted(maps.Keys(audit.Difference(writes).Difference(own)))
 	if len(spec.Gatekeeper.Inventory) > 0 {
-		spec.Gatekeeper.Sync.ExcludedNamespaces = sets.List(sets.New(in.excluded["sync"]...))
+		spec.Gatekeeper.Sync.ExcludedNamespaces = slices.Sorted(maps.Keys(sets.New(in.excluded["sync"]...)))
 	}
 }
