@@ -104,10 +104,11 @@ func unwantedLabels(nodes []metav1.PartialObjectMetadata, resources []*persisten
 // pinBase returns the base of a node's label if that is a pin. Others use the same prefixes.
 func pinBase(node metav1.ObjectMeta, key string) (string, bool) {
 	_, base, _ := strings.Cut(key, "/")
-	keys, value := pinKeys(base), node.Labels[key]
+	keys := pinKeys(base)
 	if !slices.Contains(keys[:], key) {
 		return "", false
 	}
+	value := node.Labels[key]
 	// A plain name could be somebody's own value, but hardly under both keys.
 	isPlain := value == plainName(base, node.Name) && node.Labels[keys[0]] == node.Labels[keys[1]]
 	return base, isPlain || value == hashedName(base, node.Name)

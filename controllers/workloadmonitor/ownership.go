@@ -49,7 +49,8 @@ func trimManagedFields(item any) (any, error) {
 	if !isRecord {
 		return item, nil
 	}
-	entries, written := record.ManagedFields, maps.Clone(record.Labels)
+	entries := record.ManagedFields
+	written := maps.Clone(record.Labels)
 	record.ManagedFields = nil
 	for _, entry := range entries {
 		fields := managedFields{child.FieldsOf(entry)}
