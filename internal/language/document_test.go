@@ -121,7 +121,10 @@ func TestLimits(t *testing.T) {
 		{JSON, deep, "levels of nesting"},
 		{JSON, "[" + strings.Repeat("1,", jsonLimits.values) + "1]", "keys and list items"},
 		{YAML, aliases.String(), "bytes once aliases are expanded"},
-		{YAML, "a: &a " + strings.Repeat("x", 1000) + "\nb: [" + strings.Repeat("*a,", 100) + "]", "bytes once aliases are expanded"},
+		{
+			YAML, "a: &a " + strings.Repeat("x", 1000) + "\nb: [" + strings.Repeat("*a,", 100) + "]",
+			"bytes once aliases are expanded",
+		},
 		{YAML, "a: &a [" + strings.Repeat("x,", 30_000) + "]\nb: *a", "keys and list items"},
 		// The limit comes before the parser, which would find the list unclosed.
 		{YAML, "[" + strings.Repeat("1,", yamlLimits.values), "keys, list items and commas"},

@@ -8,7 +8,14 @@ import (
 )
 
 func FuzzTOML(f *testing.F) {
-	fuzz(f, TOML, "a = 1\n[b.c]\nd = [1, {e = 2.5}]\n[[f]]\ng = 1979-05-27T07:32:00Z\n[[f]]\n[f.h]\ni = nan", "a = 1\na = 2", "a = \"\\q", "[a]\n[[a]]")
+	fuzz(
+		f,
+		TOML,
+		"a = 1\n[b.c]\nd = [1, {e = 2.5}]\n[[f]]\ng = 1979-05-27T07:32:00Z\n[[f]]\n[f.h]\ni = nan",
+		"a = 1\na = 2",
+		"a = \"\\q",
+		"[a]\n[[a]]",
+	)
 }
 
 func FuzzJSON(f *testing.F) {
@@ -16,7 +23,16 @@ func FuzzJSON(f *testing.F) {
 }
 
 func FuzzYAML(f *testing.F) {
-	fuzz(f, YAML, "a: &a {b: [1, yes]}\nc:\n  <<: [*a]\n  d: |\n    text\n", "&a [*a]", "a: 1\n---\nb: 2", "? [a]\n: .inf", "a: !!binary eA==", "")
+	fuzz(
+		f,
+		YAML,
+		"a: &a {b: [1, yes]}\nc:\n  <<: [*a]\n  d: |\n    text\n",
+		"&a [*a]",
+		"a: 1\n---\nb: 2",
+		"? [a]\n: .inf",
+		"a: !!binary eA==",
+		"",
+	)
 }
 
 func fuzz(f *testing.F, format Format, seeds ...string) {

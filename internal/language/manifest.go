@@ -41,13 +41,13 @@ func checkAliases(text string) error {
 		return nil
 	}
 	root, err := onlyYAMLDocument(text)
+	unbounded := budget{limits: limits{values: math.MaxInt, depth: 10_000}}
+	size := yamlSize{budget: unbounded, maxBytes: max(4<<20, maxExpansion*len(text))}
 	if err == nil {
-		unbounded := budget{limits: limits{values: math.MaxInt, depth: 10_000}}
-		size := yamlSize{budget: unbounded, maxBytes: max(4<<20, maxExpansion*len(text))}
-		err := size.measure(root, 0)
-		if size.bytes > size.maxBytes {
-			return err
-		}
+		err = size.measure(root, 0)
+	}
+	if size.bytes > size.maxBytes {
+		return err
 	}
 	// The decoder words any other fault, such as an anchor that contains itself.
 	return nil

@@ -1,6 +1,7 @@
 package language
 
 import (
+	"cmp"
 	"errors"
 	"regexp"
 	"strings"
@@ -28,19 +29,20 @@ var tomlLimits = limits{bytes: 256 << 10, values: 2_000, depth: 100, paths: 512 
 
 func parseTOML(text, dialect string) (*Document, error) {
 	data := []byte(text)
-	survey := tomlSurvey{budget: &budget{limits: tomlLimits}, lines: indexLines(text)}
-	root, err := survey.document(data)
-	if err != nil {
-		return nil, err
+	survey := tomlSurvey{budget: budget{limits: tomlLimits}, lines: indexLines(text)}
+	root := survey.document(data)
+	if survey.err != nil {
+		return nil, survey.err
 	}
 	value := map[string]any{}
 	if err := toml.Unmarshal(data, &value); err != nil {
 		return nil, tomlError(err)
 	}
+	parsed := &Document{Value: value, places: func() *place { return root }}
 	if dialect == "1.0" {
-		err = checkTOML10(text)
+		return parsed, checkTOML10(text)
 	}
-	return &Document{Value: value, places: func() *place { return root }}, err
+	return parsed, nil
 }
 
 // quotedText matches the parts of go-toml's messages that repeat the input.
@@ -57,93 +59,69 @@ func tomlError(err error) *SyntaxError {
 // tomlSurvey finds positions and enforces the limits in linear time, before
 // the decoder runs. It leaves syntax errors to the decoder.
 type tomlSurvey struct {
-	budget *budget
+	budget budget
 	lines  lineStarts
+	// err is the limit that has ended the survey.
+	err error
 }
 
-func (s tomlSurvey) document(data []byte) (*place, error) {
+func (s *tomlSurvey) document(data []byte) *place {
 	var parser unstable.Parser
 	parser.Reset(data)
 	root := &place{}
 	table := root
-	for parser.NextExpression() {
-		var err error
+	for s.err == nil && parser.NextExpression() {
 		node := parser.Expression()
-		if node.Kind == unstable.KeyValue {
-			err = s.keyValue(table, node)
-		} else {
-			table, err = s.header(root, node)
+		switch node.Kind {
+		case unstable.KeyValue:
+			s.keyValue(table, node)
+		case unstable.ArrayTable:
+			table = s.item(s.dottedKey(root, node))
+		default:
+			table, _ = s.dottedKey(root, node)
 		}
-		if err != nil {
-			return nil, err
-		}
 	}
-	return root, nil
+	return root
 }
 
-func (s tomlSurvey) header(root *place, node *unstable.Node) (*place, error) {
-	table, at, err := s.dottedKey(root, node)
-	if err != nil || node.Kind != unstable.ArrayTable {
-		return table, err
-	}
-	table = table.appendItem(at)
-	return table, s.budget.spend(table.depth)
-}
-
-func (s tomlSurvey) keyValue(table *place, node *unstable.Node) error {
-	key, _, err := s.dottedKey(table, node)
-	if err != nil {
-		return err
-	}
-	return s.value(key, node.Value())
-}
-
-func (s tomlSurvey) dottedKey(from *place, node *unstable.Node) (*place, Position, error) {
-	var at Position
-	for parts := node.Key(); parts.Next(); {
+func (s *tomlSurvey) dottedKey(from *place, node *unstable.Node) (key *place, at Position) {
+	for parts := node.Key(); s.err == nil && parts.Next(); {
 		// A key that passes through an array of tables means its last table.
 		if from.items > 0 {
 			from = from.children[fieldpath.Step{Index: from.items - 1, IsIndex: true}]
 		}
 		step := fieldpath.Step{Key: string(parts.Node().Data)}
 		at = s.lines.position(int(parts.Node().Raw.Offset))
-		_, seen := from.children[step]
+		if from.children[step] == nil {
+			s.err = s.budget.spend(from.depth + 1)
+		}
 		from = from.child(step, at)
-		if seen {
-			continue
-		}
-		if err := s.budget.spend(from.depth); err != nil {
-			return nil, at, err
-		}
 	}
-	return from, at, nil
+	return from, at
 }
 
-func (s tomlSurvey) value(parent *place, node *unstable.Node) error {
-	for children := node.Children(); children.Next(); {
-		var err error
-		if node.Kind == unstable.InlineTable {
-			err = s.keyValue(parent, children.Node())
-		} else {
-			err = s.item(parent, children.Node())
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+func (s *tomlSurvey) keyValue(table *place, node *unstable.Node) {
+	key, _ := s.dottedKey(table, node)
+	s.value(key, node.Value())
 }
 
-func (s tomlSurvey) item(array *place, node *unstable.Node) error {
-	at := array.at
-	if node.Raw.Length > 0 {
-		at = s.lines.position(int(node.Raw.Offset))
+func (s *tomlSurvey) value(parent *place, node *unstable.Node) {
+	for children := node.Children(); s.err == nil && children.Next(); {
+		child := children.Node()
+		switch {
+		case node.Kind == unstable.InlineTable:
+			s.keyValue(parent, child)
+		case child.Raw.Length > 0:
+			s.value(s.item(parent, s.lines.position(int(child.Raw.Offset))), child)
+		default:
+			s.value(s.item(parent, parent.at), child)
+		}
 	}
-	item := array.appendItem(at)
-	if err := s.budget.spend(item.depth); err != nil {
-		return err
-	}
-	return s.value(item, node)
+}
+
+func (s *tomlSurvey) item(array *place, at Position) *place {
+	s.err = cmp.Or(s.err, s.budget.spend(array.depth+1))
+	return array.appendItem(at)
 }
 
 var (

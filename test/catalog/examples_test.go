@@ -22,7 +22,8 @@ func inputs(text string) manifest.Inputs {
 // checked is `upfront check --catalog`.
 func checked(t *testing.T, text string, options offline.Options) *offline.Result {
 	t.Helper()
-	policies := offline.Policies{Settings: guards.Settings{Kinds: builtin.Guards(), Namespace: "upfront-system", Catalog: offline.Enforced}}
+	settings := guards.Settings{Kinds: builtin.Guards(), Namespace: "upfront-system", Catalog: offline.Enforced}
+	policies := offline.Policies{Settings: settings}
 	result := policies.Run(t.Context(), inputs(text), options)
 	NewWithT(t).Expect(result.Problems).To(BeEmpty())
 	return result
@@ -62,7 +63,8 @@ func TestEveryEntryIsDescribedAndHasExamplesBothWays(t *testing.T) {
 	examples := catalog.Load(t)
 	for _, entry := range loaded(t).Entries {
 		g.Expect(entry.Policy.Name).To(Equal(entry.Name))
-		g.Expect(entry.Policy.Annotations).To(And(HaveKey(entries.DescriptionAnnotation), HaveKey(entries.ReadFromAnnotation)), entry.Name)
+		g.Expect(entry.Policy.Annotations).To(HaveKey(entries.DescriptionAnnotation), entry.Name)
+		g.Expect(entry.Policy.Annotations).To(HaveKey(entries.ReadFromAnnotation), entry.Name)
 		for _, verdict := range []string{"accept", "refuse"} {
 			g.Expect(examples).To(ContainElement(And(HaveField("Entry", entry.Name), HaveField("Verdict", verdict))))
 		}

@@ -31,7 +31,8 @@ func TestOnlyTheEntryForWorkloadsJudgesKubernetesOwnKinds(t *testing.T) {
 	for _, entry := range loaded(t).Entries {
 		for _, kind := range entry.Kinds() {
 			isJudged := entry.HasRego() || entry.Declared.Judges(kind)
-			NewWithT(t).Expect(isJudged && scheme.Scheme.IsGroupRegistered(kind.Group)).To(Equal(entry.Name == catalog.Workloads), "%s: %v", entry.Name, kind)
+			judgesNative := isJudged && scheme.Scheme.IsGroupRegistered(kind.Group)
+			NewWithT(t).Expect(judgesNative).To(Equal(entry.Name == catalog.Workloads), "%s: %v", entry.Name, kind)
 		}
 	}
 }

@@ -16,7 +16,6 @@ import (
 	"testing/fstest"
 
 	"github.com/spf13/cobra"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
@@ -82,7 +81,7 @@ func (f *initFlags) run(cmd *cobra.Command, args []string) error {
 	return writeFolder(cmd, dir, files, proposal.Summary())
 }
 
-func (f *initFlags) readCRDs(cmd *cobra.Command) ([]*apiextensionsv1.CustomResourceDefinition, error) {
+func (f *initFlags) readCRDs(cmd *cobra.Command) (propose.CRDs, error) {
 	if _, err := os.Stat(f.crd); f.crd == manifest.Stdin || !errors.Is(err, fs.ErrNotExist) {
 		return propose.FromFiles(manifest.Read([]string{f.crd}, cmd.InOrStdin()))
 	}

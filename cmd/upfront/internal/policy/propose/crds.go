@@ -4,23 +4,28 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/webhooks/facts"
 )
 
+// CRDs are what a proposal is made from.
+type CRDs []*apiextensionsv1.CustomResourceDefinition
+
 // FromFiles returns the CRDs among inputs.
-func FromFiles(inputs manifest.Inputs) (crds []*apiextensionsv1.CustomResourceDefinition, err error) {
-	if i := slices.IndexFunc(inputs.Problems, func(p manifest.Problem) bool { return !p.Foreign }); i >= 0 {
-		return nil, errors.New(inputs.Problems[i].String())
+func FromFiles(inputs manifest.Inputs) (crds CRDs, err error) {
+	for _, problem := range inputs.Problems {
+		if !problem.Foreign {
+			return nil, errors.New(problem.String())
+		}
 	}
 	for _, object := range inputs.Objects {
 		if object.GroupVersionKind() == facts.CRDKind {
@@ -38,24 +43,24 @@ func FromFiles(inputs manifest.Inputs) (crds []*apiextensionsv1.CustomResourceDe
 }
 
 // FromCluster returns the CRD of a kind, which is written as for kubectl: Widget, widgets or widgets.example.com.
-func FromCluster(ctx context.Context, cluster client.Client, kind string) ([]*apiextensionsv1.CustomResourceDefinition, error) {
-	resources, err := cluster.RESTMapper().ResourcesFor(schema.ParseGroupResource(strings.ToLower(kind)).WithVersion(""))
+func FromCluster(ctx context.Context, cluster client.Client, kind string) (CRDs, error) {
+	written := schema.ParseGroupResource(strings.ToLower(kind))
+	resources, err := cluster.RESTMapper().ResourcesFor(written.WithVersion(""))
 	if err != nil {
 		return nil, fmt.Errorf("there is no file %q, and the cluster has no such kind: %w", kind, err)
 	}
-	var names []string
+	names := sets.New[string]()
 	for _, resource := range resources {
-		names = append(names, resource.GroupResource().String())
+		names.Insert(resource.GroupResource().String())
 	}
-	slices.Sort(names)
-	if names = slices.Compact(names); len(names) > 1 {
-		return nil, fmt.Errorf("%q may be %s; name one", kind, strings.Join(names, " or "))
+	if len(names) > 1 {
+		return nil, fmt.Errorf("%q may be %s; name one", kind, strings.Join(sets.List(names), " or "))
 	}
 	found := &unstructured.Unstructured{}
 	found.SetGroupVersionKind(facts.CRDKind)
-	if err := cluster.Get(ctx, client.ObjectKey{Name: names[0]}, found); err != nil {
+	if err := cluster.Get(ctx, client.ObjectKey{Name: resources[0].GroupResource().String()}, found); err != nil {
 		return nil, err
 	}
 	crd := &apiextensionsv1.CustomResourceDefinition{}
-	return []*apiextensionsv1.CustomResourceDefinition{crd}, runtime.DefaultUnstructuredConverter.FromUnstructured(found.Object, crd)
+	return CRDs{crd}, runtime.DefaultUnstructuredConverter.FromUnstructured(found.Object, crd)
 }

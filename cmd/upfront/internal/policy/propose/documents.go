@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/language"
 )
 
@@ -18,19 +19,19 @@ var (
 	notText    = regexp.MustCompile(`(?i)\b(path|name|key|url) (of|to|in)\b|\bformat of\b`)
 )
 
-func (f *field) documents() []Guess {
+func (f *field) documents() []guess {
 	isFreeText := f.schema.Type == "string" && len(f.schema.Enum) == 0 && f.schema.Pattern == ""
 	suffix := configName.FindString(f.name)
 	if !isFreeText || suffix == "" || notText.MatchString(f.description) {
 		return nil
 	}
-	var guess Guess
-	guess.Format = strings.ToLower(namesFormat.FindString(f.description + " " + suffix))
-	if guess.Format == "" {
-		guess.Format = string(language.YAML)
-		guess.Doubt = "It may embed config, but nothing says in which format."
+	g := guess{Reference: v1alpha1.Reference{Declaration: f.declaration()}}
+	g.Format = strings.ToLower(namesFormat.FindString(f.description + " " + suffix))
+	if g.Format == "" {
+		g.Format = string(language.YAML)
+		g.doubt = "It may embed config, but nothing says in which format."
 	} else if !saysFormat.MatchString(f.description) && !namesFormat.MatchString(suffix) {
-		guess.Doubt = "Its description only mentions the format."
+		g.doubt = "Its description only mentions the format."
 	}
-	return []Guess{guess}
+	return []guess{g}
 }

@@ -1,7 +1,6 @@
 package propose
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"regexp"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 )
@@ -21,11 +21,16 @@ type knownKind struct {
 	inObject, inString, described *regexp.Regexp
 }
 
-func known(apiVersion, kind, inObject, inString, described string) knownKind {
-	compile := func(pattern string) *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) }
-	return knownKind{v1alpha1.ReferencedKind{APIVersion: apiVersion, Kind: kind}, compile(inObject), compile(inString), compile(described)}
+func referenceTo(apiVersion, kind string) v1alpha1.ReferencedKind {
+	return v1alpha1.ReferencedKind{APIVersion: apiVersion, Kind: kind}
 }
 
+func known(apiVersion, kind, inObject, inString, described string) knownKind {
+	compile := func(pattern string) *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) }
+	return knownKind{referenceTo(apiVersion, kind), compile(inObject), compile(inString), compile(described)}
+}
+
+// knownKinds starts with the two that have keys.
 var knownKinds = []knownKind{
 	known("", "ConfigMap", `config_?map`, `config_?map(name|ref)?s?$`, `\bconfig ?maps?\b`),
 	known("", "Secret", `secret`, `secret(name|ref)?s?$`, `\bsecrets?\b|SecretKeySelector`),
@@ -38,84 +43,87 @@ var knownKinds = []knownKind{
 }
 
 var (
-	saysDefault = regexp.MustCompile("(?:[Dd]efaults to|[Dd]efault is) [\"'`]?([A-Z][A-Za-z0-9]*|[a-z][-a-z0-9]*(?:\\.[-a-z0-9]+)+)")
-	kindForm    = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
+	saysDefault = regexp.MustCompile("(?:[Dd]efaults to|[Dd]efault is) [\"'`]?" +
+		`([A-Z][A-Za-z0-9]*|[a-z][-a-z0-9]*(?:\.[-a-z0-9]+)+)`)
+	kindForm = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
 )
 
-// kindField returns the field that says a reference's kind: "kind", or one that chooses between a Secret and a ConfigMap.
+const groupDoubt = "The schema does not give the kind's group."
+
+// kindField returns the field that says a reference's kind: "kind", or one that is either Secret or ConfigMap.
 func (f *field) kindField() string {
 	if f.has("kind") {
 		return "kind"
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.schema.Properties)) {
-		if slices.Equal(slices.Sorted(slices.Values(choices(f.schema.Properties[name]))), []string{"ConfigMap", "Secret"}) {
+		if sets.New(f.choices(name)...).Equal(sets.New("ConfigMap", "Secret")) {
 			return name
 		}
 	}
 	return ""
 }
 
-// asTyped is for a reference that says its own kind.
-func (f *field) asTyped() (guess Guess) {
-	names := slices.DeleteFunc(choices(f.schema.Properties[f.kindField()]), func(name string) bool { return !kindForm.MatchString(name) })
-	if len(names) == 0 {
-		if refSuffix.MatchString(f.name) || f.has("apiGroup") {
-			return f.guessedFromName("The schema does not say which kinds it may name.")
-		}
-		return guess
-	}
+// withKindField is for a reference that says its own kind.
+func (f *field) withKindField() (g guess) {
 	apiVersion, sure := f.apiVersion()
 	var kinds []v1alpha1.ReferencedKind
-	for _, name := range names {
-		if i := slices.IndexFunc(knownKinds, func(k knownKind) bool { return k.Kind == name }); i >= 0 {
+	for _, name := range f.choices(f.kindField()) {
+		i := slices.IndexFunc(knownKinds, func(k knownKind) bool { return k.Kind == name })
+		if i >= 0 {
 			kinds = append(kinds, knownKinds[i].ReferencedKind)
-			continue
-		}
-		if kinds = append(kinds, v1alpha1.ReferencedKind{APIVersion: apiVersion, Kind: name}); !sure {
-			guess.Doubt = "The schema does not give the kind's group."
+		} else if kindForm.MatchString(name) {
+			kinds = append(kinds, referenceTo(apiVersion, name))
+			if !sure {
+				g.doubt = groupDoubt
+			}
 		}
 	}
-	guess.ReferencedKind, guess.OtherKinds = kinds[0], kinds[1:]
-	return guess
+	if len(kinds) > 0 {
+		g.ReferencedKind, g.OtherKinds = kinds[0], kinds[1:]
+	} else if refSuffix.MatchString(f.name) || f.has("apiGroup") {
+		return f.guessedFromName("The schema does not say which kinds it may name.")
+	}
+	return g
 }
 
-// apiVersion is that of the custom kinds which a reference may name. Any version will do, since the served one is read.
+// apiVersion is that of the custom kinds which a reference may name. Any will do, since the served version is read.
 func (f *field) apiVersion() (apiVersion string, sure bool) {
-	groups := slices.Concat(choices(f.schema.Properties["group"]), choices(f.schema.Properties["apiGroup"]))
+	groups := slices.Concat(f.choices("group"), f.choices("apiGroup"))
 	if len(groups) > 0 && groups[0] != f.owner.Group {
 		return groups[0] + "/v1", true
 	}
 	// Where no group can be written, an operator means its own.
-	return f.owner.GroupVersion().String(), len(groups) > 0 || !slices.ContainsFunc([]string{"group", "apiGroup", "apiVersion"}, f.has)
+	mayNameGroup := slices.ContainsFunc([]string{"group", "apiGroup", "apiVersion"}, f.has)
+	return f.owner.GroupVersion().String(), len(groups) > 0 || !mayNameGroup
 }
 
-// choices returns the values that the schema gives for a string, with its default first.
-func choices(props apiextensionsv1.JSONSchemaProps) (values []string) {
-	add := func(value string) {
-		if value != "" && !slices.Contains(values, value) {
-			values = append(values, value)
-		}
+// choices returns the values that the schema gives for a part of the field, with the default first.
+func (f *field) choices(part string) (values []string) {
+	props := f.schema.Properties[part]
+	listed := props.Enum
+	if props.Default != nil {
+		listed = append([]apiextensionsv1.JSON{*props.Default}, listed...)
+	} else if said := saysDefault.FindStringSubmatch(oneLine(props.Description)); said != nil {
+		values = said[1:]
 	}
-	if said := saysDefault.FindStringSubmatch(strings.Join(strings.Fields(props.Description), " ")); said != nil && props.Default == nil {
-		add(said[1])
-	}
-	for _, choice := range append([]apiextensionsv1.JSON{*cmp.Or(props.Default, &apiextensionsv1.JSON{})}, props.Enum...) {
+	for _, choice := range listed {
 		var value string
-		if json.Unmarshal(choice.Raw, &value) == nil {
-			add(value)
+		if json.Unmarshal(choice.Raw, &value) == nil && value != "" && !slices.Contains(values, value) {
+			values = append(values, value)
 		}
 	}
 	return values
 }
 
 // guessedFromName takes clusterRef to name a Cluster of the operator's own group.
-func (f *field) guessedFromName(doubt string) (guess Guess) {
-	if stem := refSuffix.ReplaceAllString(f.name, ""); stem != "" {
-		guess.ReferencedKind, guess.Doubt = f.ownKind(strings.ToUpper(stem[:1])+stem[1:]), doubt
+func (f *field) guessedFromName(doubt string) guess {
+	stem := refSuffix.ReplaceAllString(f.name, "")
+	if stem == "" {
+		return guess{}
 	}
-	return guess
+	return f.ownKind(strings.ToUpper(stem[:1])+stem[1:], doubt)
 }
 
-func (f *field) ownKind(kind string) v1alpha1.ReferencedKind {
-	return v1alpha1.ReferencedKind{APIVersion: f.owner.GroupVersion().String(), Kind: kind}
+func (f *field) ownKind(kind, doubt string) guess {
+	return guess{v1alpha1.Reference{ReferencedKind: referenceTo(f.owner.GroupVersion().String(), kind)}, doubt}
 }

@@ -23,61 +23,56 @@ import (
 
 // Proposal is the declarations for some kinds.
 type Proposal struct {
-	References, Documents []Guess
-
-	kinds []schema.GroupVersionKind
+	kinds                 []schema.GroupVersionKind
+	references, documents []guess
 	// plurals has those that cannot be guessed from the kind.
 	plurals []string
 }
 
-// Guess is one declaration. A document has only a path and a format.
-type Guess struct {
+// guess is one declaration. A document has only a path and a format.
+type guess struct {
 	v1alpha1.Reference
 
-	// Doubt, if there is one, says why the declaration is commented out.
-	Doubt string
+	// doubt, if there is one, says why the declaration is commented out.
+	doubt string
 }
 
 // For reads each CRD in the version that it stores, or else in the first that it serves.
-func For(crds []*apiextensionsv1.CustomResourceDefinition) (*Proposal, error) {
+func For(crds CRDs) (*Proposal, error) {
 	p := &Proposal{}
 	for _, crd := range crds {
-		versions := slices.DeleteFunc(slices.Clone(crd.Spec.Versions), func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
-			return !v.Served || v.Schema == nil || v.Schema.OpenAPIV3Schema == nil
-		})
-		if len(versions) == 0 {
+		root := &field{clusterScoped: crd.Spec.Scope == apiextensionsv1.ClusterScoped}
+		kind := schema.GroupKind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}
+		for _, version := range crd.Spec.Versions {
+			hasSchema := version.Schema != nil && version.Schema.OpenAPIV3Schema != nil
+			if version.Served && hasSchema && (version.Storage || root.schema == nil) {
+				root.schema, root.owner = version.Schema.OpenAPIV3Schema, kind.WithVersion(version.Name)
+			}
+		}
+		if root.schema == nil {
 			return nil, fmt.Errorf("CRD %q serves no version with a schema", crd.Name)
 		}
-		version := versions[max(slices.IndexFunc(versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage }), 0)]
-		kind := schema.GroupVersionKind{Group: crd.Spec.Group, Version: version.Name, Kind: crd.Spec.Names.Kind}
-		if p.kinds = append(p.kinds, kind); discovery.GuessResource(kind.GroupKind()).Resource != crd.Spec.Names.Plural {
-			p.plurals = append(p.plurals, fmt.Sprintf("%v=%s", kind.GroupKind(), crd.Spec.Names.Plural))
+		p.kinds = append(p.kinds, root.owner)
+		if discovery.GuessResource(kind).Resource != crd.Spec.Names.Plural {
+			p.plurals = append(p.plurals, fmt.Sprintf("%v=%s", kind, crd.Spec.Names.Plural))
 		}
-		root := &field{schema: version.Schema.OpenAPIV3Schema, owner: kind, clusterScoped: crd.Spec.Scope == apiextensionsv1.ClusterScoped}
 		for _, part := range root.parts() {
 			if !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, part.name) {
-				p.visit(part, len(crds) > 1)
+				p.visit(part)
 			}
 		}
 	}
 	return p, nil
 }
 
-func (p *Proposal) visit(f *field, severalKinds bool) {
-	complete := func(guesses []Guess) []Guess {
-		for i := range guesses {
-			if guesses[i].Path = f.path.String(); severalKinds {
-				guesses[i].For = []string{f.owner.Kind}
-			}
-		}
-		return guesses
-	}
+func (p *Proposal) visit(f *field) {
 	references := f.references()
-	p.References, p.Documents = append(p.References, complete(references)...), append(p.Documents, complete(f.documents())...)
+	p.references = append(p.references, references...)
+	p.documents = append(p.documents, f.documents()...)
 	for _, part := range f.parts() {
 		// The parts of a reference have been told with it.
 		if len(references) == 0 || part.schema.Type != "string" {
-			p.visit(part, severalKinds)
+			p.visit(part)
 		}
 	}
 }
@@ -93,13 +88,15 @@ type field struct {
 	clusterScoped bool
 }
 
+func (f *field) declaration() v1alpha1.Declaration {
+	return v1alpha1.Declaration{Path: f.path.String(), For: []string{f.owner.Kind}}
+}
+
 func (f *field) parts() (parts []*field) {
 	add := func(step, name, description string, props *apiextensionsv1.JSONSchemaProps) {
-		part := *f
-		part.schema, part.path, part.name, part.parent = props, append(slices.Clip(f.path), step), name, f
-		part.description = strings.Join(strings.Fields(description), " ")
-		if _, err := fieldpath.ParsePattern(part.path.String()); err == nil {
-			parts = append(parts, &part)
+		path := append(slices.Clip(f.path), step)
+		if _, err := fieldpath.ParsePattern(path.String()); err == nil {
+			parts = append(parts, &field{props, path, name, oneLine(description), f, f.owner, f.clusterScoped})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(f.schema.Properties)) {
@@ -115,55 +112,53 @@ func (f *field) parts() (parts []*field) {
 	return parts
 }
 
-func doubtful(guesses []Guess) (count int) {
-	for _, guess := range guesses {
-		if guess.Doubt != "" {
-			count++
-		}
-	}
-	return count
-}
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Summary tells what the proposal holds.
 func (p *Proposal) Summary() string {
-	all := slices.Concat(p.References, p.Documents)
+	all := slices.Concat(p.references, p.documents)
 	if len(all) == 0 {
 		return "The schema shows no reference and no document, so add your own to policy.yaml."
 	}
-	return fmt.Sprintf("Declarations in policy.yaml: %d, and %d commented out as doubtful. It only warns until you change its mode.",
-		len(all)-doubtful(all), doubtful(all))
+	sure := slices.DeleteFunc(slices.Clone(all), func(g guess) bool { return g.doubt != "" })
+	return fmt.Sprintf("Declarations in policy.yaml: %d, and %d commented out as doubtful. "+
+		"It only warns until you change its mode.", len(sure), len(all)-len(sure))
 }
 
 // Manifest returns the Policy, with each doubtful declaration commented out below its reason.
 func (p *Proposal) Manifest(name string) []byte {
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "# These are guesses from a schema. Compare them with what the operator does, and then set the mode to enforce.\n"+
-		"apiVersion: %s\nkind: Policy\nmetadata:\n  name: %q\n", v1alpha1.GroupVersion, name)
+	text.WriteString("# These are guesses from a schema. " +
+		"Compare them with what the operator does, and then set the mode to enforce.\n")
+	fmt.Fprintf(&text, "apiVersion: %s\nkind: Policy\nmetadata:\n  name: %q\n", v1alpha1.GroupVersion, name)
 	if len(p.plurals) > 0 {
 		fmt.Fprintf(&text, "  annotations: {%s: %q}\n", guards.PluralsAnnotation, strings.Join(p.plurals, ","))
 	}
 	text.WriteString("spec:\n  mode: warn\n  match:\n    kinds:\n")
 	for _, kind := range p.kinds {
-		fmt.Fprintf(&text, "      - %s\n", flow(v1alpha1.ReferencedKind{APIVersion: kind.GroupVersion().String(), Kind: kind.Kind}))
+		fmt.Fprintf(&text, "      - %s\n", flow(referenceTo(kind.GroupVersion().String(), kind.Kind)))
 	}
-	writeList(&text, "references", p.References)
-	writeList(&text, "documents", p.Documents)
+	p.writeList(&text, "references", p.references)
+	p.writeList(&text, "documents", p.documents)
 	return text.Bytes()
 }
 
-func writeList(text *bytes.Buffer, name string, guesses []Guess) {
+func (p *Proposal) writeList(text *bytes.Buffer, name string, guesses []guess) {
 	if len(guesses) > 0 {
 		fmt.Fprintf(text, "  %s:\n", name)
 	}
-	for _, guess := range guesses {
-		var declaration any = guess.Reference
-		if guess.Kind == "" {
-			declaration = v1alpha1.Document{Declaration: guess.Declaration, Syntax: guess.Syntax}
+	for _, g := range guesses {
+		if len(p.kinds) == 1 {
+			g.For = nil
 		}
-		if guess.Doubt == "" {
-			fmt.Fprintf(text, "    - %s\n", flow(declaration))
+		line := flow(g.Reference)
+		if g.Kind == "" {
+			line = flow(v1alpha1.Document{Declaration: g.Declaration, Syntax: g.Syntax})
+		}
+		if g.doubt == "" {
+			fmt.Fprintf(text, "    - %s\n", line)
 		} else {
-			fmt.Fprintf(text, "    # %s\n    # - %s\n", finding.Printable(guess.Doubt), finding.Printable(flow(declaration)))
+			fmt.Fprintf(text, "    # %s\n    # - %s\n", finding.Printable(g.doubt), finding.Printable(line))
 		}
 	}
 }

@@ -26,40 +26,42 @@ var (
 	// credential matches the names of what nobody keeps in a ConfigMap.
 	credential = regexp.MustCompile(`(?i)password|passphrase|token|credential|(access|private|api)key`)
 	// referenceParts are all the fields that a plain reference has.
-	referenceParts = regexp.MustCompile(`^(name|namespace|optional|kind|group|apiGroup|apiVersion|uid|resourceVersion|fieldPath|items|defaultMode)$`)
+	referenceParts = regexp.MustCompile(`^(name|namespace|optional|kind|group|apiGroup|apiVersion|uid|` +
+		`resourceVersion|fieldPath|items|defaultMode)$`)
 )
 
 // references returns the declarations for the field itself. There are several if it names several keys.
-func (f *field) references() (guesses []Guess) {
-	var guess Guess
+func (f *field) references() (guesses []guess) {
+	var g guess
 	switch {
 	case f.schema.Type == "string" && len(f.schema.Enum) == 0:
-		guess = f.asName()
+		g = f.asName()
 	case f.has("name") && f.kindField() != "":
-		guess = f.asTyped()
+		g = f.withKindField()
 	case f.has("name") && len(f.schema.Properties["name"].Enum) == 0:
-		guess = f.asObject()
+		g = f.asObject()
 	}
-	if guess.Kind == "" {
+	if g.Kind == "" {
 		return nil
 	}
+	g.Declaration = f.declaration()
 	if slices.Contains(f.path, "imagePullSecrets") {
 		// A pod starts without them.
-		guess.Severity = "warning"
+		g.Severity = "warning"
 	}
-	hasKeys := guess.Kind == "Secret" || guess.Kind == "ConfigMap"
+	hasKeys := g.Kind == "Secret" || g.Kind == "ConfigMap"
 	if doubt := f.writtenDoubt(); hasKeys && doubt != "" {
-		guess.Written, guess.OtherKinds, guess.Doubt = true, nil, doubt
-		return []Guess{guess}
+		g.Written, g.OtherKinds = true, nil
+		return []guess{{g.Reference, doubt}}
 	}
-	guess.Doubt = cmp.Or(guess.Doubt, f.placeDoubt(guess))
+	g.doubt = cmp.Or(g.doubt, f.placeDoubt(g))
 	keys := f.keyFields()
 	if !hasKeys || len(keys) == 0 {
 		keys = []string{""}
 	}
 	for _, key := range keys {
-		guess.Fields = f.fields(key)
-		guesses = append(guesses, guess)
+		g.Fields = f.fields(key)
+		guesses = append(guesses, g)
 	}
 	return guesses
 }
@@ -74,84 +76,98 @@ func (f *field) holder() *field {
 	return f
 }
 
-func (f *field) asName() (guess Guess) {
+func (f *field) asName() (g guess) {
 	for _, kind := range knownKinds {
 		if !kind.inString.MatchString(f.name) {
 			continue
 		}
-		guess.ReferencedKind = kind.ReferencedKind
+		g.ReferencedKind = kind.ReferencedKind
 		// A field named clientSecret may hold the secret itself.
-		if plain := !strings.HasSuffix(strings.TrimSuffix(f.name, "s"), "Name") && !refSuffix.MatchString(f.name); plain && kind.APIVersion == "" &&
-			(!saysName.MatchString(f.description) || !kind.described.MatchString(f.description)) {
-			guess.Doubt = fmt.Sprintf("Nothing says that it is the name of a %s, and not a value.", kind.Kind)
+		namedAsName := strings.HasSuffix(strings.TrimSuffix(f.name, "s"), "Name") || refSuffix.MatchString(f.name)
+		describedAsName := saysName.MatchString(f.description) && kind.described.MatchString(f.description)
+		if kind.APIVersion == "" && !namedAsName && !describedAsName {
+			g.doubt = fmt.Sprintf("Nothing says that it is the name of a %s, and not a value.", kind.Kind)
 		}
 		if f.name == "storageClass" && !saysVolume.MatchString(f.description) {
-			guess.Doubt = "It may be the class of a bucket, and not of a volume."
+			g.doubt = "It may be the class of a bucket, and not of a volume."
 		}
-		return guess
+		return g
 	}
-	if said := saysKind.FindStringSubmatch(f.description); said != nil && strings.EqualFold(f.name, said[1]+"Name") {
-		// A kind that is named after this one is of the same operator.
-		if guess.ReferencedKind = f.ownKind(said[1]); !strings.HasPrefix(said[1], f.owner.Kind) {
-			guess.Doubt = "The schema does not give the kind's group."
-		}
+	said := saysKind.FindStringSubmatch(f.description)
+	switch {
+	case said == nil || !strings.EqualFold(f.name, said[1]+"Name"):
+		return g
+	// A kind that is named after this one is of the same operator.
+	case strings.HasPrefix(said[1], f.owner.Kind):
+		return f.ownKind(said[1], "")
 	}
-	return guess
+	return f.ownKind(said[1], groupDoubt)
 }
 
-func (f *field) asObject() (guess Guess) {
+func (f *field) asObject() (g guess) {
 	isPlain := !slices.ContainsFunc(slices.Collect(maps.Keys(f.schema.Properties)), func(name string) bool {
 		return !referenceParts.MatchString(name) && !keyField.MatchString(name)
 	})
 	for _, kind := range knownKinds {
 		if kind.inObject.MatchString(f.name) {
-			if guess.ReferencedKind = kind.ReferencedKind; !isPlain && !refSuffix.MatchString(f.name) {
-				guess.Doubt = "It has more fields than a reference does."
+			g.ReferencedKind = kind.ReferencedKind
+			if !isPlain && !refSuffix.MatchString(f.name) {
+				g.doubt = "It has more fields than a reference does."
 			}
-			return guess
+			return g
 		}
 	}
-	if isPlain {
-		if guess = f.asKeyed(); guess.Kind != "" {
-			return guess
-		}
+	if keyed := f.asKeyed(); isPlain && keyed.Kind != "" {
+		return keyed
 	}
-	name := f.schema.Properties["name"].Description
-	switch refers := saysRefer.MatchString(name); {
-	case refers && regexp.MustCompile(`\b(references? to|specifies) (an? |the |other )?`+regexp.QuoteMeta(f.owner.Kind)+`\b`).MatchString(f.description):
-		guess.ReferencedKind = f.ownKind(f.owner.Kind)
-	case refers, isPlain && (refSuffix.MatchString(f.name) || (name == "" && len(f.schema.Properties) == 1)):
+	ofName := f.schema.Properties["name"].Description
+	refers := saysRefer.MatchString(ofName)
+	saysOwnKind := `\b(references? to|specifies) (an? |the |other )?` + regexp.QuoteMeta(f.owner.Kind) + `\b`
+	switch {
+	case refers && regexp.MustCompile(saysOwnKind).MatchString(f.description):
+		return f.ownKind(f.owner.Kind, "")
+	case refers, isPlain && (refSuffix.MatchString(f.name) || (ofName == "" && len(f.schema.Properties) == 1)):
 		return f.guessedFromName("Its kind is a guess from the field's name.")
 	}
-	return guess
+	return g
 }
 
 // asKeyed is for a Secret or a ConfigMap that the field's name does not give away.
-func (f *field) asKeyed() (guess Guess) {
+func (f *field) asKeyed() (g guess) {
+	configMap, secret := knownKinds[0], knownKinds[1]
 	// The descriptions of a type's own fields are the surest, since Kubernetes' selectors bring them along.
-	for _, text := range []string{f.schema.Properties["key"].Description, f.schema.Properties["optional"].Description, f.description, f.schema.Description} {
-		if kinds := slices.DeleteFunc(slices.Clone(knownKinds[:2]), func(k knownKind) bool { return !k.described.MatchString(text) }); len(kinds) == 1 {
-			guess.ReferencedKind = kinds[0].ReferencedKind
-			if !f.has("key") && !saysOne.MatchString(text) && !saysName.MatchString(text) {
-				guess.Doubt = "Its description only mentions the kind."
-			}
-			return guess
+	parts := f.schema.Properties
+	texts := []string{parts["key"].Description, parts["optional"].Description, f.description, f.schema.Description}
+	for _, text := range texts {
+		saysSecret := secret.described.MatchString(text)
+		if saysSecret == configMap.described.MatchString(text) {
+			continue
 		}
+		g.Kind = configMap.Kind
+		if saysSecret {
+			g.Kind = secret.Kind
+		}
+		if !f.has("key") && !saysOne.MatchString(text) && !saysName.MatchString(text) {
+			g.doubt = "Its description only mentions the kind."
+		}
+		return g
 	}
 	if f.has("key") {
-		if guess.Kind = "Secret"; !credential.MatchString(f.name) && !credential.MatchString(f.parent.name) {
-			guess.Doubt = "It has a name and a key, but nothing says of which kind."
+		g.Kind = secret.Kind
+		if !credential.MatchString(f.name) && !credential.MatchString(f.parent.name) {
+			g.doubt = "It has a name and a key, but nothing says of which kind."
 		}
 	}
-	return guess
+	return g
 }
 
 // keyFields returns the fields that name a key. Beside a name, one such as accessKey may hold a value instead.
 func (f *field) keyFields() (names []string) {
 	holder := f.holder()
 	for _, name := range slices.Sorted(maps.Keys(holder.schema.Properties)) {
-		if keyField.MatchString(name) && holder.has(name) &&
-			(holder == f || name == "key" || name == strings.TrimSuffix(f.name, "Name")+"Key" || saysKey.MatchString(holder.schema.Properties[name].Description)) {
+		namesKey := holder == f || name == "key" || name == strings.TrimSuffix(f.name, "Name")+"Key" ||
+			saysKey.MatchString(holder.schema.Properties[name].Description)
+		if keyField.MatchString(name) && holder.has(name) && namesKey {
 			names = append(names, name)
 		}
 	}
