@@ -32,6 +32,13 @@ func (o *Object) Gather(ctx context.Context, guard *pipeline.Guard, source facts
 	return (&pipeline.Pipeline{Facts: source}).Gather(ctx, o.request(guard))
 }
 
+// Selected returns those of its guards that match it. They are not complete if its namespace's labels are unknown.
+func (o *Object) Selected(ctx context.Context, source facts.Source) (_ []*pipeline.Guard, complete bool, _ error) {
+	request := o.request(nil)
+	request.Guards = o.Guards
+	return (&pipeline.Pipeline{Facts: source}).Selects(ctx, request)
+}
+
 func (o *Object) request(guard *pipeline.Guard) pipeline.Request {
 	request := o.Scope.Request(guard)
 	request.Object = o.Unstructured

@@ -26,6 +26,7 @@ import (
 	"upfront.dev/upfront/webhooks/guards/policyfolder"
 	"upfront.dev/upfront/webhooks/offline"
 	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/stored"
 )
 
 // batchSize is how many objects are judged between two lines of progress.
@@ -49,8 +50,8 @@ type run struct {
 	// guardOnly has the guards of built-in kinds for the objects that another operator converges.
 	guardOnly map[schema.GroupVersionKind]guards.Builtin
 	result    *offline.Result
-	// exclusions has the reason of each namespace that kept some guard away.
-	exclusions map[string]string
+	// exclusions has the namespaces that kept some guard away, by the reason.
+	exclusions map[string]sets.Set[string]
 	// needRequester has the policies that judged something, and have rules on the requester.
 	needRequester sets.Set[string]
 }
@@ -65,37 +66,34 @@ func Run(ctx context.Context, cluster *offline.Connection, options Options) *off
 	if slices.ContainsFunc(result.Verdicts, func(v offline.Verdict) bool { return v.Fails(false) }) {
 		return result
 	}
+	result.Verdicts, result.PassedOverReasons = nil, map[string]int{}
 	readable := &permitted{Source: cluster}
-	// Whatever is read is read with the user's rights, so no access check is needed.
-	r := &run{Options: options, cluster: cluster, result: result, source: facts.Memoize(facts.ForStored(readable, true))}
-	r.result.Verdicts, r.guardOnly = nil, map[schema.GroupVersionKind]guards.Builtin{}
-	r.result.PassedOverReasons, r.exclusions, r.needRequester = map[string]int{}, map[string]string{}, sets.New[string]()
+	r := &run{
+		Options: options, cluster: cluster, result: result, guardOnly: map[schema.GroupVersionKind]guards.Builtin{},
+		exclusions: map[string]sets.Set[string]{inExempt: {}, inOff: {}}, needRequester: sets.New[string](),
+		// Whatever is read is read with the user's rights, so no access check is needed.
+		source: facts.Memoize(facts.ForStored(readable, true)),
+	}
 	for _, kind := range builtin.Kinds {
 		r.guardOnly[kind.GroupVersionKind()] = kind.Builtin(false)
 	}
-	r.findTargets(ctx, set)
+	r.findScope(ctx, set)
 
 	byName := func(a, b schema.GroupVersionKind) int {
 		return cmp.Compare(a.Kind+" "+a.String(), b.Kind+" "+b.String())
 	}
 	for _, kind := range slices.SortedFunc(maps.Keys(r.scope.Targets), byName) {
-		err := r.auditKind(ctx, kind)
-		if err != nil {
-			result.Unlisted = append(result.Unlisted, kind.Kind)
-		}
-		switch {
-		case apierrors.IsForbidden(err):
-			result.Unchecked = append(result.Unchecked, fmt.Sprintf("the %s objects, which you may not list", kind.Kind))
-		case err != nil:
-			r.problem("listing the %s objects: %v", kind.Kind, err)
-		}
+		r.auditKind(ctx, kind)
 	}
-	result.Unchecked = append(result.Unchecked, readable.denied()...)
+	for _, kind := range readable.deniedKinds() {
+		r.unchecked("what depends on %s objects that you may not read", kind)
+	}
 	for _, policy := range sets.List(r.needRequester) {
-		result.Unchecked = append(result.Unchecked, fmt.Sprintf("what Policy %q says of the requester, since a stored object has none", policy))
+		r.unchecked("what Policy %q says of the requester, since a stored object has none", policy)
 	}
 	r.noteExclusions()
-	slices.SortStableFunc(result.Verdicts, func(a, b offline.Verdict) int { return cmp.Compare(a.Namespace, b.Namespace) })
+	byNamespace := func(a, b offline.Verdict) int { return cmp.Compare(a.Namespace, b.Namespace) }
+	slices.SortStableFunc(result.Verdicts, byNamespace)
 	return result
 }
 
@@ -103,52 +101,76 @@ func (r *run) problem(format string, args ...any) {
 	r.result.Problems = append(r.result.Problems, manifest.Problem{Message: fmt.Sprintf(format, args...)})
 }
 
-func (r *run) findTargets(ctx context.Context, set *guards.Set) {
+func (r *run) unchecked(format string, args ...any) {
+	r.result.Unchecked = append(r.result.Unchecked, fmt.Sprintf(format, args...))
+}
+
+func (r *run) findScope(ctx context.Context, set *guards.Set) {
 	resources := map[schema.GroupVersionKind]discovery.Resource{}
+	var err error
 	for _, kind := range set.Kinds() {
-		var err error
-		if resources[kind], err = r.cluster.Kinds.Lookup(ctx, kind); err != nil {
+		resources[kind], err = r.cluster.Kinds.Lookup(ctx, kind)
+		if err != nil {
 			r.problem("discovering %s: %v", kind.Kind, err)
 			r.result.Unlisted = append(r.result.Unlisted, kind.Kind)
 		}
 	}
-	scope, err := set.Scope(func(kind schema.GroupVersionKind) (discovery.Resource, error) { return resources[kind], nil })
+	lookup := func(kind schema.GroupVersionKind) (discovery.Resource, error) { return resources[kind], nil }
+	r.scope, err = set.Scope(lookup)
 	if err != nil {
 		r.problem("%v", err)
 	}
-	for kind, target := range scope.Targets {
-		if folders := r.Policies.Folders; len(folders) > 0 {
-			target.Guards = slices.DeleteFunc(slices.Clone(target.Guards), func(g *pipeline.Guard) bool {
-				return !slices.ContainsFunc(folders, func(f *policyfolder.Folder) bool {
-					return g.Origin == pipeline.UserPolicy && f.Policy.GetName() == g.Name
-				})
-			})
-		}
-		if scope.Targets[kind] = target; len(target.Guards) == 0 || (r.Namespace != "" && !target.Resource.Namespaced) {
-			delete(scope.Targets, kind)
-		}
-	}
-	r.scope = scope
 }
 
-func (r *run) auditKind(ctx context.Context, kind schema.GroupVersionKind) error {
-	target, earlier := r.scope.Targets[kind], len(r.result.Verdicts)
-	var batch []*unstructured.Unstructured
+// isLeftOut is true for all but the folders' guards, if there are folders.
+func (r *run) isLeftOut(guard *pipeline.Guard) bool {
+	return len(r.Policies.Folders) > 0 && !slices.ContainsFunc(r.Policies.Folders, func(f *policyfolder.Folder) bool {
+		return guard.Origin == pipeline.UserPolicy && f.Policy.GetName() == guard.Name
+	})
+}
+
+func (r *run) auditKind(ctx context.Context, kind schema.GroupVersionKind) {
+	target := r.scope.Targets[kind]
+	guards := slices.DeleteFunc(slices.Clone(target.Guards), r.isLeftOut)
+	if len(guards) == 0 || (r.Namespace != "" && !target.Resource.Namespaced) {
+		return
+	}
+	earlier := len(r.result.Verdicts)
+	var batch []*stored.Object
 	flush := func() {
 		before := len(r.result.Verdicts)
-		r.judgeAll(ctx, batch, target.Guards)
+		outcomes, err := parallel.Map(ctx, batch, func(ctx context.Context, object *stored.Object) (outcome, error) {
+			return r.judge(ctx, object), nil
+		})
+		if err != nil {
+			r.problem("judging the %s objects: %v", kind.Kind, err)
+		}
+		for i := 0; i < len(batch) && err == nil; i++ {
+			r.record(batch[i], outcomes[i])
+		}
 		if len(r.result.Verdicts) > before {
 			fmt.Fprintf(r.Progress, "upfront: judged %d of kind %s\n", len(r.result.Verdicts)-earlier, kind.Kind)
 		}
 		batch = nil
 	}
-	defer flush()
-	return r.cluster.Each(ctx, target.Resource, contract.ObjectNeed(kind, r.Namespace, ""), func(object *unstructured.Unstructured) error {
-		if batch = append(batch, object); len(batch) == batchSize {
+	all := contract.ObjectNeed(kind, r.Namespace, "")
+	err := r.cluster.Each(ctx, target.Resource, all, func(object *unstructured.Unstructured) error {
+		batch = append(batch, &stored.Object{Unstructured: object, Guards: guards, Scope: r.scope})
+		if len(batch) == batchSize {
 			flush()
 		}
 		return nil
 	})
+	flush()
+	if err == nil {
+		return
+	}
+	r.result.Unlisted = append(r.result.Unlisted, kind.Kind)
+	if apierrors.IsForbidden(err) {
+		r.unchecked("the %s objects, which you may not list", kind.Kind)
+	} else {
+		r.problem("listing the %s objects: %v", kind.Kind, err)
+	}
 }
 
 // outcome is what became of one object.
@@ -163,26 +185,15 @@ type outcome struct {
 	err      error
 }
 
-func (r *run) judgeAll(ctx context.Context, objects []*unstructured.Unstructured, guards []*pipeline.Guard) {
-	outcomes, err := parallel.Map(ctx, objects, func(ctx context.Context, object *unstructured.Unstructured) (outcome, error) {
-		return r.judge(ctx, object, guards), nil
-	})
-	if err != nil {
-		r.problem("judging the %s objects: %v", objects[0].GetKind(), err)
-		return
-	}
-	for i, object := range objects {
-		r.record(object, outcomes[i])
-	}
-}
-
-func (r *run) record(object *unstructured.Unstructured, o outcome) {
+func (r *run) record(object *stored.Object, o outcome) {
+	// The namespace stands where the formats have a file.
+	place := manifest.Place{File: cmp.Or(object.GetNamespace(), "(cluster)")}
 	if o.err != nil {
-		r.problem("%s %q in %s could not be judged: %v", object.GetKind(), object.GetName(), placeOf(object).File, o.err)
+		r.problem("%s %q in %s could not be judged: %v", object.GetKind(), object.GetName(), place.File, o.err)
 		return
 	}
 	if o.exclusion != "" {
-		r.exclusions[object.GetNamespace()] = o.exclusion
+		r.exclusions[o.exclusion].Insert(object.GetNamespace())
 	}
 	if o.passedOver != "" {
 		r.result.PassedOver[object.GetKind()]++
@@ -195,55 +206,45 @@ func (r *run) record(object *unstructured.Unstructured, o outcome) {
 		}
 	}
 	verdict := offline.Verdict{
-		Place: placeOf(object), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), Incomplete: o.incomplete,
+		Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(),
+		Place: place, Incomplete: o.incomplete,
 	}
-	for _, f := range o.findings {
-		verdict.Findings = append(verdict.Findings, offline.Finding{Finding: f, At: verdict.Place})
+	for _, f := range o.findings.Sorted() {
+		if f.Hint == facts.UnknownHint {
+			// What could not be read is told once, for the whole run.
+			verdict.Incomplete = true
+		} else {
+			verdict.Findings = append(verdict.Findings, offline.Finding{Finding: f, At: place})
+		}
 	}
 	r.result.Verdicts = append(r.result.Verdicts, verdict)
 }
 
-// placeOf puts the namespace where the formats have a file.
-func placeOf(object *unstructured.Unstructured) manifest.Place {
-	return manifest.Place{File: cmp.Or(object.GetNamespace(), "(cluster)")}
-}
-
-func (r *run) judge(ctx context.Context, object *unstructured.Unstructured, guards []*pipeline.Guard) outcome {
+func (r *run) judge(ctx context.Context, object *stored.Object) outcome {
 	if object.GetDeletionTimestamp() != nil {
 		return outcome{passedOver: beingDeleted}
 	}
-	exclusion, err := r.exclusion(ctx, object.GetNamespace(), guards)
+	exclusion, err := r.exclusion(ctx, object.GetNamespace(), object.Guards)
 	if err != nil {
 		return outcome{err: err}
 	}
-	request := pipeline.Request{Guards: guards, Object: object, Stored: true}
-	selected, complete, err := (&pipeline.Pipeline{Facts: r.source}).Selects(ctx, request)
-	if err != nil {
-		return outcome{err: err}
-	}
+	selected, complete, err := object.Selected(ctx, r.source)
+	o := outcome{incomplete: !complete, exclusion: exclusion, selected: selected, err: err}
 	if len(selected) == 0 {
-		return outcome{passedOver: cmp.Or(exclusion, whyUnmatched(object, guards, complete)), exclusion: exclusion}
+		o.passedOver = cmp.Or(exclusion, whyUnmatched(object, complete))
 	}
-	all, err := r.findings(ctx, object, selected)
-	// What could not be read is told once, for the whole run.
-	known := slices.DeleteFunc(slices.Clone(all), func(f finding.Finding) bool { return f.Hint == facts.UnknownHint })
-	return outcome{findings: known.Sorted(), incomplete: !complete || len(known) < len(all), exclusion: exclusion, selected: selected, err: err}
-}
-
-func (r *run) findings(ctx context.Context, object *unstructured.Unstructured, guards []*pipeline.Guard) (all finding.List, err error) {
-	for _, guard := range guards {
-		if guard.Origin == pipeline.BuiltIn && stamp.Of(object) == "" {
-			if guard, err = r.guardOnly[guard.Match.Kind].Guard(); err != nil {
-				return nil, err
+	for _, guard := range selected {
+		if guard.Origin == pipeline.BuiltIn && stamp.Of(object.Unstructured) == "" {
+			guard, err = r.guardOnly[guard.Match.Kind].Guard()
+			if err != nil {
+				return outcome{err: err}
 			}
 		}
-		request := r.scope.Request(guard.Strict())
-		request.Object = object
-		findings, err := (&pipeline.Pipeline{Facts: r.source}).Judge(ctx, request)
+		findings, err := object.Judge(ctx, guard.Strict(), r.source)
 		if err != nil {
-			return nil, err
+			return outcome{err: err}
 		}
-		all = append(all, findings...)
+		o.findings = append(o.findings, findings...)
 	}
-	return all, nil
+	return o
 }

@@ -3,17 +3,18 @@ package audit
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/internal/owners"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/stored"
 )
 
 // The reasons for which an object gets no verdict. Each follows a number in the summary.
@@ -26,10 +27,11 @@ const (
 	unmatched      = "that no policy matches"
 )
 
-// whyUnmatched returns the reason for an object that none of its kind's guards selects, and whose namespace says nothing.
-func whyUnmatched(object *unstructured.Unstructured, applying []*pipeline.Guard, labelsKnown bool) string {
+// whyUnmatched returns the reason for an object that no guard selects, and whose namespace says nothing.
+func whyUnmatched(object *stored.Object, labelsKnown bool) string {
+	maker := owners.MakerOf(object)
 	switch {
-	case slices.ContainsFunc(applying, func(g *pipeline.Guard) bool { return g.Match.Skips(owners.MakerOf(object)) }):
+	case slices.ContainsFunc(object.Guards, func(g *pipeline.Guard) bool { return g.Match.Skips(maker) }):
 		return madeOfTemplate
 	case !labelsKnown:
 		return inUnreadable
@@ -39,7 +41,8 @@ func whyUnmatched(object *unstructured.Unstructured, applying []*pipeline.Guard,
 
 // exclusion returns inExempt or inOff if a namespace keeps some of guards away, and otherwise "".
 func (r *run) exclusion(ctx context.Context, namespace string, applying []*pipeline.Guard) (string, error) {
-	if namespace == "" || !slices.ContainsFunc(applying, func(g *pipeline.Guard) bool { return g.Origin != pipeline.BuiltIn }) {
+	mayBeExempt := func(g *pipeline.Guard) bool { return g.Origin != pipeline.BuiltIn }
+	if namespace == "" || !slices.ContainsFunc(applying, mayBeExempt) {
 		return "", nil
 	}
 	if slices.Contains(r.Policies.Settings.Exempt(), namespace) {
@@ -48,7 +51,8 @@ func (r *run) exclusion(ctx context.Context, namespace string, applying []*pipel
 	if !slices.ContainsFunc(applying, func(g *pipeline.Guard) bool { return g.Origin == pipeline.Catalog }) {
 		return "", nil
 	}
-	found, err := r.source.Objects(ctx, contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", namespace))
+	need := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", namespace)
+	found, err := r.source.Objects(ctx, need)
 	if err != nil || found == nil || len(found.Items) == 0 {
 		return "", err
 	}
@@ -60,13 +64,11 @@ func (r *run) exclusion(ctx context.Context, namespace string, applying []*pipel
 
 // noteExclusions names the namespaces, since another guard may have judged and admitted every object in them.
 func (r *run) noteExclusions() {
-	for _, exclusion := range [][2]string{
-		{inExempt, "policies and the catalog passed over the exempt namespaces"},
-		{inOff, "the catalog passed over the namespaces labelled " + guards.CatalogLabel + "=" + guards.ModeOff},
-	} {
-		names := slices.DeleteFunc(slices.Sorted(maps.Keys(r.exclusions)), func(name string) bool { return r.exclusions[name] != exclusion[0] })
-		if len(names) > 0 {
-			r.result.Notes = append(r.result.Notes, fmt.Sprintf("upfront: %s: %s", exclusion[1], strings.Join(names, ", ")))
+	note := func(reason, text string) {
+		if names := sets.List(r.exclusions[reason]); len(names) > 0 {
+			r.result.Notes = append(r.result.Notes, fmt.Sprintf("upfront: %s: %s", text, strings.Join(names, ", ")))
 		}
 	}
+	note(inExempt, "policies and the catalog passed over the exempt namespaces")
+	note(inOff, "the catalog passed over the namespaces labelled "+guards.CatalogLabel+"="+guards.ModeOff)
 }

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 
@@ -36,15 +35,14 @@ func unlessForbidden[F any](p *permitted, kind string, fact *F, err error) (unkn
 	if !apierrors.IsForbidden(err) {
 		return fact, err
 	}
-	p.forbidden.Store(fmt.Sprintf("what depends on %s objects that you may not read", kind), true)
+	p.forbidden.Store(kind, true)
 	return unknown, nil
 }
 
-// denied describes what could not be read.
-func (p *permitted) denied() (lines []string) {
-	for line := range p.forbidden.Range {
-		lines = append(lines, line.(string))
+func (p *permitted) deniedKinds() (kinds []string) {
+	for kind := range p.forbidden.Range {
+		kinds = append(kinds, kind.(string))
 	}
-	slices.Sort(lines)
-	return lines
+	slices.Sort(kinds)
+	return kinds
 }
