@@ -32,14 +32,6 @@ func (s *Syncer) readDeclared(ctx context.Context) (declared, error) {
 	return d, nil
 }
 
-// switchedOn returns a copy whose webhooks are as the chart has them.
-func (d declared) switchedOn() declared {
-	on := declared{d.validating.DeepCopy(), d.mutating.DeepCopy()}
-	secretpath.SetSuperseded(on.validating, false)
-	secretpath.SetSuperseded(on.mutating, false)
-	return on
-}
-
 // setSuperseded switches the chart's webhooks off in favour of their copies, or on again.
 func (s *Syncer) setSuperseded(ctx context.Context, d declared, superseded bool) error {
 	for _, stored := range []client.Object{d.validating, d.mutating} {

@@ -31,7 +31,10 @@ func (s *Syncer) publish(ctx context.Context, set *guards.Set, kinds served, sig
 	if err != nil {
 		return err
 	}
-	chart := stored.switchedOn()
+	// The copies are as the chart has them: switched on.
+	chart := declared{stored.validating.DeepCopy(), stored.mutating.DeepCopy()}
+	secretpath.SetSuperseded(chart.validating, false)
+	secretpath.SetSuperseded(chart.mutating, false)
 	meta := s.publishedMeta(chart.validating)
 	mutating := &admissionregistrationv1.MutatingWebhookConfiguration{ObjectMeta: meta}
 	validating := &admissionregistrationv1.ValidatingWebhookConfiguration{ObjectMeta: meta}

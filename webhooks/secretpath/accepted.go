@@ -4,14 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"maps"
-	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-
-	"upfront.dev/upfront/internal/webhookconfig"
 )
 
 // grace is how long a path is answered after it was withdrawn, since each API server caches the configurations.
@@ -63,19 +60,18 @@ func (p *Paths) syncAccepted(ctx context.Context) (reconcile.Result, error) {
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	declared, err := p.read(ctx, p.Declared)
-	if err != nil {
-		return reconcile.Result{}, err
-	}
-	published, err := p.read(ctx, p.Published)
+	declared, published, err := p.read(ctx)
 	if err != nil {
 		return reconcile.Result{}, err
 	}
 	var paths []string
-	for _, webhook := range published.all() {
+	for _, webhook := range published {
 		paths = append(paths, webhook.Path())
 	}
-	callsDeclared := slices.ContainsFunc(declared.all(), func(w webhookconfig.Webhook) bool { return !isSuperseded(w) })
+	callsDeclared := false
+	for _, webhook := range declared {
+		callsDeclared = callsDeclared || !isSuperseded(webhook)
+	}
 
 	p.mu.Lock()
 	changed := p.accepted.published == nil || p.accepted.plainReplicas != plainReplicas

@@ -2,12 +2,14 @@ package secretpath
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -43,41 +45,37 @@ func SetSuperseded(declared client.Object, superseded bool) (changed bool) {
 	return changed
 }
 
-// pair is the webhooks of the two configurations of one name.
-type pair struct {
-	validating, mutating []webhookconfig.Webhook
+// webhookID tells apart the webhooks of the two configurations of one name.
+type webhookID struct {
+	name     string
+	mutating bool
 }
 
-func (w pair) all() []webhookconfig.Webhook { return slices.Concat(w.validating, w.mutating) }
-
-// read returns the cache's own. An absent configuration has none.
-func (p *Paths) read(ctx context.Context, name string) (pair, error) {
-	both := webhookconfig.Pair(name)
-	for _, configuration := range both {
-		err := p.cache.Get(ctx, client.ObjectKey{Name: name}, configuration, client.UnsafeDisableDeepCopy)
-		if client.IgnoreNotFound(err) != nil {
-			return pair{}, err
+// read returns the cache's own webhooks. An absent configuration has none.
+func (p *Paths) read(ctx context.Context) (declared, published map[webhookID]webhookconfig.Webhook, err error) {
+	byID := func(name string) map[webhookID]webhookconfig.Webhook {
+		all := map[webhookID]webhookconfig.Webhook{}
+		for _, configuration := range webhookconfig.Pair(name) {
+			getErr := p.cache.Get(ctx, client.ObjectKey{Name: name}, configuration, client.UnsafeDisableDeepCopy)
+			err = errors.Join(err, client.IgnoreNotFound(getErr))
+			_, mutating := configuration.(*admissionregistrationv1.MutatingWebhookConfiguration)
+			for _, webhook := range webhookconfig.Webhooks(configuration) {
+				all[webhookID{webhook.Name, mutating}] = webhook
+			}
 		}
+		return all
 	}
-	return pair{webhookconfig.Webhooks(both[0]), webhookconfig.Webhooks(both[1])}, nil
-}
-
-func named(all []webhookconfig.Webhook, name string) (webhookconfig.Webhook, bool) {
-	i := slices.IndexFunc(all, func(w webhookconfig.Webhook) bool { return w.Name == name })
-	if i < 0 {
-		return webhookconfig.Webhook{}, false
-	}
-	return all[i], true
+	declared, published = byID(p.Declared), byID(p.Published)
+	return declared, published, err
 }
 
 // Validates reports whether the API server calls a validating webhook of the chart, or its copy.
 // An admin may have removed them in an outage.
 func (p *Paths) Validates(ctx context.Context, name string) bool {
-	declared, declaredErr := p.read(ctx, p.Declared)
-	published, publishedErr := p.read(ctx, p.Published)
-	original, isDeclared := named(declared.validating, name)
-	_, isPublished := named(published.validating, name)
-	return declaredErr == nil && publishedErr == nil && isDeclared && (isPublished || !isSuperseded(original))
+	declared, published, err := p.read(ctx)
+	original, isDeclared := declared[webhookID{name: name}]
+	_, isPublished := published[webhookID{name: name}]
+	return err == nil && isDeclared && (isPublished || !isSuperseded(original))
 }
 
 // ready holds a new replica back until the API server calls paths that it answers. A later change
@@ -100,19 +98,13 @@ func (p *Paths) ready(r *http.Request) error {
 }
 
 func (p *Paths) checkPublished(ctx context.Context) error {
-	declared, declaredErr := p.read(ctx, p.Declared)
-	published, publishedErr := p.read(ctx, p.Published)
-	check := func(originals, copies []webhookconfig.Webhook) error {
-		for _, original := range originals {
-			copied, found := named(copies, original.Name)
-			if !found || !isSuperseded(original) || !bytes.Equal(copied.ClientConfig.CABundle, original.ClientConfig.CABundle) {
-				return fmt.Errorf("the leader has not published the webhook %s yet; its log says why", original.Name)
-			}
+	declared, published, err := p.read(ctx)
+	for id, original := range declared {
+		copied, found := published[id]
+		if !found || !isSuperseded(original) ||
+			!bytes.Equal(copied.ClientConfig.CABundle, original.ClientConfig.CABundle) {
+			return cmp.Or(err, fmt.Errorf("the leader has not published the webhook %s yet; its log says why", id.name))
 		}
-		return nil
 	}
-	return errors.Join(
-		declaredErr, publishedErr,
-		check(declared.validating, published.validating), check(declared.mutating, published.mutating),
-	)
+	return err
 }

@@ -46,7 +46,11 @@ func (x *Index) Update(scope pipeline.Scope) (changed bool) {
 	}
 	if changed {
 		x.releaseDependencies()
-		for _, task := range slices.AppendSeq(x.reads.Readers(), maps.Keys(x.failures)) {
+		known := slices.AppendSeq(x.reads.Readers(), maps.Keys(x.failures))
+		for _, tasks := range x.pending {
+			known = slices.AppendSeq(known, maps.Keys(tasks))
+		}
+		for _, task := range known {
 			if !x.has(task) {
 				x.forget(task)
 			}
