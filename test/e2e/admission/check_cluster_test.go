@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/claims"
 	"upfront.dev/upfront/webhooks/guards"
@@ -89,6 +90,7 @@ func TestClusterWritesNothingAndUsesTheUsersOwnRights(t *testing.T) {
 	s.Expect(result.Verdicts).
 		To(ConsistOf(HaveField("Findings", ConsistOf(HaveField("Rule", "host-taken"), HaveField("Rule", "access")))))
 	// A read that fails is no verdict.
-	s.Expect(run(db(""), nil).Problems).To(ConsistOf(HaveField("Message", ContainSubstring("forbidden"))))
+	result = run(db(""), guards.New(builtin.Guards(), nil, nil))
+	s.Expect(result.Problems).To(ConsistOf(HaveField("Message", ContainSubstring("forbidden"))))
 	s.Expect(user.posts).To(ConsistOf(HaveSuffix("/selfsubjectreviews"), HaveSuffix("/selfsubjectaccessreviews")))
 }

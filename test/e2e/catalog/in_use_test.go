@@ -130,4 +130,10 @@ func TestNoWriteFailsWhileUpfrontIsDown(t *testing.T) {
 		s.Run("delete", "secret/db", "configmap/a")
 	})
 	s.Eventually(report(s)).Should(Equal("Deployment/faulty secret-missing\nDeployment/web secret-missing"))
+
+	// A new replica's first reads of the writers start their watches, and may be late. Later tests must not meet that.
+	s.Eventually(func() string {
+		output, _ := s.Try(together(deployment("new", reads("absent", "a"))), "create", "-f", "-")
+		return output
+	}).Should(And(ContainSubstring("denied"), Not(ContainSubstring("[not-checked]"))))
 }

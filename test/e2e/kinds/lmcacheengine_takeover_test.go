@@ -104,6 +104,8 @@ func TestTheOriginalsEngineIsTakenOver(t *testing.T) {
 		)
 		identities = createOriginalsChildren(s, "{"+owner+"}")
 	})
+	// A change of a child ends the back-off, which has grown to a minute while there were no webhooks.
+	s.Run("annotate", "service/kv", e2e.NudgeAnnotation+"=now")
 	s.Eventually(s.Field("lmc/kv", "{.metadata.finalizers}")).Should(BeEmpty())
 	expectAdopted(s, identities)
 	s.ExpectIdlePass(engineKind, "lmc/kv")
