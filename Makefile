@@ -41,9 +41,12 @@ test-rego:
 	report=$$(opa test policies --timeout 2m --coverage --coverage-runs= --threshold 95) || { echo "$$report"; exit 1; }
 	for dir in $(EXAMPLE_POLICIES); do opa test policies/lib $$dir || exit; done
 
-test-go test-install test-upgrade test-release soak: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
-test-go test-install test-upgrade test-release: export UPFRONT_CONTROL_PLANE_GOMAXPROCS ?= 1
-test-go test-install test-upgrade test-release soak: export UPFRONT_EVALUATOR := both
+# The tests trade memory for processor time.
+CLUSTER_TESTS := test-go test-install test-upgrade test-release
+$(CLUSTER_TESTS) test-rego test-race: export GOGC ?= 400
+$(CLUSTER_TESTS) soak: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
+$(CLUSTER_TESTS): export UPFRONT_CONTROL_PLANE_GOMAXPROCS ?= 1
+$(CLUSTER_TESTS) soak: export UPFRONT_EVALUATOR := both
 
 INSTALL_TESTS := ./test/e2e/deployment ./test/e2e/faults
 UPGRADE_TESTS := ./test/e2e/upgrade
@@ -72,7 +75,7 @@ test-release: tools ## Build and install a release, and check the types for macO
 SEQUENTIAL_TESTS := TestOPAsConformanceCasesAgree|TestAPolicyThatBuildsTooMuchFails
 
 test-race: ## Run the unit tests under the race detector, which needs a C compiler
-	CGO_ENABLED=1 go test -race -count=1 -skip '$(SEQUENTIAL_TESTS)' ./certs/... ./cmd/upfront/internal/... ./controllers/... ./internal/... ./policies/... ./webhooks/...
+	CGO_ENABLED=1 go test -race -count=1 -vet=off -skip '$(SEQUENTIAL_TESTS)' ./certs/... ./cmd/upfront/internal/... ./controllers/... ./internal/... ./policies/... ./webhooks/...
 
 test-node: tools image ## Run the image and the workload rules on a real kubelet; needs Linux, root and containerd
 	@$(INSTALL) kubelet

@@ -23,7 +23,7 @@ import (
 func evaluate(t *testing.T, expression string, object map[string]any) string {
 	t.Helper()
 	g := NewWithT(t)
-	source, err := policies.Source("greptimedbstandalone")
+	source, err := policies.Source("kinds/greptimedbstandalone")
 	g.Expect(err).NotTo(HaveOccurred())
 	source.Package, source.Modules["probe.rego"] = "probe", fmt.Sprintf(`package probe
 import data.greptimedbstandalone as policy

@@ -15,18 +15,15 @@ func (s *Scope) RunCase(c cases.Case) string {
 	if setUp := c.Prerequisites + "\n---\n" + c.Old; strings.Contains(setUp, "kind:") {
 		s.Apply(setUp)
 	}
-	var as []string
-	if c.As != "" {
-		as = []string{"--as", c.As}
-	}
+	as := "--as=" + c.As
 	finding := And(ContainSubstring(c.Field), HaveSuffix("["+c.Rule+"]"))
 	if c.Verdict == "refuse" {
-		reply := s.Refused(c.Subject, as...)
+		reply := s.Refused(c.Subject, as)
 		s.Expect(reply).To(MatchRegexp(`has \d+ problems?:`))
 		s.Expect(strings.Split(reply, "\n")).To(ContainElement(And(HavePrefix("  "), finding)))
 		return reply
 	}
-	output := s.Apply(c.Subject, as...)
+	output := s.Apply(c.Subject, as)
 	if c.Verdict == "warn" {
 		s.Expect(strings.Split(output, "\n")).To(ContainElement(And(HavePrefix("Warning: "), finding)))
 	}

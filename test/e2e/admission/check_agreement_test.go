@@ -37,7 +37,7 @@ func TestCheckReadsAsKubectlAndTheAPIServerDo(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := suite.Scope(t)
-			output, err := s.Try(c.manifest, "apply", "-f", "-")
+			output, err := s.Try(c.manifest, "apply", "--validate=strict", "-f", "-")
 			s.Expect(err == nil).To(Equal(c.admitted), "kubectl: %s", output)
 			findings, code := check(s, c.manifest)
 			s.Expect(code).To(Equal(map[bool]int{true: 0, false: 1}[c.admitted]), "%v", findings)

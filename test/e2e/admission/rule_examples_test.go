@@ -37,7 +37,8 @@ func TestTheRuleExamplesThatNeedACluster(t *testing.T) {
 			if example.As != "" {
 				s.Run("create", "role", example.Rule, "--verb=get,create", "--resource="+strings.ToLower(subject.GetKind()))
 				s.Run("create", "rolebinding", example.Rule, "--role="+example.Rule, "--user="+example.As)
-				args = append(args, "--as", example.As)
+				// A case may have stored an object of this name, which an apply would patch.
+				args = []string{"create", "--dry-run=server", "-f", "-", "--as", example.As}
 			}
 			shown := regexp.QuoteMeta(example.Finding + " [" + example.Rule + "]")
 			// Roles, quotas and the index of what is in use take a moment to follow.

@@ -35,7 +35,7 @@ spec:
 func TestThePolicyAndTheReconcilerSubstituteAlike(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
-	source, err := policies.Source("persistence")
+	source, err := policies.Source("kinds/persistence")
 	g.Expect(err).NotTo(HaveOccurred())
 	options := []func(*rego.Rego){rego.Query("data.persistence.template.value"), rego.StrictBuiltinErrors(true)}
 	for name, module := range source.Modules {
