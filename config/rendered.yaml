@@ -51,16 +51,25 @@ rules:
   # argo-cd
   - {"apiGroups":[""],"resources":["configmaps"],"verbs":["get","list","watch"]}
   - {"apiGroups":["argoproj.io"],"resources":["applications","applicationsets","appprojects"],"verbs":["get","list","watch"]}
+  # autoscalers
+  - {"apiGroups":[""],"resources":["limitranges"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["apps"],"resources":["deployments","replicasets","statefulsets"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["autoscaling"],"resources":["horizontalpodautoscalers"],"verbs":["get","list","watch"]}
   # cert-manager
   - {"apiGroups":[""],"resources":["serviceaccounts"],"verbs":["get","list","watch"]}
   - {"apiGroups":["cert-manager.io"],"resources":["certificates","clusterissuers","issuers"],"verbs":["get","list","watch"]}
   - {"apiGroups":["gateway.networking.k8s.io"],"resources":["gateways"],"verbs":["get","list","watch"]}
+  # claims
+  - {"apiGroups":[""],"resources":["persistentvolumeclaims"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["storage.k8s.io"],"resources":["storageclasses"],"verbs":["get","list","watch"]}
   # cloudnativepg
   - {"apiGroups":[""],"resources":["configmaps","persistentvolumeclaims","serviceaccounts"],"verbs":["get","list","watch"]}
   - {"apiGroups":["postgresql.cnpg.io"],"resources":["backups","clusterimagecatalogs","clusters","databases","imagecatalogs","poolers","publications","scheduledbackups","subscriptions"],"verbs":["get","list","watch"]}
   - {"apiGroups":["scheduling.k8s.io"],"resources":["priorityclasses"],"verbs":["get","list","watch"]}
   - {"apiGroups":["snapshot.storage.k8s.io"],"resources":["volumesnapshotclasses","volumesnapshots"],"verbs":["get","list","watch"]}
   - {"apiGroups":["storage.k8s.io"],"resources":["storageclasses"],"verbs":["get","list","watch"]}
+  # configmaps
+  - {"apiGroups":[""],"resources":["configmaps"],"verbs":["get","list","watch"]}
   # external-secrets
   - {"apiGroups":[""],"resources":["configmaps","serviceaccounts"],"verbs":["get","list","watch"]}
   - {"apiGroups":["external-secrets.io"],"resources":["clusterexternalsecrets","clustersecretstores","externalsecrets","pushsecrets","secretstores"],"verbs":["get","list","watch"]}
@@ -75,6 +84,9 @@ rules:
   # gateway-api
   - {"apiGroups":[""],"resources":["configmaps","services"],"verbs":["get","list","watch"]}
   - {"apiGroups":["gateway.networking.k8s.io"],"resources":["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"],"verbs":["get","list","watch"]}
+  # ingresses
+  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["networking.k8s.io"],"resources":["ingressclasses","ingresses"],"verbs":["get","list","watch"]}
   # keda
   - {"apiGroups":[""],"resources":["configmaps","persistentvolumeclaims","serviceaccounts"],"verbs":["get","list","watch"]}
   - {"apiGroups":["apps"],"resources":["deployments","statefulsets"],"verbs":["get","list","watch"]}
@@ -82,6 +94,9 @@ rules:
   # prometheus
   - {"apiGroups":[""],"resources":["configmaps","serviceaccounts","services"],"verbs":["get","list","watch"]}
   - {"apiGroups":["monitoring.coreos.com"],"resources":["alertmanagerconfigs","alertmanagers","podmonitors","probes","prometheusagents","prometheuses","scrapeconfigs","servicemonitors","thanosrulers"],"verbs":["get","list","watch"]}
+  # services
+  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":["apps"],"resources":["daemonsets","deployments","statefulsets"],"verbs":["get","list","watch"]}
   # strimzi
   - {"apiGroups":[""],"resources":["configmaps"],"verbs":["get","list","watch"]}
   - {"apiGroups":["kafka.strimzi.io"],"resources":["kafkabridges","kafkaconnects","kafkamirrormaker2s","kafkas","kafkausers"],"verbs":["get","list","watch"]}
@@ -90,11 +105,9 @@ rules:
   - {"apiGroups":["pingcap.com"],"resources":["backups","backupschedules","dmclusters","restores","tidbclusters","tidbinitializers","tidbmonitors"],"verbs":["get","list","watch"]}
   - {"apiGroups":["storage.k8s.io"],"resources":["storageclasses"],"verbs":["get","list","watch"]}
   # workloads
-  - {"apiGroups":[""],"resources":["configmaps","limitranges","nodes","persistentvolumeclaims","pods","services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":[""],"resources":["configmaps","nodes","persistentvolumeclaims","pods"],"verbs":["get","list","watch"]}
   - {"apiGroups":["apps"],"resources":["daemonsets","deployments","replicasets","statefulsets"],"verbs":["get","list","watch"]}
-  - {"apiGroups":["autoscaling"],"resources":["horizontalpodautoscalers"],"verbs":["get","list","watch"]}
   - {"apiGroups":["batch"],"resources":["cronjobs","jobs"],"verbs":["get","list","watch"]}
-  - {"apiGroups":["networking.k8s.io"],"resources":["ingressclasses","ingresses"],"verbs":["get","list","watch"]}
   - {"apiGroups":["storage.k8s.io"],"resources":["storageclasses"],"verbs":["get","list","watch"]}
   # To tell a rollback from a new template.
   - apiGroups: [apps]
@@ -1120,21 +1133,28 @@ webhooks:
     sideEffects: NoneOnDryRun
     timeoutSeconds: 5
     rules:
-      - {"apiGroups":["apps"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["deployments","statefulsets","daemonsets","replicasets"]}
-      - {"apiGroups":["batch"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["jobs","cronjobs"]}
-      - {"apiGroups":[""],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["pods","services","configmaps","persistentvolumeclaims"]}
-      - {"apiGroups":["networking.k8s.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["ingresses"]}
       - {"apiGroups":["autoscaling"],"apiVersions":["v2"],"operations":["CREATE","UPDATE"],"resources":["horizontalpodautoscalers"]}
+      - {"apiGroups":[""],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["persistentvolumeclaims"]}
+      - {"apiGroups":[""],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["configmaps"]}
+      - {"apiGroups":["networking.k8s.io"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["ingresses"]}
+      - {"apiGroups":[""],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["services"]}
+      - {"apiGroups":["apps"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["deployments"]}
+      - {"apiGroups":["apps"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["statefulsets"]}
+      - {"apiGroups":["apps"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["daemonsets"]}
+      - {"apiGroups":["apps"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["replicasets"]}
+      - {"apiGroups":["batch"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["jobs"]}
+      - {"apiGroups":["batch"],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["cronjobs"]}
+      - {"apiGroups":[""],"apiVersions":["v1"],"operations":["CREATE","UPDATE"],"resources":["pods"]}
     matchConditions:
-      - name: not-made-by-a-controller
-        expression: "!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))"
-      - name: spec-changes
-        expression: oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec != oldObject.spec
-      # Leader election may write a ConfigMap's annotations every few seconds.
-      - name: config-changes
-        expression: >-
-          request.resource.resource != "configmaps" || (has(object.data) && (oldObject == null || object.?data != oldObject.?data
-          || object.metadata.?annotations[?"upfront.dev/formats"] != oldObject.metadata.?annotations[?"upfront.dev/formats"]))
+      - expression: '!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))'
+        name: not-made-by-a-controller
+      - expression: 'request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
+          == null ? object[?"data"].hasValue() : object[?"data"] != oldObject[?"data"])
+          || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/formats"].hasValue()
+          : object[?"metadata"][?"annotations"][?"upfront.dev/formats"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/formats"])
+          : oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
+          != oldObject.spec'
+        name: judged-fields-change
   - name: in-use.catalog.upfront.dev
     admissionReviewVersions: [v1]
     clientConfig:

@@ -38,19 +38,19 @@ func Folders() (folders []string) {
 
 // Source reads a folder of policies/ as `opa test policies` does, with the libraries that it uses.
 func Source(folder string) (engine.Source, error) {
-	source := engine.Source{Modules: map[string]string{}, Data: map[string]any{}, Typed: true}
+	source := engine.Source{Modules: map[string]string{}, Data: map[string]any{}, Trusted: true}
 	if err := load(&source, folder); err != nil {
 		return source, err
 	}
 	// A folder that has no such file yet is only slower to compile.
-	precompiled, _ := plans.ReadFile(path.Join("plans", PlanFile(folder)))
+	precompiled, _ := Generated.ReadFile(path.Join("plans", PlanFile(folder)))
 	return engine.WithPrecompiled(source, precompiled), nil
 }
 
-// plans has each folder as `make generate` has precompiled it.
+// Generated has what `make generate` has worked out ahead of time, such as the plan of each folder.
 //
 //go:embed plans
-var plans embed.FS
+var Generated embed.FS
 
 // PlanFile names a folder's file in plans.
 func PlanFile(folder string) string { return strings.ReplaceAll(folder, "/", "-") + ".plan.gz" }
@@ -84,4 +84,18 @@ func load(source *engine.Source, folder string) error {
 		source.Modules[name] = string(content)
 		return AddLibraries(source, string(content))
 	})
+}
+
+// Compile returns the policy in a folder, with its parameters.
+func Compile(folder string, parameters map[string]any) (*engine.Policy, error) {
+	source, err := Source(folder)
+	if err != nil {
+		return nil, err
+	}
+	source.Parameters = parameters
+	policy, err := engine.Compile(source)
+	if err != nil {
+		return nil, fmt.Errorf("compiling policies/%s: %w", folder, err)
+	}
+	return policy, nil
 }

@@ -20,19 +20,22 @@ import (
 var asKubernetes = jsonv2.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 
 // decode keeps the objects raw: a typed round trip would drop unknown fields.
-func decode(review admission.Request) (pipeline.Request, error) {
-	request := pipeline.Request{User: review.UserInfo, DryRun: ptr.Deref(review.DryRun, false), Call: &review.AdmissionRequest}
-	if request.Deletes = review.Operation == admissionv1.Delete; request.Deletes {
-		review.Object = review.OldObject
+func decode(review admission.Request) (request pipeline.Request, err error) {
+	request = pipeline.Request{User: review.UserInfo, DryRun: ptr.Deref(review.DryRun, false), Call: &review.AdmissionRequest}
+	request.Deletes = review.Operation == admissionv1.Delete
+	if request.Deletes || review.Operation == admissionv1.Update {
+		request.OldObject, err = decodeObject(review.OldObject.Raw, review.Namespace)
 	}
-	var err error
-	if request.Object, err = decodeObject(review.Object.Raw, review.Namespace); err != nil {
+	if err != nil {
+		return request, fmt.Errorf("request.oldObject: %w", err)
+	}
+	if request.Deletes {
+		request.Object, request.OldObject = request.OldObject, nil
+		return request, nil
+	}
+	request.Object, err = decodeObject(review.Object.Raw, review.Namespace)
+	if err != nil {
 		return request, fmt.Errorf("request.object: %w", err)
-	}
-	if review.Operation == admissionv1.Update {
-		if request.OldObject, err = decodeObject(review.OldObject.Raw, review.Namespace); err != nil {
-			return request, fmt.Errorf("request.oldObject: %w", err)
-		}
 	}
 	return request, nil
 }

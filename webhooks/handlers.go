@@ -3,17 +3,18 @@
 package webhooks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
+	"upfront.dev/upfront/internal/metrics"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -49,65 +50,85 @@ type handler struct {
 }
 
 // Handle implements admission.Handler.
-func (h *handler) Handle(ctx context.Context, review admission.Request) (response admission.Response) {
+func (h *handler) Handle(ctx context.Context, review admission.Request) admission.Response {
 	ctx, cancel := context.WithTimeoutCause(admission.NewContextWithRequest(ctx, review), h.deadline, h.late)
 	defer cancel()
-	if isLarge(review) {
-		response = h.large.run(ctx, review, h.answer)
-	} else {
-		response = answerRecovered(ctx, review, h.answer)
-	}
-	// The API server's failurePolicy covers only a call that gets no answer.
-	if h.webhook.FailsOpen() && !response.Allowed && response.Result.Code != http.StatusForbidden {
-		return notChecked(strings.Replace(response.Result.Message, notAdmitted, "", 1))
+	response, err := h.large.run(ctx, review, func() (admission.Response, error) { return h.answer(ctx, review), nil })
+	if err != nil {
+		return h.noVerdict(ctx, review.Kind.Kind, review.Name, err)
 	}
 	return response
+}
+
+// fail answers a call that has no verdict. The API server's failurePolicy covers only one that gets no answer.
+func (h *handler) fail(code int32, err error) admission.Response {
+	if h.webhook.FailsOpen() {
+		return notChecked(err.Error())
+	}
+	return admission.Errored(code, errors.New(outgoing(err.Error())))
+}
+
+func (h *handler) noVerdict(ctx context.Context, kind, name string, err error) admission.Response {
+	metrics.Verdicts.WithLabelValues(kind, "error").Inc()
+	logger(ctx).Error(err, "No verdict")
+	consequence := ", so it is not admitted"
+	if h.webhook.FailsOpen() {
+		consequence = ""
+	}
+	return h.fail(http.StatusInternalServerError, fmt.Errorf("%s %q could not be judged%s: %w", kind, name, consequence, err))
 }
 
 func (h *handler) answer(ctx context.Context, review admission.Request) admission.Response {
 	// One request sees one set of guards, however the policies change meanwhile.
 	router, err := h.admission.Router()
 	if err != nil {
-		return admission.Errored(http.StatusServiceUnavailable, err)
+		return h.fail(http.StatusServiceUnavailable, err)
 	}
 	request, err := decode(review)
 	if err != nil {
-		return admission.Errored(http.StatusBadRequest, err)
+		return h.fail(http.StatusBadRequest, err)
 	}
 	kind := schema.GroupVersionKind(review.Kind)
 	if kind.Empty() {
 		kind = request.Object.GroupVersionKind()
 	}
-	scales := review.SubResource == "scale" && h.admission.KindOf != nil
+	scales := review.SubResource == "scale"
 	if scales {
-		if kind, err = h.admission.KindOf(ctx, schema.GroupVersionResource(review.Resource)); err != nil {
-			return noVerdict(ctx, review.Kind.Kind, review.Name, err)
+		kind, err = h.admission.KindOf(ctx, schema.GroupVersionResource(review.Resource))
+		if err != nil {
+			return h.noVerdict(ctx, review.Kind.Kind, review.Name, err)
 		}
 	}
 	if err := checkGroup(ctx, kind); err != nil {
-		return admission.Errored(http.StatusBadRequest, err)
+		return h.fail(http.StatusBadRequest, err)
 	}
-	if request.Guards, err = router.Route(h.webhook, kind, request.Object.GetNamespace()); err != nil {
-		return admission.Errored(http.StatusBadRequest, err)
+	request.Guards, err = router.Route(h.webhook, kind, request.Object.GetNamespace())
+	if err != nil {
+		return h.fail(http.StatusBadRequest, err)
 	}
 	if scales {
-		if request, err = h.admission.Scaled(ctx, kind, request); errors.Is(err, pipeline.ErrScaleNotChecked) {
+		request, err = h.admission.Scaled(ctx, kind, request)
+		if errors.Is(err, pipeline.ErrScaleNotChecked) {
 			return notChecked(err.Error())
 		} else if err != nil {
-			return noVerdict(ctx, kind.Kind, review.Name, err)
+			return h.noVerdict(ctx, kind.Kind, review.Name, err)
 		}
 	}
 	request.Exceptions, request.Writers = router.Exceptions(), router.Writers
 
 	verdict, err := h.admission.Admit(ctx, h.webhook, request)
-	if err == nil && !verdict.Judged {
+	if err != nil {
+		name := cmp.Or(request.Object.GetName(), request.Object.GetGenerateName())
+		return h.noVerdict(ctx, request.Object.GetKind(), name, err)
+	}
+	if !verdict.Judged {
 		return admission.Patched("", verdict.Patch...).WithWarnings(warnings(verdict.Findings, defaultsBudget)...)
 	}
 	budget := 0
 	if len(verdict.Findings) > 0 {
 		budget = warningShare(h.admission, router, kind, request.Object.GetNamespace())
 	}
-	response := reply(ctx, request.Object, verdict.Findings, err, budget)
+	response := reply(request.Object, verdict.Findings, budget)
 	h.record(ctx, &request, verdict.Findings, &response)
 	return response
 }

@@ -32,30 +32,31 @@ type limiter chan struct{}
 
 func newLimiter() limiter { return make(limiter, max(runtime.GOMAXPROCS(0)/2, 1)) }
 
-// run returns when ctx ends, even if answer is in a parser that cannot be stopped. That keeps its turn until it is done.
-func (l limiter) run(ctx context.Context, review admission.Request, answer admission.HandlerFunc) admission.Response {
+// run calls answer. For a large review it returns when ctx ends, even if
+// answer is in a parser that cannot be stopped. That keeps its turn until it is done.
+func (l limiter) run(
+	ctx context.Context, review admission.Request, answer func() (admission.Response, error),
+) (none admission.Response, _ error) {
+	if !isLarge(review) {
+		return parallel.Recovered(answer)
+	}
 	select {
 	case l <- struct{}{}:
 	case <-ctx.Done():
-		return noVerdict(ctx, review.Kind.Kind, review.Name, errTooManyLarge)
+		return none, errTooManyLarge
 	}
-	done := make(chan admission.Response, 1)
+	var response admission.Response
+	done := make(chan error, 1)
 	go func() {
 		defer func() { <-l }()
-		done <- answerRecovered(ctx, review, answer)
+		var err error
+		response, err = parallel.Recovered(answer)
+		done <- err
 	}()
 	select {
-	case response := <-done:
-		return response
+	case err := <-done:
+		return response, err
 	case <-ctx.Done():
-		return noVerdict(ctx, review.Kind.Kind, review.Name, context.Cause(ctx))
+		return none, context.Cause(ctx)
 	}
-}
-
-func answerRecovered(ctx context.Context, review admission.Request, answer admission.HandlerFunc) admission.Response {
-	response, err := parallel.Recovered(func() (admission.Response, error) { return answer(ctx, review), nil })
-	if err != nil {
-		return noVerdict(ctx, review.Kind.Kind, review.Name, err)
-	}
-	return response
 }

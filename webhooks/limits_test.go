@@ -24,15 +24,17 @@ func TestAReplyCountsWhatItDoesNotList(t *testing.T) {
 func TestALargeReviewIsAnsweredInTimeAndKeepsItsTurnUntilItEnds(t *testing.T) {
 	g, large, release := NewWithT(t), make(limiter, 1), make(chan struct{})
 	ctx, expire := context.WithCancel(t.Context())
-	unstoppable := func(context.Context, admission.Request) admission.Response {
+	review := admission.Request{}
+	review.Object.Raw = make([]byte, largeBytes+1)
+	unstoppable := func() (admission.Response, error) {
 		expire()
 		<-release
-		return admission.Allowed("")
+		return admission.Allowed(""), nil
 	}
-	g.Expect(large.run(ctx, admission.Request{}, unstoppable).Result.Message).To(ContainSubstring("could not be judged"))
-	g.Expect(large.run(ctx, admission.Request{}, unstoppable).Result.Message).To(HaveSuffix(errTooManyLarge.Error()))
+	g.Expect(large.run(ctx, review, unstoppable)).Error().To(MatchError(context.Canceled))
+	g.Expect(large.run(ctx, review, unstoppable)).Error().To(MatchError(errTooManyLarge))
 	close(release)
-	panics := func(context.Context, admission.Request) admission.Response { panic("broken") }
-	g.Expect(large.run(t.Context(), admission.Request{}, panics).Result.Message).To(HaveSuffix("panic: broken"))
-	g.Expect(large.run(t.Context(), admission.Request{}, unstoppable).Allowed).To(BeTrue())
+	panics := func() (admission.Response, error) { panic("broken") }
+	g.Expect(large.run(t.Context(), review, panics)).Error().To(MatchError("panic: broken"))
+	g.Expect(large.run(t.Context(), review, unstoppable)).To(HaveField("Allowed", true))
 }

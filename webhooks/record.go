@@ -26,7 +26,7 @@ func (h *handler) record(ctx context.Context, request *pipeline.Request, finding
 	if len(faults) == 0 {
 		verdict, message = "would-refuse", "Would refuse"
 		faults = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Unenforced })
-	} else if h.admission.OnRefusal != nil && !request.DryRun {
+	} else if !request.DryRun {
 		h.admission.OnRefusal(request.Object, request.User.Username, faults)
 	}
 	if len(faults) == 0 {

@@ -26,12 +26,9 @@ const (
 	maxLine = 1500
 )
 
-// reply turns a verdict, or the lack of one, into a response. budget is for its warnings.
-func reply(ctx context.Context, object *unstructured.Unstructured, findings finding.List, err error, budget int) admission.Response {
+// reply turns a verdict into a response. budget is for its warnings.
+func reply(object *unstructured.Unstructured, findings finding.List, budget int) admission.Response {
 	kind, name := object.GetKind(), cmp.Or(object.GetName(), object.GetGenerateName())
-	if err != nil {
-		return noVerdict(ctx, kind, name, err)
-	}
 
 	findings = findings.ForRequester()
 	for _, f := range findings {
@@ -48,17 +45,6 @@ func reply(ctx context.Context, object *unstructured.Unstructured, findings find
 	return admission.Response{AdmissionResponse: response}
 }
 
-const notAdmitted = ", so it is not admitted"
-
-func noVerdict(ctx context.Context, kind, name string, err error) admission.Response {
-	metrics.Verdicts.WithLabelValues(kind, "error").Inc()
-	logger(ctx).Error(err, "No verdict")
-	message := fmt.Sprintf("%s %q could not be judged%s: %v", kind, name, notAdmitted, err)
-	return admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Result: &metav1.Status{
-		Code: http.StatusInternalServerError, Reason: metav1.StatusReasonInternalError, Message: outgoing(message),
-	}}}
-}
-
 // logger names the request. The webhook's own logger would do so for every request, and most log nothing.
 func logger(ctx context.Context) logr.Logger {
 	review, _ := admission.RequestFromContext(ctx)
@@ -68,7 +54,7 @@ func logger(ctx context.Context) logr.Logger {
 func plainLogger(base logr.Logger, _ *admission.Request) logr.Logger { return base }
 
 // refusal is a 403, since `kubectl apply --force` and Flux answer a 422 by
-// deleting the live object. kubectl prints only its message; other clients read the causes.
+// deleting the live object. kubectl prints only its message; other clients read the causes, whose type is the rule.
 func refusal(kind, name string, errs finding.List) *metav1.Status {
 	problems := "problems"
 	if len(errs) == 1 {
@@ -79,7 +65,7 @@ func refusal(kind, name string, errs finding.List) *metav1.Status {
 	for _, f := range errs[:min(len(errs), maxListed)] {
 		lines = append(lines, outgoing(f.String()))
 		details.Causes = append(details.Causes, metav1.StatusCause{
-			Type: metav1.CauseTypeFieldValueInvalid, Field: outgoing(f.Path.String()), Message: outgoing(f.Text()),
+			Type: metav1.CauseType(f.Rule), Field: outgoing(f.Path.String()), Message: outgoing(f.Advice()),
 		})
 	}
 	if len(errs) > maxListed {

@@ -70,9 +70,9 @@ func splitWarning(f finding.Finding) (first, rest string) {
 	}
 	const placeRoom, messageRoom, ruleRoom = 80, 40, 128
 	rule, _ := cutWords(outgoing(f.Rule), ruleRoom)
-	message, hint := outgoing(f.Message), outgoing(f.Hint)
+	message, hint := outgoing(f.Problem()), outgoing(f.Hint)
 	// The end of a path says most.
-	place := []rune(outgoing(strings.TrimSuffix(finding.Finding{Path: f.Path, Line: f.Line}.String(), ":  []")))
+	place := []rune(outgoing(f.Place()))
 	room := uncutWarning - utf8.RuneCountInString(rule) - len(": ;  []")
 	if limit := max(placeRoom, room-2*messageRoom-utf8.RuneCountInString(hint)); len(place) > limit {
 		place = append([]rune(ellipsis), place[len(place)-limit+len(ellipsis):]...)

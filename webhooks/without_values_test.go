@@ -12,6 +12,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -36,7 +37,8 @@ func postInUse(ctx context.Context, a *pipeline.Admission) string {
 func TestNoValueReachesTheRulesOnWhatIsInUse(t *testing.T) {
 	reply := postInUse(t.Context(), &pipeline.Admission{
 		Router: func() (pipeline.Router, error) { return noGuards{}, nil },
-		InUse:  &pipeline.Guard{Rules: spy{}, OnError: pipeline.FailOpen},
+		InUse:  &pipeline.Guard{Rules: spy{}, Mode: pipeline.Mode{FailOpen: true}},
+		Cache:  facts.NewCache(nil, nil, nil),
 	})
 	NewWithT(t).Expect(reply).To(And(ContainSubstring("data:map[empty: full:-]"), ContainSubstring("release-name:shop"), Not(ContainSubstring("canary"))))
 }

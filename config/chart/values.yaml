@@ -20,7 +20,8 @@ kinds:
 catalog:
   # warn, enforce or "off". The namespace label upfront.dev/catalog overrides it.
   mode: warn
-  # The modes of single entries, such as {flux: enforce, workloads: "off"}.
+  # The modes of single entries, such as {flux: enforce, workloads: "off"}. That of workloads
+  # also holds for autoscalers, claims, configmaps, ingresses and services, unless they have their own.
   entries: {}
   # Dry-run each workload's pod. That takes the right to create pods.
   rehearsal: true

@@ -33,6 +33,14 @@ type Finding struct {
 	Line, Column int
 	Message      string
 	Hint         string
+	// Subject is the other object that it tells of, if any, and SubjectKeys are the keys that it wants there.
+	Subject     Subject
+	SubjectKeys []string
+	// Waiver is why an error only warns.
+	Waiver  string
+	Unknown Unknown
+	// Cause is the API server's own words, in a finding of a rehearsal.
+	Cause string
 	// Private, if set, replaces Hint for whoever may see it.
 	Private *Private
 	// Value is what the author wrote there, and Anchor is Path and Key with list
@@ -41,25 +49,55 @@ type Finding struct {
 	Anchor string
 	// Unenforced marks a warning that would be an error if its guard enforced.
 	Unenforced bool
+
+	err error
+}
+
+// Subject names an object.
+type Subject struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+}
+
+// Waive turns an error into a warning, unless reason is empty.
+func (f *Finding) Waive(reason string) {
+	if reason != "" && f.Severity == Error {
+		f.Severity = Warning
+		f.Waiver = reason
+	}
+}
+
+// Problem is the message with its waiver.
+func (f Finding) Problem() string {
+	if f.Waiver == "" {
+		return f.Message
+	}
+	return f.Message + " (admitted since " + f.Waiver + ")"
+}
+
+// Advice is the problem with its fix.
+func (f Finding) Advice() string {
+	if f.Hint == "" {
+		return f.Problem()
+	}
+	return f.Problem() + "; " + f.Hint
 }
 
 // Text is the finding without its place.
-func (f Finding) Text() string {
-	text := f.Message
-	if f.Hint != "" {
-		text += "; " + f.Hint
-	}
-	return Printable(fmt.Sprintf("%s [%s]", text, f.Rule))
-}
+func (f Finding) Text() string { return Printable(fmt.Sprintf("%s [%s]", f.Advice(), f.Rule)) }
 
-// String is the finding on one line.
-func (f Finding) String() string {
+// Place is the field, with the line inside its document.
+func (f Finding) Place() string {
 	place := cmp.Or(f.Path.String(), "(object)")
 	if f.Line > 0 {
 		place += ", line " + strconv.Itoa(f.Line)
 	}
-	return place + ": " + f.Text()
+	return place
 }
+
+// String is the finding on one line.
+func (f Finding) String() string { return f.Place() + ": " + f.Text() }
 
 // Printable escapes whatever could end a line or steer a terminal.
 func Printable(text string) string {
@@ -106,6 +144,7 @@ func compare(a, b Finding) int {
 		slices.CompareFunc(a.Key, b.Key, compareSteps),
 		cmp.Compare(a.Rule, b.Rule),
 		cmp.Compare(a.Message, b.Message),
+		cmp.Compare(a.Waiver, b.Waiver),
 	)
 }
 

@@ -8,17 +8,10 @@ type Private struct {
 	Hint string
 	// Suggested is the word that Hint suggests, if it suggests one.
 	Suggested string
-	// Holders are the objects that Hint tells of.
-	Holders []Holder
+	// Holders are the Secrets and ConfigMaps that Hint tells of.
+	Holders []Subject
 	// Granted says that the requester may know what all of them hold.
 	Granted bool
-}
-
-// Holder is a Secret or a ConfigMap.
-type Holder struct {
-	Kind      string `json:"kind"`
-	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
 }
 
 // Publish makes the private hint the one that everybody sees.

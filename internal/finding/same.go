@@ -9,6 +9,13 @@ import (
 // maxCompared keeps the time linear in a long list of items without names.
 const maxCompared = 256
 
+// WaiveAlsoIn waives the errors that baseline has too.
+func (l List) WaiveAlsoIn(baseline List, reason string) {
+	for _, i := range l.ErrorsAlsoIn(baseline) {
+		l[i].Waive(reason)
+	}
+}
+
 // ErrorsAlsoIn returns the positions of the errors that baseline has too: with the same rule, message
 // and value, at the same place or in a list item that has moved. An error of baseline counts once,
 // so a second item with the same fault is a new one.
@@ -36,7 +43,8 @@ func (l List) ErrorsAlsoIn(baseline List) []int {
 			open := candidates[key]
 			n := slices.IndexFunc(open[:min(len(open), maxCompared)], func(b int) bool { return reflect.DeepEqual(baseline[b].Value, f.Value) })
 			if n >= 0 {
-				paired[i], used[open[n]], found = true, true, append(found, i)
+				paired[i], used[open[n]] = true, true
+				found = append(found, i)
 				open[n] = open[0]
 				candidates[key] = open[1:]
 			}

@@ -98,14 +98,30 @@ type Objects struct {
 	// Privileged says that they were read with upfront's own rights.
 	Privileged bool `json:"-"`
 
-	conversion sync.Once
-	converted  any
+	// Whole, if set, is the list that has the items at Positions.
+	Whole     *Objects `json:"-"`
+	Positions []int    `json:"-"`
+
+	derived sync.Map
 }
 
-// Converted returns what convert first made of the objects. One list may serve many evaluations, and is converted once.
-func Converted[T any](objects *Objects, convert func(*Objects) T) T {
-	objects.conversion.Do(func() { objects.converted = convert(objects) })
-	return objects.converted.(T)
+// Subset returns the items at some positions. They share the list's conversion to Rego.
+func (o *Objects) Subset(positions []int) *Objects {
+	subset := &Objects{Partial: o.Partial, Privileged: o.Privileged, Whole: o, Positions: positions}
+	subset.Items = make([]map[string]any, len(positions))
+	for i, position := range positions {
+		subset.Items[i] = o.Items[position]
+	}
+	return subset
+}
+
+// Derived returns what derive has first made of a list under a name. One list may serve many evaluations.
+func Derived[T any](list *Objects, name string, derive func() T) T {
+	once, known := list.derived.Load(name)
+	if !known {
+		once, _ = list.derived.LoadOrStore(name, sync.OnceValue(derive))
+	}
+	return once.(func() T)()
 }
 
 // Kind says whether the API server serves a kind.

@@ -75,6 +75,7 @@ type KindNeed struct {
 // ObjectsNeed asks for one object or, without Name, for all of a kind in a namespace.
 type ObjectsNeed struct {
 	KindNeed
+	Selection
 
 	// Namespace is the object's if empty. Cluster-scoped kinds ignore it.
 	Namespace string `json:"namespace"`
@@ -87,8 +88,37 @@ type ObjectsNeed struct {
 	Live bool `json:"live"`
 	// ForWriters says that a failed read must come back as an error, since an unknown list shows no writer.
 	ForWriters bool `json:"-"`
-	// Selector is a label selector, by which a source may narrow a list.
-	Selector string `json:"-"`
+	// ListSelector is a label selector, by which a source may narrow a list.
+	ListSelector string `json:"-"`
+}
+
+// Selection narrows a list by labels, in one of two ways.
+type Selection struct {
+	// Selector keeps the objects whose labels it selects. It is a map of labels, or a LabelSelector.
+	Selector any               `json:"selector"`
+	LabelsAt fieldpath.Pattern `json:"labels_at"`
+	// Selects keeps the objects whose selector selects these labels.
+	Selects    any               `json:"selects"`
+	SelectorAt fieldpath.Pattern `json:"selector_at"`
+}
+
+// Narrows reports whether the selection is set.
+func (s Selection) Narrows() bool { return s.Selector != nil || s.Selects != nil }
+
+// LabelsPath is where the listed objects have their labels.
+func (s Selection) LabelsPath() fieldpath.Pattern {
+	if s.LabelsAt == nil {
+		return fieldpath.Pattern{"metadata", "labels"}
+	}
+	return s.LabelsAt
+}
+
+// SelectorPath is where the listed objects have their selector.
+func (s Selection) SelectorPath() fieldpath.Pattern {
+	if s.SelectorAt == nil {
+		return fieldpath.Pattern{"spec", "selector"}
+	}
+	return s.SelectorAt
 }
 
 // AccessNeed asks whether the requester may do something.
@@ -125,4 +155,16 @@ func (n ObjectsNeed) Project(object map[string]any) map[string]any {
 		return object
 	}
 	return fieldpath.Project(object, slices.Concat(identity, n.Fields))
+}
+
+// WithSelectedField returns the need with the field that its selection reads among its Fields, if it has some.
+func (n ObjectsNeed) WithSelectedField() ObjectsNeed {
+	switch {
+	case n.Fields == nil:
+	case n.Selector != nil:
+		n.Fields = append(slices.Clip(n.Fields), n.LabelsPath())
+	case n.Selects != nil:
+		n.Fields = append(slices.Clip(n.Fields), n.SelectorPath())
+	}
+	return n
 }

@@ -191,7 +191,7 @@ func (a *analyzer) neededNames(category string) (names []string, known bool) {
 // checkName finds a rule that is meant as a decision, and that nothing reads.
 func (a *analyzer) checkName(rule *ast.Rule) {
 	name, decisions := rule.Head.Ref()[0].String(), []string{"deny", "warn", "defaults", "needs"}
-	if slices.Contains(decisions, name) || len(a.compiler.Graph.Dependents(rule)) > 0 || !rule.Module.Package.Path.Equal(a.root) {
+	if slices.Contains(decisions, name) || name == sharedDecision || len(a.compiler.Graph.Dependents(rule)) > 0 || !rule.Module.Package.Path.Equal(a.root) {
 		return
 	}
 	unread := faultAt(rule.Location, "the rule "+name+" is never read")
@@ -252,8 +252,8 @@ func reads(compiler *ast.Compiler, rule *ast.Rule, field string, seen map[*ast.R
 	return found
 }
 
-// UserRules returns the IDs of the rules of source that read input.user.
-func UserRules(source Source) (ids []string) {
+// RequesterRules returns the IDs of the rules of source that read input.user.
+func RequesterRules(source Source) (ids []string) {
 	if !slices.ContainsFunc(slices.Collect(maps.Values(source.Modules)), userWord.MatchString) {
 		return nil
 	}
@@ -265,7 +265,8 @@ func UserRules(source Source) (ids []string) {
 	for decision := range severities {
 		for _, rule := range a.compiler.GetRules(a.root.Append(ast.StringTerm(string(decision)))) {
 			if reads(a.compiler, rule, "user", seen) {
-				ids = append(ids, namesOf(rule.Head.Ref())[0])
+				// A shared rule has no constant ID, and no library reads the requester.
+ids = append(ids, namesOf(rule.Head.Ref())...)
 			}
 		}
 	}

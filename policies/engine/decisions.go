@@ -104,8 +104,13 @@ func (p *Policy) Findings(ctx context.Context, input *Input) (finding.List, erro
 		}
 		// Compile has made sure of these types.
 		err := result[decision].Value.(ast.Object).Iter(func(key, reports *ast.Term) error {
+			id, _ := key.Value.(ast.String)
+			rule, declared := p.rules[string(id)]
+			if !declared {
+				return fmt.Errorf("%s has findings of a rule that its library does not declare", decision)
+			}
 			for _, term := range reports.Value.(ast.Set).Slice() {
-				found, err := toFinding(term, p.rules[string(key.Value.(ast.String))], severity)
+				found, err := toFinding(term, rule, severity)
 				if err != nil {
 					return err
 				}
@@ -129,13 +134,17 @@ type report struct {
 	Message  string           `json:"message"`
 	Hint     string           `json:"hint"`
 	Severity finding.Severity `json:"severity"`
+	Subject  struct {
+		finding.Subject
+		Keys []string `json:"keys"`
+	} `json:"subject"`
 	// Edit distance needs recursion, which Rego lacks.
 	DidYouMean struct {
 		Word    string   `json:"word"`
 		Choices []string `json:"choices"`
 	} `json:"did_you_mean"`
 	Private *struct {
-		finding.Holder
+		finding.Subject
 
 		Hint string `json:"hint"`
 	} `json:"private"`
@@ -154,18 +163,22 @@ func toFinding(term *ast.Term, rule finding.Rule, severity finding.Severity) (fi
 	case r.Private != nil && (r.Private.Hint == "" || r.Private.Name == "" || !contract.HasKeys(r.Private.Kind)):
 		return finding.Finding{}, fmt.Errorf("a finding of rule %s must give private a hint, a name and the kind Secret or ConfigMap", rule.ID)
 	}
-	return finding.Finding{
+	found := finding.Finding{
 		Rule: rule.ID, Severity: cmp.Or(r.Severity, severity),
 		Path: r.Path, Key: r.Key, Line: r.Line, Column: r.Column,
-		Message: r.Message, Hint: cmp.Or(r.Hint, rule.Fix), Private: r.privateHint(),
-	}, nil
+		Message: r.Message, Hint: cmp.Or(r.Hint, rule.Fix), Subject: r.Subject.Subject, SubjectKeys: r.Subject.Keys, Private: r.privateHint(),
+	}
+	if rule.ID == finding.RuleNotChecked {
+		found.Unknown = finding.Unsupported
+	}
+	return found, nil
 }
 
 // privateHint takes every suggestion for private, since only the facts show where its choices came from.
 func (r report) privateHint() *finding.Private {
 	var private finding.Private
 	if r.Private != nil {
-		private.Hint, private.Holders = r.Private.Hint, []finding.Holder{r.Private.Holder}
+		private.Hint, private.Holders = r.Private.Hint, []finding.Subject{r.Private.Subject}
 	}
 	if nearest, found := suggest.Nearest(r.DidYouMean.Word, r.DidYouMean.Choices); found {
 		private.Hint, private.Suggested = suggest.DidYouMean(nearest), nearest

@@ -69,7 +69,7 @@ type conversion struct {
 }
 
 func (c *converter) objects(fact *contract.Objects) *ast.Term {
-	shared := contract.Converted(fact, func(fact *contract.Objects) conversion {
+	shared := contract.Derived(fact, "rego", func() conversion {
 		var own converter
 		term := own.items(fact)
 		return conversion{term, own.err}
@@ -79,7 +79,13 @@ func (c *converter) objects(fact *contract.Objects) *ast.Term {
 }
 
 func (c *converter) items(fact *contract.Objects) *ast.Term {
-	items := item("items", arrayOf(fact.Items, func(object map[string]any) *ast.Term { return c.plain(object) }))
+	var items [2]*ast.Term
+	if fact.Whole != nil && len(fact.Positions) > 0 {
+		whole := c.objects(fact.Whole).Get(ast.InternedTerm("items")).Value.(*ast.Array)
+		items = item("items", arrayOf(fact.Positions, whole.Elem))
+	} else {
+		items = item("items", arrayOf(fact.Items, func(object map[string]any) *ast.Term { return c.plain(object) }))
+	}
 	if fact.Partial {
 		return ast.ObjectTerm(items, item("partial", ast.InternedTerm(true)))
 	}

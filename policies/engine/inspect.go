@@ -137,7 +137,7 @@ func (p *program) inspectNeeds(compiler *ast.Compiler) {
 }
 
 // ReadsKeys reports whether a policy may ask for a Secret or a ConfigMap.
-func ReadsKeys(p *Policy) bool {
+func (p *Policy) ReadsKeys() bool {
 	isConfigMap := func(read contract.ObjectsNeed) bool { return read.GroupVersionKind() == contract.ConfigMapKind }
 	return p.readsSecrets || slices.ContainsFunc(p.objectReads, isConfigMap)
 }

@@ -25,9 +25,9 @@ type Source struct {
 	Data map[string]any
 	// Parameters become input.parameters.
 	Parameters map[string]any
-	// Typed is for upfront's own modules, which `opa check` has passed and whose input is bounded.
+	// Trusted is for upfront's own modules, which `opa check` has passed and whose input is bounded.
 	// They are spared the type check and the memory budget. They may not use `with`, which needs types.
-	Typed bool
+	Trusted bool
 	// Print keeps the calls of print(), which are otherwise removed.
 	Print bool
 

@@ -75,7 +75,7 @@ func IsPrecompiled(source Source) bool {
 
 func (s Source) digest() string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, version.Version, s.Package, s.Typed, s.Print)
+	fmt.Fprintln(hash, version.Version, s.Package, s.Trusted, s.Print)
 	for _, name := range slices.Sorted(maps.Keys(s.Modules)) {
 		fmt.Fprintln(hash, name, len(s.Modules[name]), s.Modules[name])
 	}
@@ -97,7 +97,7 @@ func (s Source) readPrecompiled() (_ *summary, plans io.Reader) {
 
 // loadProgram reads the plans when one is first evaluated, so that a policy which judges nothing costs next to nothing.
 func loadProgram(source Source, s *summary, choice string) (p *program, err error) {
-	p = &program{rules: map[string]finding.Rule{}, metered: !source.Typed, objectReads: s.ObjectReads, readsSecrets: s.ReadsSecrets}
+	p = &program{rules: map[string]finding.Rule{}, metered: !source.Trusted, objectReads: s.ObjectReads, readsSecrets: s.ReadsSecrets}
 	for _, rule := range s.Rules {
 		p.rules[rule.ID] = rule
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func typed(rules string) Source {
-	return Source{Modules: map[string]string{"p.rego": "package p\n" + rules}, Data: map[string]any{"word": "m"}, Typed: true}
+	return Source{Modules: map[string]string{"p.rego": "package p\n" + rules}, Data: map[string]any{"word": "m"}, Trusted: true}
 }
 
 func precompiled(t *testing.T, source Source) []byte {

@@ -26,7 +26,7 @@ type program struct {
 }
 
 // decisions has the documents that each query of a program reads: defaults, needs and findings.
-var decisions = [...][]string{{"defaults"}, {"needs"}, {"deny", "warn"}}
+var decisions = [...][]string{{"defaults"}, {"needs"}, {"deny", "warn", sharedDecision}}
 
 // evaluators returns the places of the program's own, in the order of decisions.
 func (p *program) evaluators() [len(decisions)]*evaluator {
@@ -69,7 +69,7 @@ func compileModules(source Source) (*program, *ast.Compiler, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	p.metered = !source.Typed
+	p.metered = !source.Trusted
 	p.inspectNeeds(compiler)
 	return p, compiler, nil
 }
@@ -83,7 +83,7 @@ func baseDocument(source Source) (*ast.Term, error) {
 }
 
 func (s Source) dialect() dialect {
-	return dialect{capabilities: capabilities(), version: ast.RegoV1, metered: !s.Typed, print: s.Print}
+	return dialect{capabilities: capabilities(), version: ast.RegoV1, metered: !s.Trusted, print: s.Print}
 }
 
 // dialect is how some Rego is parsed and compiled.

@@ -14,7 +14,12 @@ import (
 	"upfront.dev/upfront/internal/finding"
 )
 
-var severities = map[ast.Var]finding.Severity{"deny": finding.Error, "warn": finding.Warning}
+// sharedDecision has the findings of a library's rules. A plan cannot run a variable ID beside deny's constant ones.
+const sharedDecision = "deny_shared"
+
+var severities = map[ast.Var]finding.Severity{
+	"deny": finding.Error, "warn": finding.Warning, sharedDecision: finding.Error,
+}
 
 var ruleID = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,62}$`)
 
@@ -99,37 +104,87 @@ func checkImports(modules map[string]*ast.Module) error {
 }
 
 // declaredRules requires constant rule IDs, which keeps metric labels bounded.
+// Those of deny_shared are declared by the library that its METADATA names.
 func declaredRules(root ast.Ref, modules map[string]*ast.Module) (map[string]finding.Rule, error) {
-	rules := map[string]finding.Rule{}
+	rules, shared := map[string]finding.Rule{}, map[string]finding.Rule{}
 	var errs ast.Errors
-	for _, name := range slices.Sorted(maps.Keys(modules)) {
-		if !modules[name].Package.Path.Equal(root) {
+	for _, definition := range definitions(root, modules) {
+		head := definition.Head.Ref()
+		decision, _ := head[0].Value.(ast.Var)
+		severity, isRule := severities[decision]
+		if !isRule {
 			continue
 		}
-		for _, definition := range modules[name].Rules {
-			head := definition.Head.Ref()
-			decision, _ := head[0].Value.(ast.Var)
-			severity, isRule := severities[decision]
-			if !isRule {
-				continue
-			}
-			id, _ := head[len(head)-1].Value.(ast.String)
-			if len(head) != 2 || !ruleID.MatchString(string(id)) || definition.Head.RuleKind() != ast.MultiValue {
-				errs = append(errs, ast.NewError(ast.CompileErr, definition.Location,
-					`write %s["rule-id"] contains finding, with a constant lower-case ID`, decision))
-				continue
-			}
-			rule, seen := rules[string(id)]
-			if !seen {
-				rule = finding.Rule{ID: string(id), Severity: severity, Waivable: true}
-			}
+		id, _ := head[len(head)-1].Value.(ast.String)
+		givesFindings := len(head) == 2 && definition.Head.RuleKind() == ast.MultiValue
+		taken := takenRules(definition.Annotations, modules)
+		switch {
+		case decision == sharedDecision && givesFindings && len(taken) > 0:
+			maps.Copy(shared, taken)
+		case decision == sharedDecision:
+			errs = append(errs, ast.NewError(ast.CompileErr, definition.Location,
+				"write deny_shared[id] contains finding, with METADATA that names a library under custom.rules"))
+		case !givesFindings || !ruleID.MatchString(string(id)):
+			errs = append(errs, ast.NewError(ast.CompileErr, definition.Location,
+				`write %s["rule-id"] contains finding, with a constant lower-case ID`, decision))
+		default:
+			rule := cmp.Or(rules[string(id)], finding.Rule{ID: string(id), Severity: severity, Waivable: true})
 			rules[rule.ID] = annotated(rule, definition.Annotations)
 		}
 	}
 	if len(errs) > 0 {
 		return nil, errs
 	}
+	for id, rule := range shared {
+		if rules[id].Title == "" {
+			rules[id] = rule
+		}
+	}
 	return rules, nil
+}
+
+// definitions returns the rules of a package, in the order of their files.
+func definitions(pkg ast.Ref, modules map[string]*ast.Module) (all []*ast.Rule) {
+	for _, name := range slices.Sorted(maps.Keys(modules)) {
+		if modules[name].Package.Path.Equal(pkg) {
+			all = append(all, modules[name].Rules...)
+		}
+	}
+	return all
+}
+
+// takenRules returns those of the library that METADATA names under custom.rules, less those under custom.except.
+func takenRules(annotations []*ast.Annotations, modules map[string]*ast.Module) (rules map[string]finding.Rule) {
+	for _, metadata := range annotations {
+		if library, names := metadata.Custom["rules"].(string); names {
+			rules = libraryRules(library, modules)
+			except, _ := metadata.Custom["except"].([]any)
+			maps.DeleteFunc(rules, func(id string, _ finding.Rule) bool { return slices.Contains(except, any(id)) })
+		}
+	}
+	return rules
+}
+
+// libraryRules returns the members of the sets _errors and _warnings in a package.
+func libraryRules(library string, modules map[string]*ast.Module) map[string]finding.Rule {
+	rules := map[string]finding.Rule{}
+	pkg, _ := ast.ParseRef("data." + library) // What is no package has no rules.
+	for _, definition := range definitions(pkg, modules) {
+		severity := map[ast.Var]finding.Severity{"_errors": finding.Error, "_warnings": finding.Warning}[definition.Head.Name]
+		if severity == "" || definition.Head.Key == nil {
+			continue
+		}
+		if id, _ := definition.Head.Key.Value.(ast.String); ruleID.MatchString(string(id)) {
+			rules[string(id)] = annotated(finding.Rule{ID: string(id), Severity: severity, Waivable: true}, definition.Annotations)
+		}
+	}
+	return rules
+}
+
+// LibraryRules returns those that a library among the modules of source offers to policies.
+func LibraryRules(source Source, library string) ([]finding.Rule, error) {
+	modules, err := parse(source.Modules)
+	return slices.Collect(maps.Values(libraryRules(library, modules))), err
 }
 
 func annotated(rule finding.Rule, annotations []*ast.Annotations) finding.Rule {

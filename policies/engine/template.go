@@ -26,8 +26,8 @@ type Template struct {
 	policy *Policy
 	// Inventory is what the text reads of data.inventory. A part that is computed is "*".
 	Inventory []schema.GroupVersionKind
-	// ReadsUser and ReadsNamespace say that the text names the review's userInfo, or its namespaceObject.
-	ReadsUser, ReadsNamespace bool
+	// ReadsRequester and ReadsNamespace say that the text names the review's userInfo, or its namespaceObject.
+	ReadsRequester, ReadsNamespace bool
 }
 
 // CompileTemplate checks source against the allowed built-ins. Faults explains its error.
@@ -73,7 +73,7 @@ func (t *Template) inspect(compiler *ast.Compiler) {
 			ast.WalkTerms(rule, func(term *ast.Term) bool {
 				switch value := term.Value.(type) {
 				case ast.String:
-					t.ReadsUser, t.ReadsNamespace = t.ReadsUser || value == "userInfo", t.ReadsNamespace || value == "namespaceObject"
+					t.ReadsRequester, t.ReadsNamespace = t.ReadsRequester || value == "userInfo", t.ReadsNamespace || value == "namespaceObject"
 				case ast.Ref:
 					if value.HasPrefix(inventory) && !slices.Contains(t.Inventory, inventoryKind(value)) {
 						t.Inventory = append(t.Inventory, inventoryKind(value))

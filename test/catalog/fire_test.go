@@ -72,6 +72,13 @@ func (s *scenario) addCases(t *testing.T, kind schema.GroupVersionKind) {
 		} else {
 			s.addReferenceCases(kind, item)
 		}
+	case v1alpha1.Pod:
+		pod := object{"containers": []any{}, "imagePullSecrets": []any{object{"name": "absent"}}}
+		s.expect(s.addSubject(kind, pod), "pull-secret", "does not exist")
+		want := &s.expected[len(s.expected)-1]
+		want.field = want.field.Child("imagePullSecrets").At(0)
+	case v1alpha1.Selector:
+		s.expect(s.addSubject(kind, object{"app": "absent"}), "selector-unmatched", item.Kind)
 	default:
 		t.Fatalf("nothing makes a %T fire; add a branch for it", item)
 	}

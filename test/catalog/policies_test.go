@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
-	"k8s.io/client-go/kubernetes/scheme"
 
-	"upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/policies/contract"
+	entries "upfront.dev/upfront/webhooks/guards/catalog"
 	"upfront.dev/upfront/webhooks/guards/policyfolder"
 	"upfront.dev/upfront/webhooks/offline"
 )
@@ -26,13 +26,20 @@ func TestEveryEntryIsAdmittedAsAUsersPolicy(t *testing.T) {
 	}
 }
 
-// `upfront check` rests on this, to read only one entry for such a kind.
-func TestOnlyTheEntryForWorkloadsJudgesKubernetesOwnKinds(t *testing.T) {
+func TestTheListOfKindsIsTheCatalogs(t *testing.T) {
+	g := NewWithT(t)
 	for _, entry := range loaded(t).Entries {
-		for _, kind := range entry.Kinds() {
-			isJudged := entry.HasRego() || entry.Declared.Judges(kind)
-			judgesNative := isJudged && scheme.Scheme.IsGroupRegistered(kind.Group)
-			NewWithT(t).Expect(judgesNative).To(Equal(entry.Name == catalog.Workloads), "%s: %v", entry.Name, kind)
+		for _, kind := range entry.JudgedKinds() {
+			g.Expect(entries.Judges(kind)).To(BeTrue(), "run `make generate` for %v", kind)
+		}
+	}
+	g.Expect(entries.Judges(contract.SecretKind)).To(BeFalse())
+}
+
+func TestEveryPartHasItsWhole(t *testing.T) {
+	for _, entry := range loaded(t).Entries {
+		if entry.PartOf != "" {
+			NewWithT(t).Expect(loaded(t).Entry(entry.PartOf)).To(HaveField("PartOf", ""), entry.Name)
 		}
 	}
 }

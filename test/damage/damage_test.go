@@ -147,7 +147,7 @@ func (x target) run(t *testing.T) {
 		damaged := func(object *unstructured.Unstructured) *unstructured.Unstructured {
 			object = object.DeepCopy()
 			x.edit(object, func(tree map[string]any) { set(tree, path, damage) })
-			judge.Guard.Schema().Decode(object)
+			judge.Guard.CRD.Schema().Decode(object)
 			return object
 		}
 		alone := damaged(sample)

@@ -155,7 +155,7 @@ func (r *run) defaultsStay(ctx context.Context, stored *unstructured.Unstructure
 	if err != nil {
 		return err
 	}
-	again, err := (&pipeline.Pipeline{}).Stored(ctx, pipeline.Request{Guards: guards, Object: stored.DeepCopy()})
+	again, err := (&pipeline.Pipeline{}).Defaulted(ctx, pipeline.Request{Guards: guards, Object: stored.DeepCopy()})
 	if err == nil && specOf(again) != specOf(stored) {
 		return fmt.Errorf("defaulting again makes %s of %s", specOf(again), specOf(stored))
 	}

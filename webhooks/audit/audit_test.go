@@ -56,7 +56,7 @@ func newFixture(tb testing.TB, count int) fixture {
 	}
 	pool, client := informerstest.NewPool(tb, objects...)
 	source := &widgets{}
-	a := newAuditor(Options{Interval: time.Hour, Live: source, Facts: facts.NewCache(source, nil), Informers: pool})
+	a := newAuditor(Options{Interval: time.Hour, Live: source, Facts: facts.NewCache(source, nil, nil), Informers: pool})
 	tb.Cleanup(a.stop)
 	return fixture{a, tb, client, source}
 }
@@ -68,7 +68,7 @@ func finder(tb testing.TB, name string, count int) *pipeline.Guard {
 deny.a contains {"path": ["a", i], "message": "m"} if { some i in numbers.range(0, %d); i > 0 }`, count)
 	policy, err := engine.Compile(engine.Source{Modules: map[string]string{"p.rego": module}, Data: map[string]any{}})
 	NewWithT(tb).Expect(err).NotTo(HaveOccurred())
-	return pipeline.NewPolicyGuard(name, pipeline.Match{Kind: informerstest.Kind}, pipeline.Rego(policy), pipeline.Audit)
+	return &pipeline.Guard{Name: name, Match: pipeline.Match{Kind: informerstest.Kind}, Rules: pipeline.Rego(policy), Mode: pipeline.PolicyMode(pipeline.Audit)}
 }
 
 func (f fixture) update(guards ...*pipeline.Guard) {

@@ -124,9 +124,10 @@ func (a *Auditor) judge(ctx context.Context, job *stored.Job) error {
 		return nil
 	}
 	guard := job.Guards[0]
-	source := facts.ForStored(a.Facts.Since(job.Task.Kind.GroupKind(), job.Since), job.PassedAccessChecks(a.Key, guard))
-	findings, err := job.Judge(ctx, guard.Strict(), job.Recorded(source))
-	if err == nil {
+	source := facts.WithoutRequester(a.Facts.Since(job.Task.Kind.GroupKind(), job.Since), guard.HasStamped(a.Key, job.Unstructured))
+	findings, err := job.Judge(ctx, guard.ForAudit(), job.Recorded(source))
+	// An incomplete verdict is reported if it has violations, and otherwise leaves the last one standing.
+	if err == nil || findings.Refuses() {
 		a.record(job.Task, newViolations(job.GetUID(), findings.Only(finding.Error)))
 	}
 	return err

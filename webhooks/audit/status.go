@@ -79,4 +79,4 @@ func (a *Auditor) refreshStatuses() bool {
 	return !reflect.DeepEqual(before, a.statuses)
 }
 
-func comesWithUpfront(g *pipeline.Guard) bool { return g.Origin != pipeline.UserPolicy }
+func comesWithUpfront(g *pipeline.Guard) bool { return !g.Mode.Webhook.ServesPolicies() }

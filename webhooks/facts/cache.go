@@ -2,7 +2,8 @@ package facts
 
 import (
 	"context"
-	"sync/atomic"
+	"slices"
+	"sync"
 	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -10,6 +11,8 @@ import (
 	"k8s.io/utils/clock"
 	"k8s.io/utils/lru"
 
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/policies/contract"
 )
 
@@ -22,12 +25,14 @@ type Cache struct {
 	secrets     *lru.Cache
 	objects     *store
 	projections *lru.Cache
+	// shared has the fields of the one watch that serves every list of a kind by some of them.
+	shared map[schema.GroupKind][]fieldpath.Pattern
 }
 
-// NewCache returns a cache in front of live.
-func NewCache(live Source, versions *Versions) *Cache {
+// NewCache returns a cache in front of live. Projections are the fields by which kinds will be listed.
+func NewCache(live Source, versions *Versions, projections map[schema.GroupKind][]fieldpath.Pattern) *Cache {
 	return &Cache{
-		live: live, versions: versions,
+		live: live, versions: versions, shared: projections,
 		secrets: lru.New(maxStoredFacts), objects: newStore(live, clock.RealClock{}), projections: lru.New(maxProjections),
 	}
 }
@@ -64,7 +69,10 @@ type View struct {
 
 	judged schema.GroupKind
 	live   Source
-	used   atomic.Bool
+
+	mu sync.Mutex
+	// checks report whether each cached answer is the live one.
+	checks []func(context.Context) bool
 }
 
 // View returns a new view, for judging an object of a kind.
@@ -72,17 +80,34 @@ func (c *Cache) View(judged schema.GroupKind) *View {
 	return &View{Cache: c, judged: judged, live: c.Since(judged, time.Now())}
 }
 
-// Used reports whether any answer was not a live one.
-func (v *View) Used() bool { return v.used.Load() }
+// IsCurrent reads live what the cache has answered, and reports whether all of it still holds.
+func (v *View) IsCurrent(ctx context.Context) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	holds, err := parallel.Map(ctx, v.checks, func(ctx context.Context, check func(context.Context) bool) (bool, error) {
+		return check(ctx), nil
+	})
+	return err == nil && !slices.Contains(holds, false)
+}
+
+func (v *View) answered(check func(context.Context) bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.checks = append(v.checks, check)
+}
 
 // Live returns the Source for judging the same request again.
 func (v *View) Live() Source { return v.live }
 
 // Secret implements Source. An absence is always read live, since even its warning would mislead.
 func (v *View) Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error) {
-	if cached, found := v.secrets.Get(secretKeyOf(need)); found && cached.(*contract.Secret).ResourceVersion == v.versions.secret(ctx, need) {
-		v.used.Store(true)
-		return cached.(*contract.Secret), nil
+	value, _ := v.secrets.Get(secretKeyOf(need))
+	if cached, found := value.(*contract.Secret); found && cached.ResourceVersion == v.versions.secret(ctx, need) {
+		v.answered(func(ctx context.Context) bool {
+			fact, err := v.live.Secret(ctx, need)
+			return err == nil && fact.ResourceVersion == cached.ResourceVersion
+		})
+		return cached, nil
 	}
 	fact, err := v.live.Secret(ctx, need)
 	if err == nil && fact.Exists {
@@ -94,30 +119,36 @@ func (v *View) Secret(ctx context.Context, need contract.SecretNeed) (*contract.
 // Objects implements Source.
 func (v *View) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
 	// Siblings that clash tend to come in one apply, faster than a watch tells of them.
-	if need.GroupVersionKind().GroupKind() == v.judged || need.Live || need.Fields != nil || need.Selector != "" {
+	if need.GroupVersionKind().GroupKind() == v.judged || need.Live || need.Fields != nil || need.ListSelector != "" {
 		return v.live.Objects(ctx, need)
 	}
-	if objects, known := v.versions.watched(ctx, v.judged, need); known {
-		var versions fingerprint
-		for _, object := range objects {
-			versions.add(object)
-		}
-		if versions.count == 0 {
-			v.used.Store(true)
-			return &contract.Objects{Items: []map[string]any{}}, nil
-		}
-		if read := v.objects.latest(keyOf(need)); read != nil && read.versions == versions {
-			v.used.Store(true)
-			return read.fact, nil
-		}
+	objects, known := v.versions.watched(ctx, v.judged, need)
+	var versions fingerprint
+	for _, object := range objects {
+		versions.add(object)
 	}
-	return v.live.Objects(ctx, need)
+	read := &objectsRead{fact: &contract.Objects{Items: []map[string]any{}}}
+	if versions.count > 0 {
+		read = v.objects.latest(keyOf(need))
+	}
+	if !known || read == nil || read.versions != versions {
+		return v.live.Objects(ctx, need)
+	}
+	v.answered(func(ctx context.Context) bool {
+		fact, err := v.live.Objects(ctx, need)
+		return err == nil && fingerprintOf(fact) == versions
+	})
+	return read.fact, nil
 }
 
 // Kind implements Source.
 func (v *View) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
-	v.used.Store(true)
-	return kindOf(v.versions.kinds.Lookup(ctx, need.GroupVersionKind()))
+	cached, err := kindOf(v.versions.kinds.Lookup(ctx, need.GroupVersionKind()))
+	v.answered(func(ctx context.Context) bool {
+		fact, err := v.live.Kind(ctx, need)
+		return err == nil && *fact == *cached
+	})
+	return cached, err
 }
 
 // Access implements Source. It is never cached.

@@ -4,12 +4,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"upfront.dev/upfront/policies/contract"
 )
 
 // Describe words each need with its fact, in order. It gives no value of a document or of an object.
-func (s *Set) Describe() (lines []string) {
+func (s *Set) Describe(names *strings.Replacer) (lines []string) {
 	for id, need := range s.asked {
 		asked, fact := fmt.Sprint(need), "unknown"
 		switch id.category {
@@ -30,7 +31,7 @@ func (s *Set) Describe() (lines []string) {
 		default:
 			fact = asJSON(s.Access[id.name])
 		}
-		lines = append(lines, fmt.Sprintf("needs.%s[%s], %s: %s", id.category, id.name, asked, fact))
+		lines = append(lines, fmt.Sprintf("needs.%s[%s], %s: %s", id.category, names.Replace(id.name), asked, fact))
 	}
 	slices.Sort(lines)
 	return lines

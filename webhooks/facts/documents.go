@@ -2,6 +2,7 @@ package facts
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -89,7 +90,7 @@ func checkDocumentNeed(need contract.DocumentNeed) error {
 	return nil
 }
 
-func (s *Set) addDocument(name string, need contract.DocumentNeed) error {
+func (s *Set) addDocument(ctx context.Context, name string, need contract.DocumentNeed) error {
 	if err := checkDocumentNeed(need); err != nil {
 		return err
 	}
@@ -108,16 +109,14 @@ func (s *Set) addDocument(name string, need contract.DocumentNeed) error {
 	dialect := cmp.Or(need.Dialect, need.Version)
 	reader := language.Reader{Format: need.Format, Dialect: dialect, Base64: need.Base64, SyntaxOnly: need.SyntaxOnly}
 	key := documentKey{reader, need.Keys, string(need.Schema), text}
-	result, err := s.source.tables.documents.get(key, func() (*parseResult, error) { return parse(key) })
+	result, err := s.source.tables.documents.get(ctx, key, func() (*parseResult, error) { return parse(key) })
 	switch {
 	case err != nil:
 		return err
 	case result.limit != nil && need.SyntaxOnly:
 		if !need.Quiet {
-			s.oversized[name] = finding.Finding{
-				Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: need.Field(),
-				Message: "not checked: the syntax of the document, which " + result.limit.Error(), Hint: "check it with its own program",
-			}
+			s.oversized[name] = finding.NotChecked(need.Field(),
+				"the syntax of the document, which "+result.limit.Error(), "check it with its own program")
 		}
 	case result.limit != nil:
 		// An update that replaces such a document must stay possible.

@@ -30,7 +30,7 @@ func (s *Set) Classify(f *finding.Finding) {
 	for i := range private.Holders {
 		private.Holders[i].Namespace = cmp.Or(private.Holders[i].Namespace, s.object.GetNamespace())
 	}
-	private.Holders = slices.DeleteFunc(private.Holders, func(named finding.Holder) bool {
+	private.Holders = slices.DeleteFunc(private.Holders, func(named finding.Subject) bool {
 		held, gathered := holdings[named]
 		return gathered && !held.privileged
 	})
@@ -46,13 +46,13 @@ func (s *Set) Classify(f *finding.Finding) {
 }
 
 // holdings returns the Secrets and ConfigMaps among the facts. It is for a set that has stopped growing.
-func (s *Set) holdings() map[finding.Holder]holding {
+func (s *Set) holdings() map[finding.Subject]holding {
 	if s.held != nil {
 		return s.held
 	}
-	s.held = map[finding.Holder]holding{}
+	s.held = map[finding.Subject]holding{}
 	add := func(kind, namespace, name string, keys []string, privileged bool) {
-		holder := finding.Holder{Kind: kind, Namespace: cmp.Or(namespace, s.object.GetNamespace()), Name: name}
+		holder := finding.Subject{Kind: kind, Namespace: cmp.Or(namespace, s.object.GetNamespace()), Name: name}
 		earlier := s.held[holder]
 		s.held[holder] = holding{slices.Concat(earlier.keys, keys), earlier.privileged || privileged}
 	}

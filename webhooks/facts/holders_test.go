@@ -34,21 +34,21 @@ func TestAHintIsPrivateIfItTellsOfWhatUpfrontHasRead(t *testing.T) {
 		ConfigMaps: map[string]contract.ConfigMapNeed{"a": {Name: "app"}},
 		Objects:    map[string]contract.ObjectsNeed{"a": contract.ObjectNeed(contract.ConfigMapKind, "other", "")},
 	}
-	secret := finding.Holder{Kind: "Secret", Namespace: "vault", Name: "db"}
-	named := finding.Holder{Kind: "ConfigMap", Namespace: "shop", Name: "app"}
-	listed := finding.Holder{Kind: "ConfigMap", Namespace: "other", Name: "listed"}
+	secret := finding.Subject{Kind: "Secret", Namespace: "vault", Name: "db"}
+	named := finding.Subject{Kind: "ConfigMap", Namespace: "shop", Name: "app"}
+	listed := finding.Subject{Kind: "ConfigMap", Namespace: "other", Name: "listed"}
 	for name, example := range map[string]struct {
 		usersOwn  bool
 		suggested string
-		says      []finding.Holder
-		want      []finding.Holder
+		says      []finding.Subject
+		want      []finding.Subject
 	}{
-		"a Secret's key":          {suggested: "password", want: []finding.Holder{secret}},
-		"that key in other case":  {suggested: "PASSWORD", want: []finding.Holder{secret}},
-		"a key of two ConfigMaps": {suggested: "theme", want: []finding.Holder{named, listed}},
+		"a Secret's key":          {suggested: "password", want: []finding.Subject{secret}},
+		"that key in other case":  {suggested: "PASSWORD", want: []finding.Subject{secret}},
+		"a key of two ConfigMaps": {suggested: "theme", want: []finding.Subject{named, listed}},
 		"another word":            {suggested: "http"},
-		"what a rule has marked":  {says: []finding.Holder{{Kind: "ConfigMap", Name: "app"}}, want: []finding.Holder{named}},
-		"the user's own reads":    {usersOwn: true, suggested: "password", says: []finding.Holder{named}},
+		"what a rule has marked":  {says: []finding.Subject{{Kind: "ConfigMap", Name: "app"}}, want: []finding.Subject{named}},
+		"the user's own reads":    {usersOwn: true, suggested: "password", says: []finding.Subject{named}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, set := NewWithT(t), newSet(keyed{privileged: !example.usersOwn})

@@ -29,16 +29,9 @@ type Live struct {
 	kinds *discovery.Cache
 }
 
-// NewLive returns a source that finds resources in kinds, where one without would ask discovery for each read.
+// NewLive returns a source that finds resources in kinds.
 func NewLive(uncached client.Client, api rest.Interface, kinds *discovery.Cache, self string) *Live {
 	return &Live{Client: uncached, Discovery: api, Self: self, kinds: kinds}
-}
-
-func (l *Live) resources() *discovery.Cache {
-	if l.kinds == nil {
-		return discovery.New(l.Discovery)
-	}
-	return l.kinds
 }
 
 // isPrivileged reports whether it may read what the requester may not.
@@ -64,9 +57,9 @@ func (l *Live) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 	if kind.Version == "" || !discovery.Addressable(kind.Group, kind.Version, need.Namespace, need.Name) {
 		return fact, nil
 	}
-	resource, err := resourceOf(ctx, l.resources(), need)
+	resource, err := resourceOf(ctx, l.kinds, need)
 	if err == nil && !resource.Served() && !need.Reference {
-		resource, err = l.resources().Refresh(ctx, kind)
+		resource, err = l.kinds.Refresh(ctx, kind)
 	}
 	if !resource.Served() {
 		return fact, err
@@ -142,7 +135,7 @@ func (l *Live) read(ctx context.Context, resource discovery.Resource, need contr
 	if need.Name != "" {
 		request.Name(need.Name)
 	} else {
-		for name, value := range map[string]string{"limit": pageSize, "continue": next, "labelSelector": need.Selector} {
+		for name, value := range map[string]string{"limit": pageSize, "continue": next, "labelSelector": need.ListSelector} {
 			if value != "" {
 				request.Param(name, value)
 			}
@@ -164,7 +157,7 @@ func (l *Live) read(ctx context.Context, resource discovery.Resource, need contr
 
 // Kind implements Source.
 func (l *Live) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
-	return kindOf(l.resources().Refresh(ctx, need.GroupVersionKind()))
+	return kindOf(l.kinds.Refresh(ctx, need.GroupVersionKind()))
 }
 
 func kindOf(resource discovery.Resource, err error) (*contract.Kind, error) {

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 	"sync"
 
@@ -34,13 +35,15 @@ type objectsKey struct {
 	kind             schema.GroupVersionKind
 	namespace, name  string
 	fields, selector string
-	reference        bool
-	forWriters       bool
+	// selection is only for a Memo. The caches keep whole lists.
+	selection  string
+	reference  bool
+	forWriters bool
 }
 
 func keyOf(n contract.ObjectsNeed) objectsKey {
 	key := objectsKey{
-		kind: n.GroupVersionKind(), namespace: n.Namespace, name: n.Name, selector: n.Selector,
+		kind: n.GroupVersionKind(), namespace: n.Namespace, name: n.Name, selector: n.ListSelector,
 		reference: n.Reference, forWriters: n.ForWriters,
 	}
 	if n.Fields != nil {
@@ -91,17 +94,27 @@ func (m *Memo) WithAllAccess() *Memo {
 
 // Secret implements Source.
 func (m *Memo) Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error) {
-	return m.tables.secrets.get(secretKeyOf(need), func() (*contract.Secret, error) { return m.source.Secret(ctx, need) })
+	return m.tables.secrets.get(ctx, secretKeyOf(need), func() (*contract.Secret, error) { return m.source.Secret(ctx, need) })
 }
 
-// Objects implements Source.
+// Objects implements Source. It applies the need's selection, which the source may have left to it.
 func (m *Memo) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
-	return m.tables.objects.get(keyOf(need), func() (*contract.Objects, error) { return m.source.Objects(ctx, need) })
+	key := keyOf(need)
+	if need.Narrows() {
+		key.selection = fmt.Sprintf("%#v", need.Selection)
+	}
+	return m.tables.objects.get(ctx, key, func() (*contract.Objects, error) {
+		list, err := m.source.Objects(ctx, need)
+		if err != nil || list == nil || !need.Narrows() {
+			return list, err
+		}
+		return list.Subset(Select(list, need.Selection)), nil
+	})
 }
 
 // Kind implements Source.
 func (m *Memo) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
-	return m.tables.kinds.get(need.GroupVersionKind(), func() (*contract.Kind, error) { return m.source.Kind(ctx, need) })
+	return m.tables.kinds.get(ctx, need.GroupVersionKind(), func() (*contract.Kind, error) { return m.source.Kind(ctx, need) })
 }
 
 // Access implements Source.
@@ -109,7 +122,7 @@ func (m *Memo) Access(ctx context.Context, user authenticationv1.UserInfo, need 
 	if m.allAccess {
 		return &contract.Access{Allowed: true}, nil
 	}
-	return m.tables.access.get(accessKeyOf(need), func() (*contract.Access, error) { return m.source.Access(ctx, user, need) })
+	return m.tables.access.get(ctx, accessKeyOf(need), func() (*contract.Access, error) { return m.source.Access(ctx, user, need) })
 }
 
 type memoTable[K comparable, V any] struct {
@@ -118,26 +131,31 @@ type memoTable[K comparable, V any] struct {
 }
 
 type memoEntry[V any] struct {
-	mu    sync.Mutex
+	// turn is full while one caller reads.
+	turn  chan struct{}
 	value *V
 	done  bool
 }
 
-// get does not keep an error, which may be only the end of one guard's time.
-func (t *memoTable[K, V]) get(key K, read func() (*V, error)) (*V, error) {
+// get does not keep an error, which may be only the end of one guard's time. It waits for another's read until ctx ends.
+func (t *memoTable[K, V]) get(ctx context.Context, key K, read func() (*V, error)) (_ *V, err error) {
 	t.mu.Lock()
+	if t.entries == nil {
+		t.entries = map[K]*memoEntry[V]{}
+	}
 	entry := t.entries[key]
 	if entry == nil {
-		if entry = new(memoEntry[V]); t.entries == nil {
-			t.entries = map[K]*memoEntry[V]{}
-		}
+		entry = &memoEntry[V]{turn: make(chan struct{}, 1)}
 		t.entries[key] = entry
 	}
 	t.mu.Unlock()
 
-	entry.mu.Lock()
-	defer entry.mu.Unlock()
-	var err error
+	select {
+	case entry.turn <- struct{}{}:
+		defer func() { <-entry.turn }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
 	if !entry.done {
 		entry.value, err = read()
 		entry.done = err == nil

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
 
+	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/informers"
 	"upfront.dev/upfront/policies/contract"
 )
@@ -22,13 +23,22 @@ type projection struct {
 // projected answers a need with Fields from a watch, or returns nil until that has its first list.
 // Nodes change all the time, and listing them again for each Deployment would not scale.
 func (c *Cache) projected(ctx context.Context, judged schema.GroupKind, need contract.ObjectsNeed) (*contract.Objects, error) {
-	objects, known := c.versions.watched(ctx, judged, need)
+	watch := need
+	shared := c.shared[need.GroupVersionKind().GroupKind()]
+	isUnshared := func(field fieldpath.Pattern) bool {
+		return !slices.ContainsFunc(shared, func(other fieldpath.Pattern) bool { return slices.Equal(field, other) })
+	}
+	if len(shared) > 0 && !slices.ContainsFunc(need.Fields, isUnshared) {
+		watch.Fields = shared
+	}
+	objects, known := c.versions.watched(ctx, judged, watch)
 	if !known {
 		return nil, nil //nolint:nilnil // The caller reads them instead.
 	}
 	var contents fingerprint
 	for _, object := range objects {
-		contents.count, contents.sum = contents.count+1, contents.sum+object.ContentHash
+		contents.count++
+		contents.sum += object.ContentHash
 	}
 	if earlier, found := c.projections.Get(keyOf(need)); found && earlier.(projection).contents == contents {
 		return earlier.(projection).fact, nil
@@ -40,6 +50,7 @@ func (c *Cache) projected(ctx context.Context, judged schema.GroupKind, need con
 		if err := json.Unmarshal(object.Content, &fact.Items[i]); err != nil {
 			return nil, err
 		}
+		fact.Items[i] = need.Project(fact.Items[i])
 	}
 	c.projections.Add(keyOf(need), projection{contents, fact})
 	return fact, nil

@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -27,6 +27,8 @@ type Set struct {
 
 	// Writers, if set, returns those that are known. Most requests never ask.
 	Writers func() []Writer
+	// FailOpen makes the fact of a failed read unknown, so that it costs only the rules that need it.
+	FailOpen bool
 
 	source *Memo
 	object *unstructured.Unstructured
@@ -39,7 +41,7 @@ type Set struct {
 	embedded  map[string]embedded
 	oversized map[string]finding.Finding
 	// held is worked out when a finding first has a private hint.
-	held map[finding.Holder]holding
+	held map[finding.Subject]holding
 }
 
 type needID struct{ category, name string }
@@ -47,6 +49,8 @@ type needID struct{ category, name string }
 type unknown struct {
 	path fieldpath.Path
 	what string
+	// failure is nil if the source has only not known it.
+	failure error
 }
 
 // NewSet returns an empty set of facts about object, as submitted by user. Stored is what it updates, or nil.
@@ -60,6 +64,8 @@ func NewSet(source Source, object *unstructured.Unstructured, stored map[string]
 		asked: map[needID]any{}, unknown: map[needID]unknown{}, embedded: map[string]embedded{}, oversized: map[string]finding.Finding{},
 	}
 }
+
+var errNoAnswer = errors.New("the API server did not answer in time")
 
 // read fetches one fact. It runs beside others, so it leaves storing to the function that it returns.
 type read func(context.Context) (store func(), err error)
@@ -80,11 +86,18 @@ func (s *Set) Gather(ctx context.Context, needs contract.Needs) (grew bool, err 
 	for name, need := range documents {
 		delete(s.embedded, name)
 		delete(s.oversized, name)
-		if err := cmp.Or(context.Cause(ctx), s.addDocument(name, need)); err != nil {
+		if err := cmp.Or(context.Cause(ctx), s.addDocument(ctx, name, need)); err != nil {
 			return false, fmt.Errorf("needs.documents[%q]: %w", name, err)
 		}
 	}
-	stores, err := parallel.Map(ctx, reads, func(ctx context.Context, r read) (func(), error) { return r(ctx) })
+	reading := ctx
+	if deadline, bounded := ctx.Deadline(); bounded && s.FailOpen && len(reads) > 0 {
+		// A read that hangs must leave time for the rules that do without it.
+		var cancel context.CancelFunc
+		reading, cancel = context.WithTimeoutCause(ctx, time.Until(deadline)*3/4, errNoAnswer)
+		defer cancel()
+	}
+	stores, err := parallel.Map(ctx, reads, func(_ context.Context, r read) (func(), error) { return r(reading) })
 	if err != nil {
 		return false, err
 	}
@@ -125,15 +138,17 @@ func readsOf[N describedNeed, F any](
 	for name, need := range unanswered(s, category, needs, answers) {
 		reads = append(reads, func(ctx context.Context) (func(), error) {
 			fact, err := fetch(ctx, need)
-			if err != nil {
+			_, isInvalid := errors.AsType[invalidNeedError](err)
+			if err != nil && (isInvalid || !s.FailOpen) {
 				return nil, fmt.Errorf("checking %v: %w", need, err)
 			}
 			return func() {
-				if fact != nil {
+				if err == nil && fact != nil {
 					answers[name] = fact
 				}
-				if list, isList := any(fact).(*contract.Objects); !need.IsQuiet() && (fact == nil || (isList && list.Partial)) {
-					s.unknown[needID{category, name}] = unknown{need.Field(), need.String()}
+				list, isList := any(fact).(*contract.Objects)
+				if err != nil || (!need.IsQuiet() && (fact == nil || (isList && list.Partial))) {
+					s.unknown[needID{category, name}] = unknown{need.Field(), need.String(), err}
 				}
 			}, nil
 		})
@@ -162,50 +177,32 @@ func (s *Set) secret(ctx context.Context, need contract.SecretNeed) (*contract.S
 	return &fact, err
 }
 
+// invalidNeedError is the fault of a policy, and not of a read.
+type invalidNeedError string
+
+func (e invalidNeedError) Error() string { return string(e) }
+
 func (s *Set) objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
-	switch kind := need.GroupVersionKind(); {
+	kind := need.GroupVersionKind()
+	switch {
 	case kind.Group == "" && strings.HasPrefix(strings.ToLower(kind.Kind), "secret"):
-		return nil, errors.New("a policy cannot read Secrets as objects; use needs.secrets")
+		return nil, invalidNeedError("a policy cannot read Secrets as objects; use needs.secrets")
 	case kind.Group == v1alpha1.GroupVersion.Group:
-		return nil, errors.New("a policy cannot read policies or exceptions")
-	case need.Fields != nil && need.Name != "":
-		return nil, errors.New("fields are for a list, not for one object")
+		return nil, invalidNeedError("a policy cannot read policies or exceptions")
+	case need.Name != "" && (need.Fields != nil || need.Narrows()):
+		return nil, invalidNeedError("fields, selector and selects are for a list, not for one object")
+	case need.Selector != nil && need.Selects != nil:
+		return nil, invalidNeedError("a need has selector or selects, not both")
+	case slices.ContainsFunc(slices.Concat(need.LabelsAt, need.SelectorAt), fieldpath.IsWildcard):
+		return nil, invalidNeedError("labels_at and selector_at name one field, with no wildcard")
 	}
-	if need.Namespace = cmp.Or(need.Namespace, s.object.GetNamespace()); need.Namespace == "*" && need.Name == "" {
+	need.Namespace = cmp.Or(need.Namespace, s.object.GetNamespace())
+	if need.Namespace == "*" && need.Name == "" {
 		need.Namespace = metav1.NamespaceAll
 	}
-	return s.source.Objects(ctx, need)
+	return s.source.Objects(ctx, need.WithSelectedField())
 }
 
 func (s *Set) access(ctx context.Context, need contract.AccessNeed) (*contract.Access, error) {
 	return s.source.Access(ctx, s.user, need)
-}
-
-// UnknownHint goes with the warning for what is not known.
-const UnknownHint = "the inputs do not tell, but --cluster would"
-
-// Findings reports the documents that were too large, and the facts that stayed unknown.
-func (s *Set) Findings() finding.List {
-	const listed = 3
-	byField := map[string][]unknown{}
-	for _, u := range s.unknown {
-		byField[u.path.String()] = append(byField[u.path.String()], u)
-	}
-	findings := slices.Collect(maps.Values(s.oversized))
-	for _, group := range byField {
-		var names []string
-		for _, u := range group {
-			names = append(names, u.what)
-		}
-		slices.Sort(names)
-		if names = slices.Compact(names); len(names) > listed {
-			names = append(names[:listed], fmt.Sprintf("%d more", len(names)-listed))
-		}
-		findings = append(findings, finding.Finding{
-			Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: group[0].path,
-			Message: "not checked: " + strings.Join(names, ", "),
-			Hint:    UnknownHint,
-		})
-	}
-	return findings
 }

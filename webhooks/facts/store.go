@@ -107,9 +107,10 @@ func (s *store) run(ctx context.Context, need contract.ObjectsNeed, read *object
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
 	defer close(read.done)
-	if read.fact, read.err = s.source.Objects(ctx, need); read.err == nil {
+	read.fact, read.err = s.source.Objects(ctx, need)
+	if read.err == nil {
+		read.versions = fingerprintOf(read.fact)
 		for _, item := range read.fact.Items {
-			read.versions.addItem(item)
 			read.values += countValues(item)
 		}
 	}

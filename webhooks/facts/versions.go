@@ -124,4 +124,9 @@ func (f *fingerprint) add(object metav1.Object) {
 	f.sum += maphash.Comparable(fingerprintSeed, [3]string{object.GetNamespace(), object.GetName(), object.GetResourceVersion()})
 }
 
-func (f *fingerprint) addItem(item map[string]any) { f.add(&unstructured.Unstructured{Object: item}) }
+func fingerprintOf(list *contract.Objects) (f fingerprint) {
+	for _, item := range list.Items {
+		f.add(&unstructured.Unstructured{Object: item})
+	}
+	return f
+}

@@ -30,10 +30,13 @@ func NewBuiltin(kind schema.GroupVersionKind, load func() (*pipeline.Guard, erro
 }
 
 // NewBuiltinGuard returns what all built-in guards have in common.
-func NewBuiltinGuard(kind schema.GroupVersionKind) *pipeline.Guard {
+func NewBuiltinGuard(kind schema.GroupVersionKind, policy *engine.Policy) *pipeline.Guard {
 	return &pipeline.Guard{
-		Name: kind.Kind, Origin: pipeline.BuiltIn, Match: pipeline.Match{Kind: kind},
-		Action: pipeline.Enforce, Ratchet: pipeline.RatchetSpec, OnError: pipeline.FailClosed, Role: pipeline.RoleGuard,
+		Name:    kind.Kind,
+		Match:   pipeline.Match{Kind: kind, SpecOnly: true},
+		Rules:   pipeline.Rego(policy),
+		Mode:    pipeline.Mode{Webhook: pipeline.WebhookValidate},
+		Waivers: []pipeline.Step{pipeline.WhileDeleting, pipeline.Ratchet, pipeline.Exceptions},
 	}
 }
 

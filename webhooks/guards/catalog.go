@@ -26,7 +26,7 @@ const ModeOff = "off"
 
 // CatalogSettings are the catalog's switches. The zero value is off.
 type CatalogSettings struct {
-	// Mode is that of every entry which is not in Entries.
+	// Mode is that of every entry which is not in Entries, nor part of one that is.
 	Mode    string
 	Entries map[string]string
 	// Labelled lets CatalogLabel count, and Rehearse has the pods of workloads dry-run.
@@ -52,12 +52,9 @@ func (c CatalogSettings) Validate() error {
 	return errors.Join(errs...)
 }
 
-func (c CatalogSettings) modeOf(entry string) v1alpha1.Mode {
-	return v1alpha1.Mode(cmp.Or(c.Entries[entry], c.Mode, ModeOff))
+func (c CatalogSettings) modeOf(entry *catalog.Entry) v1alpha1.Mode {
+	return v1alpha1.Mode(cmp.Or(c.Entries[entry.Name], c.Entries[entry.PartOf], c.Mode, ModeOff))
 }
-
-// IsOn reports whether an entry judges anything.
-func (c CatalogSettings) IsOn(entry string) bool { return c.modeOf(entry) != ModeOff }
 
 // CatalogNamespaces selects those in which the catalog judges.
 func (s Settings) CatalogNamespaces() *metav1.LabelSelector {
@@ -80,40 +77,61 @@ func (s Settings) CatalogKinds() (builtins []Builtin, err error) {
 		return nil, err
 	}
 	for _, entry := range all.Entries {
-		for _, kind := range entry.Kinds() {
-			if s.Catalog.IsOn(entry.Name) && (entry.HasRego() || entry.Declared.Judges(kind)) {
-				builtins = append(builtins, Builtin{Kind: kind, Webhook: pipeline.WebhookCatalog, Guard: sync.OnceValues(func() (*pipeline.Guard, error) {
-					guard, err := entry.Guard(kind)
-					if err != nil {
-						return nil, err
-					}
-					return guard, s.switchTo(s.Catalog.modeOf(entry.Name), guard)
-				})})
-			}
+		mode := s.Catalog.modeOf(entry)
+		if mode == ModeOff {
+			continue
+		}
+		for _, kind := range entry.JudgedKinds() {
+			load := sync.OnceValues(func() (*pipeline.Guard, error) {
+				guard, err := entry.Guard(kind)
+				if err != nil {
+					return nil, err
+				}
+				return guard, s.switchTo(mode, guard)
+			})
+			builtins = append(builtins, Builtin{Kind: kind, Webhook: pipeline.WebhookCatalog, Guard: load})
 		}
 	}
 	return builtins, nil
 }
 
 func (s Settings) switchTo(mode v1alpha1.Mode, guard *pipeline.Guard) (err error) {
-	if guard.Action, guard.RehearsesPod = pipeline.ActionOf(mode), guard.RehearsesPod && s.Catalog.Rehearse; s.Catalog.Labelled {
-		guard.ActionLabel = CatalogLabel
+	guard.Mode.Action = pipeline.ActionOf(mode)
+	if s.Catalog.Labelled {
+		guard.Mode.Label = CatalogLabel
+	}
+	if !s.Catalog.Rehearse {
+		guard.Hooks.Rehearse = nil
 	}
 	guard.Match.Namespaces, err = metav1.LabelSelectorAsSelector(s.CatalogNamespaces())
 	return err
 }
 
-// InUseGuard returns the guard on Secrets and ConfigMaps in use. Rules gives its Rego the users.
-func (s Settings) InUseGuard(rules func(*engine.Policy) pipeline.Rules) (*pipeline.Guard, error) {
-	source, err := policies.Source(catalog.InUseFolder)
+// inUseFolder is that of policies/ which judges a change to a Secret or a ConfigMap in use.
+const inUseFolder = "upfront/inuse"
+
+// InUseGuard returns the guard on Secrets and ConfigMaps in use, or nil if that is off.
+// Rules gives its Rego the objects that use them.
+func (s Settings) InUseGuard(rules func(*engine.Policy) (pipeline.Rules, error)) (guard *pipeline.Guard, _ error) {
+	all, err := catalog.Load()
 	if err != nil {
 		return nil, err
 	}
-	policy, err := engine.Compile(source)
+	entry := all.Entries[slices.IndexFunc(all.Entries, func(e *catalog.Entry) bool { return e.InUse })]
+	if s.Catalog.modeOf(entry) == ModeOff {
+		return guard, nil
+	}
+	policy, err := policies.Compile(inUseFolder, nil)
 	if err != nil {
 		return nil, err
 	}
-	guard := &pipeline.Guard{Name: "catalog/" + catalog.Workloads, Origin: pipeline.Catalog, Rules: rules(policy), OnError: pipeline.FailOpen}
-	guard.Match.Kind.Kind, guard.Match.Operations = "InUse", []admissionv1.Operation{admissionv1.Update, admissionv1.Delete}
-	return guard, s.switchTo(s.Catalog.modeOf(catalog.Workloads), guard)
+	guard = &pipeline.Guard{
+		Name:    entry.Folder(),
+		Match:   pipeline.Match{Operations: []admissionv1.Operation{admissionv1.Update, admissionv1.Delete}},
+		Mode:    pipeline.Mode{Webhook: pipeline.WebhookInUse, FailOpen: true},
+		Waivers: []pipeline.Step{pipeline.Ratchet, pipeline.Exceptions},
+	}
+	guard.Match.Kind.Kind = "InUse"
+	guard.Rules, err = rules(policy)
+	return guard, errors.Join(err, s.switchTo(s.Catalog.modeOf(entry), guard))
 }

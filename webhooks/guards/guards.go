@@ -6,9 +6,6 @@ import (
 	"slices"
 
 	admissionv1 "k8s.io/api/admission/v1"
-	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -17,24 +14,8 @@ import (
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
-	"upfront.dev/upfront/policies/engine"
 	"upfront.dev/upfront/webhooks/pipeline"
-)
-
-var (
-	podKind       = corev1.SchemeGroupVersion.WithKind("Pod")
-	workloadKinds = []schema.GroupVersionKind{
-		appsv1.SchemeGroupVersion.WithKind("Deployment"), appsv1.SchemeGroupVersion.WithKind("ReplicaSet"),
-		appsv1.SchemeGroupVersion.WithKind("StatefulSet"), appsv1.SchemeGroupVersion.WithKind("DaemonSet"),
-		batchv1.SchemeGroupVersion.WithKind("CronJob"), batchv1.SchemeGroupVersion.WithKind("Job"),
-	}
-	// frozenFields are those of Kubernetes' kinds that no update may change, or next to none.
-	frozenFields = map[string][]string{
-		"Pod": {"spec"}, "PersistentVolumeClaim": {"spec"}, "Service": {"spec.clusterIP", "spec.clusterIPs", "spec.loadBalancerClass"},
-		"Job.batch":        {"spec.template", "spec.selector", "spec.completions", "spec.completionMode", "spec.podFailurePolicy", "spec.successPolicy"},
-		"StatefulSet.apps": {"spec.selector", "spec.serviceName", "spec.volumeClaimTemplates", "spec.podManagementPolicy"},
-		"Deployment.apps":  {"spec.selector"}, "DaemonSet.apps": {"spec.selector"}, "ReplicaSet.apps": {"spec.selector"},
-	}
+	"upfront.dev/upfront/webhooks/workloads"
 )
 
 // coverage is the kinds that a policy's match comes to at one moment.
@@ -92,6 +73,16 @@ func (l *Loader) guardsOf(policy *Policy, covered coverage) (guards []*pipeline.
 	if err != nil {
 		return nil, err
 	}
+	mode := pipeline.PolicyMode(pipeline.ActionOf(object.Spec.Mode))
+	if l.OnError != nil {
+		mode.OnError = func(err error) { l.OnError(object, err) }
+	}
+	waivers := []pipeline.Step{pipeline.Ratchet, workloads.Inherited(covered.kinds), workloads.Exceptions}
+	if policy.template != nil {
+		// Gatekeeper judges each object by itself, and an update as strictly as a create.
+		waivers = []pipeline.Step{pipeline.OnScale, workloads.Exceptions}
+	}
+
 	var following []*pipeline.Guard
 	for _, match.Kind = range covered.kinds {
 		rules, err := policy.rules(match.Kind)
@@ -100,21 +91,10 @@ func (l *Loader) guardsOf(policy *Policy, covered coverage) (guards []*pipeline.
 		} else if rules == nil {
 			continue
 		}
-		guard := pipeline.NewPolicyGuard(object.Name, match, rules, pipeline.ActionOf(object.Spec.Mode))
-		guard.ReadsKeys = policy.Declared.ReadsKeys(match.Kind) || (policy.Rego != nil && engine.ReadsKeys(policy.Rego))
-		guard.Mentions = (&Policy{Object: object}).Mentions
-		guard.UserRules, guard.OwnerKinds = policy.userRules, ownerKinds(match.Kind, covered.kinds)
-		for _, field := range frozenFields[match.Kind.GroupKind().String()] {
-			guard.Frozen = append(guard.Frozen, fieldpath.Parse(field, nil))
-		}
-		if l.OnError != nil {
-			guard.Notify = func(err error) { l.OnError(object, err) }
-		}
-		if guards = append(guards, guard); policy.template != nil {
-			// Gatekeeper judges each object by itself, and an update as strictly as a create.
-			guard.Ratchet, guard.OwnerKinds = pipeline.RatchetNothing, nil
-		} else if match.Kind == podKind && match.Judges(admissionv1.Create) {
-			following = forWorkloads(guard)
+		guard := &pipeline.Guard{Name: object.Name, Match: match, Rules: rules, Mode: mode, Waivers: waivers}
+		guards = append(guards, guard)
+		if policy.template == nil && match.Kind == workloads.PodKind && match.Judges(admissionv1.Create) {
+			following = workloads.TemplateGuards(guard)
 		}
 	}
 	for _, match.Kind = range covered.moved {
@@ -123,38 +103,12 @@ func (l *Loader) guardsOf(policy *Policy, covered coverage) (guards []*pipeline.
 	return append(guards, following...), nil
 }
 
-// ownerKinds returns the workloads that make objects of kind, and that the policy judges too.
-func ownerKinds(kind schema.GroupVersionKind, judged []schema.GroupVersionKind) (names []string) {
-	if kind == podKind {
-		return []string{"ReplicaSet", "StatefulSet", "DaemonSet", "Job"}
-	}
-	for _, owner := range judged {
-		if owner.Group == kind.Group && owner.Kind == map[string]string{"ReplicaSet.apps": "Deployment", "Job.batch": "CronJob"}[kind.GroupKind().String()] {
-			names = append(names, owner.Kind)
-		}
-	}
-	return names
-}
-
-// forWorkloads returns a guard on Pods for each kind that makes them.
-func forWorkloads(pods *pipeline.Guard) (guards []*pipeline.Guard) {
-	for _, kind := range workloadKinds {
-		guard := *pods
-		guard.Match.Kind, guard.Match.Operations = kind, nil
-		guard.OfPods, guard.AdmissionOnly, guard.ReadsKeys, guard.OwnerKinds, guard.Frozen = true, true, false, nil, nil
-		guards = append(guards, &guard)
-	}
-	return guards
-}
-
-// movedGuard tells authors that their objects have lost a policy. Its rules were written for another version, and are not run.
+// movedGuard tells authors that their objects have lost a policy, whose rules were written for another version.
 func movedGuard(policy string, match pipeline.Match) *pipeline.Guard {
-	guard := pipeline.NewPolicyGuard(policy, match, pipeline.Fixed(finding.Finding{
-		Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: fieldpath.New("apiVersion"), Hint: "tell its author",
-		Message: fmt.Sprintf("not checked: Policy %q, which matches a version of %s that is not served", policy, match.Kind.Kind),
-	}), pipeline.Warn)
-	guard.AdmissionOnly = true
-	return guard
+	match.AdmissionOnly = true
+	what := fmt.Sprintf("Policy %q, which matches a version of %s that is not served", policy, match.Kind.Kind)
+	rules := pipeline.Fixed(finding.NotChecked(fieldpath.New("apiVersion"), what, "tell its author"))
+	return &pipeline.Guard{Name: policy, Match: match, Rules: rules, Mode: pipeline.PolicyMode(pipeline.Warn)}
 }
 
 // Unrestricted returns the guard that a Policy would have for a kind if nothing were exempt or protected, or nil
@@ -172,8 +126,9 @@ func Unrestricted(object *v1alpha1.Policy) (guardOf func(schema.GroupVersionKind
 		}) {
 			return nil
 		}
-		guard := pipeline.NewPolicyGuard(object.Name, match, policy.template, pipeline.Enforce)
-		guard.Match.Kind, guard.Ratchet = kind, pipeline.RatchetNothing
+		guard := &pipeline.Guard{Name: object.Name, Match: match, Rules: policy.template}
+		guard.Match.Kind = kind
+		guard.Mode = pipeline.PolicyMode(pipeline.Enforce)
 		return guard
 	}, policy.Faults
 }

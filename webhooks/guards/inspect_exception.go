@@ -19,6 +19,7 @@ import (
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/workloads"
 )
 
 // exceptionCheck finds the parts of an exception that can match nothing. Rego has no clock, and cannot read policies.
@@ -65,8 +66,12 @@ func (c *exceptionCheck) warn(at fieldpath.Path, message, hint, word string, cho
 
 func (c *exceptionCheck) add(kinds ...schema.GroupVersionKind) {
 	for _, kind := range kinds {
-		if c.kinds, c.open = append(c.kinds, kind.GroupKind()), c.open || kind.Kind == discovery.Any; kind == podKind {
-			c.add(workloadKinds...)
+		c.kinds = append(c.kinds, kind.GroupKind())
+		c.open = c.open || kind.Kind == discovery.Any
+	}
+	if slices.Contains(kinds, workloads.PodKind) {
+		for _, workload := range workloads.Kinds {
+			c.add(workload.GroupVersionKind)
 		}
 	}
 }

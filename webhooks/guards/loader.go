@@ -139,7 +139,7 @@ func (l *Loader) builtins() []Builtin {
 			return nil, err
 		}
 		guard := *shared
-		guard.Inspect = inspector.inspect
+		guard.Hooks.Inspect = inspector.inspect
 		return &guard, nil
 	})
 	return builtins
@@ -193,7 +193,7 @@ func (l *Loader) judgeMatch(ctx context.Context, raw *unstructured.Unstructured,
 		return verdict{}, err
 	}
 	guard := *admission
-	guard.Inspect = nil
+	guard.Hooks.Inspect = nil
 	findings, err := (&pipeline.Pipeline{Facts: source}).Judge(ctx, pipeline.Request{Guards: []*pipeline.Guard{&guard}, Object: raw, Mutated: true})
 	if err == nil {
 		return verdict{match, findings.Only(finding.Error), scopes}, nil

@@ -8,7 +8,6 @@ import (
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/policies"
-	"upfront.dev/upfront/policies/engine"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -31,7 +30,7 @@ func (s Settings) policyGuard() (*pipeline.Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	guard.Inspect = policyInspector{settings: s}.inspect
+	guard.Hooks.Inspect = policyInspector{settings: s}.inspect
 	return guard, nil
 }
 
@@ -52,21 +51,16 @@ func (s Settings) exceptionGuard() (*pipeline.Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	guard.Inspect = s.inspectException
+	guard.Hooks.Inspect = s.inspectException
 	return guard, nil
 }
 
 func ownGuard(kind schema.GroupVersionKind, plural string, parameters map[string]any) (*pipeline.Guard, error) {
-	source, err := policies.Source("upfront/" + strings.ToLower(kind.Kind))
+	policy, err := policies.Compile("upfront/"+strings.ToLower(kind.Kind), parameters)
 	if err != nil {
 		return nil, err
 	}
-	source.Parameters = parameters
-	policy, err := engine.Compile(source)
-	if err != nil {
-		return nil, err
-	}
-	guard := NewBuiltinGuard(kind)
-	guard.Rules, guard.Role, guard.Schema = pipeline.Rego(policy), pipeline.RoleDefine, ChartSchema(kind, plural, policy)
+	guard := NewBuiltinGuard(kind, policy)
+	guard.CRD = &pipeline.CRD{Schema: ChartSchema(kind, plural, policy)}
 	return guard, nil
 }

@@ -17,6 +17,7 @@ import (
 	"upfront.dev/upfront/webhooks/guards/declared"
 	"upfront.dev/upfront/webhooks/guards/gatekeeper"
 	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/workloads"
 )
 
 // Settings are the admin's limits on all policies.
@@ -55,8 +56,8 @@ type Policy struct {
 	Declared *declared.Declarations
 	Writers  []facts.Writer
 	// Reads are those that its text spells out. Name is "*" for a read by any name.
-	Reads     []contract.ObjectsNeed
-	userRules []string
+	Reads          []contract.ObjectsNeed
+	requesterRules []string
 
 	// Guards has one guard for each kind that it judges, if the policy is in force. Those that follow from
 	// them come last, and are for admission only. Unmatched has the wildcards that stand for no kind.
@@ -69,9 +70,9 @@ func (p *Policy) InForce() bool { return len(p.Faults) == 0 && p.Undecided == ni
 
 func (p *Policy) hasRules(guard *pipeline.Guard) bool {
 	kind := guard.Match.Kind
-	if guard.OfPods {
-		kind = podKind
-	} else if guard.AdmissionOnly {
+	if guard.Match.PodTemplate {
+		kind = workloads.PodKind
+	} else if guard.Match.AdmissionOnly {
 		return true
 	}
 	return p.template != nil || p.Declared.Judges(kind) || (p.Rego != nil && p.Rego.HasRules())
@@ -93,10 +94,10 @@ func (p *programs) compilePolicy(object *v1alpha1.Policy) Policy {
 		policy.Writers, policy.Reads = policy.Declared.Writers(), policy.Declared.Reads()
 	}
 	if len(spec.Modules) == 0 {
-		if len(spec.References)+len(spec.Documents) == 0 {
+		if len(declared.Folders(spec)) == 0 {
 			policy.Faults = finding.List{{
 				Rule: finding.RuleSchema, Severity: finding.Error, Path: fieldpath.New("spec", "modules"),
-				Message: "is required where nothing is declared", Hint: "add modules, references or documents",
+				Message: "is required where nothing is declared", Hint: "add modules, or a declaration such as references",
 			}}
 		}
 		return policy
@@ -112,18 +113,7 @@ func (p *programs) compilePolicy(object *v1alpha1.Policy) Policy {
 	if policy.Faults = append(policy.Faults, faults...); err != nil {
 		policy.Faults = append(policy.Faults, findingsOf(finding.RulePolicyCompile, engine.Faults(err))...)
 	} else {
-		policy.Reads, policy.userRules = append(policy.Reads, compiled.reads...), compiled.userRules
+		policy.Reads, policy.requesterRules = append(policy.Reads, compiled.reads...), compiled.requesterRules
 	}
 	return policy
-}
-
-// rules returns what judges a kind, or nil if the policy has nothing for it.
-func (p *Policy) rules(kind schema.GroupVersionKind) (pipeline.Rules, error) {
-	rules, err := p.Declared.Rules(kind)
-	if p.Rego != nil {
-		rules = pipeline.Join(pipeline.Rego(p.Rego), rules)
-	} else if p.template != nil {
-		rules = pipeline.Join(p.template, rules)
-	}
-	return rules, err
 }

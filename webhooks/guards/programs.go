@@ -23,10 +23,10 @@ type programs struct {
 
 type program struct {
 	// One of rego and template is nil.
-	rego      *engine.Policy
-	template  *engine.Template
-	reads     []contract.ObjectsNeed
-	userRules []string
+	rego           *engine.Policy
+	template       *engine.Template
+	reads          []contract.ObjectsNeed
+	requesterRules []string
 }
 
 type modulesDigest [sha256.Size]byte
@@ -67,7 +67,7 @@ func compileProgram(policy *v1alpha1.Policy, keepPrint bool) (*program, error) {
 		if err != nil {
 			return nil, err
 		}
-		return &program{template: template, userRules: gatekeeper.UserRules(template)}, nil
+		return &program{template: template, requesterRules: gatekeeper.RequesterRules(template)}, nil
 	}
 	source, err := sourceOf(policy, false)
 	if err != nil {
@@ -78,7 +78,7 @@ func compileProgram(policy *v1alpha1.Policy, keepPrint bool) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &program{rego: compiled, reads: compiled.ObjectReads(), userRules: engine.UserRules(source)}, nil
+	return &program{rego: compiled, reads: compiled.ObjectReads(), requesterRules: engine.RequesterRules(source)}, nil
 }
 
 // retain drops the programs that are not in use.

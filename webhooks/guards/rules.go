@@ -24,6 +24,7 @@ type RuleGroup struct {
 	Rules []finding.Rule
 
 	folders []string
+	hasPods bool
 }
 
 // RuleGroups returns all rules that come with upfront and are written in Rego.
@@ -37,10 +38,15 @@ func RuleGroups(kinds []Builtin) ([]RuleGroup, error) {
 		groups = append(groups, RuleGroup{Name: kind.Kind.Kind, Alias: kind.Plural, folders: []string{KindFolder(kind.Kind.Kind)}})
 	}
 	for _, entry := range all.Entries {
-		if group := (RuleGroup{Name: entry.Folder(), Alias: entry.Name, folders: []string{entry.Folder()}}); entry.Name == catalog.Workloads {
-			group.folders = append(group.folders, catalog.InUseFolder)
-			groups = append(groups, group)
-		} else if entry.HasRego() {
+		group := RuleGroup{Name: entry.Folder(), Alias: entry.Name}
+		if entry.HasRego() {
+			group.folders = []string{entry.Folder()}
+		}
+		group.hasPods = len(entry.Policy.Spec.Pods) > 0
+		if entry.InUse {
+			group.folders = append(group.folders, inUseFolder)
+		}
+		if entry.HasRego() || group.hasPods {
 			groups = append(groups, group)
 		}
 	}
@@ -49,26 +55,19 @@ func RuleGroups(kinds []Builtin) ([]RuleGroup, error) {
 		RuleGroup{Name: "Policy", Alias: "policies", Own: true, folders: []string{"upfront/policy"}},
 		RuleGroup{Name: "PolicyException", Alias: "policyexceptions", Own: true, folders: []string{"upfront/policyexception"}},
 	)
-	if groups, err = parallel.Map(context.Background(), groups, withRules); err != nil {
-		return nil, err
-	}
-	describeShared(groups)
-	return groups, nil
-}
-
-// describeShared gives the rules of lib.startup, which every kind with a pod has, the words of the entry for workloads.
-func describeShared(groups []RuleGroup) {
-	workloads := groups[slices.IndexFunc(groups, func(g RuleGroup) bool { return g.Alias == catalog.Workloads })].Rules
-	for _, group := range groups {
-		for i, rule := range group.Rules {
-			if n := slices.IndexFunc(workloads, func(shared finding.Rule) bool { return shared.ID == rule.ID }); n >= 0 && rule.Title == "" {
-				group.Rules[i].Title, group.Rules[i].Reason, group.Rules[i].Fix = workloads[n].Title, workloads[n].Reason, workloads[n].Fix
-			}
-		}
-	}
+	return parallel.Map(context.Background(), groups, withRules)
 }
 
 func withRules(_ context.Context, group RuleGroup) (RuleGroup, error) {
+	if group.hasPods {
+		source, err := policies.Source("lib/startup")
+		if err == nil {
+			group.Rules, err = engine.LibraryRules(source, "lib.startup")
+		}
+		if err != nil {
+			return group, err
+		}
+	}
 	for _, folder := range group.folders {
 		source, err := policies.Source(folder)
 		if err != nil {
@@ -88,13 +87,12 @@ func withRules(_ context.Context, group RuleGroup) (RuleGroup, error) {
 }
 
 // RulesOf returns the rules of a user's Policy, without its name in their IDs.
-func RulesOf(policy *v1alpha1.Policy) (rules []finding.Rule, err error) {
-	if len(policy.Spec.References)+len(policy.Spec.Documents) > 0 {
-		group, err := withRules(context.Background(), RuleGroup{folders: []string{declared.Folder}})
-		if rules = group.Rules; err != nil {
-			return nil, err
-		}
+func RulesOf(policy *v1alpha1.Policy) ([]finding.Rule, error) {
+	group, err := withRules(context.Background(), RuleGroup{folders: declared.Folders(&policy.Spec)})
+	if err != nil {
+		return nil, err
 	}
+	rules := group.Rules
 	if policy.Spec.Gatekeeper != nil {
 		return append(rules, gatekeeper.Rule(policy.Spec.Gatekeeper)), nil
 	} else if len(policy.Spec.Modules) == 0 {

@@ -100,28 +100,28 @@ func (s *Set) Kinds() []schema.GroupVersionKind {
 	return sets.KeySet(s.builtins).Union(sets.KeySet(s.users)).Insert(s.catalog...).UnsortedList()
 }
 
-// Awake returns the catalog's kinds that are served, each in the first such version.
-func (s *Set) Awake(served func(schema.GroupVersionKind) bool) (awake []schema.GroupVersionKind) {
+// ServedCatalogKinds returns the catalog's kinds that are served, each in the first such version.
+func (s *Set) ServedCatalogKinds(isServed func(schema.GroupVersionKind) bool) (served []schema.GroupVersionKind) {
 	seen := sets.New[schema.GroupKind]()
 	for _, kind := range s.catalog {
-		if !seen.Has(kind.GroupKind()) && served(kind) {
+		if !seen.Has(kind.GroupKind()) && isServed(kind) {
 			seen.Insert(kind.GroupKind())
-			awake = append(awake, kind)
+			served = append(served, kind)
 		}
 	}
-	return awake
+	return served
 }
 
 // Scope returns what stored objects are judged by. The catalog judges each kind in one version.
-// Its entries that are awake are compiled here, so that no request waits for that.
+// Its entries whose kinds are served are compiled here, so that no request waits for that.
 // A kind whose lookup has failed, with no earlier answer, is unseen rather than absent.
 func (s *Set) Scope(lookup func(schema.GroupVersionKind) (discovery.Resource, error)) (pipeline.Scope, error) {
-	awake := map[schema.GroupKind]string{}
-	for _, kind := range s.Awake(func(kind schema.GroupVersionKind) bool {
+	served := map[schema.GroupKind]string{}
+	for _, kind := range s.ServedCatalogKinds(func(kind schema.GroupVersionKind) bool {
 		resource, _ := lookup(kind)
 		return resource.Served()
 	}) {
-		awake[kind.GroupKind()] = kind.Version
+		served[kind.GroupKind()] = kind.Version
 	}
 	scope := pipeline.Scope{
 		Targets: map[schema.GroupVersionKind]pipeline.Target{}, Unseen: map[schema.GroupVersionKind][]*pipeline.Guard{},
@@ -136,10 +136,10 @@ func (s *Set) Scope(lookup func(schema.GroupVersionKind) (discovery.Resource, er
 		if err != nil {
 			return pipeline.Scope{}, err
 		}
-		version, isAwake := awake[kind.GroupKind()]
-		inOtherVersion := isAwake && version != kind.Version
+		version, isServed := served[kind.GroupKind()]
+		inOtherVersion := isServed && version != kind.Version
 		guards = slices.DeleteFunc(slices.Clone(guards), func(g *pipeline.Guard) bool {
-			return g.AdmissionOnly || !g.Match.Judges(admissionv1.Create) || (g.Origin == pipeline.Catalog && inOtherVersion)
+			return g.Match.AdmissionOnly || !g.Match.Judges(admissionv1.Create) || (g.Mode.Webhook.ServesCatalog() && inOtherVersion)
 		})
 		switch {
 		case len(guards) == 0:
@@ -222,7 +222,7 @@ func (s *Set) Route(webhook pipeline.Webhook, kind schema.GroupVersionKind, name
 func (s *Set) Webhooks(policy *Policy, guard *pipeline.Guard, operation admissionv1.Operation) []pipeline.Webhook {
 	var webhooks []pipeline.Webhook
 	writes := operation != admissionv1.Delete
-	if writes && pipeline.WebhookPolicyDefaults.Runs(guard) && guard.Rules.HasDefaults() && !guard.OfPods {
+	if writes && pipeline.WebhookPolicyDefaults.Runs(guard) && guard.Rules.HasDefaults() && !guard.Match.PodTemplate {
 		webhooks = append(webhooks, pipeline.WebhookPolicyDefaults)
 	}
 	// A built-in kind's webhook tells all faults in one message. It stands in for

@@ -3,16 +3,16 @@ package inuse
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/cache"
 
+	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/webhooks/facts"
@@ -96,29 +96,33 @@ func (x *Index) judge(ctx context.Context, consumer stored.Task, c change) (foun
 		access := &assumedAccess{Source: x.Facts.Since(consumer.Kind.GroupKind(), c.asked)}
 		source := facts.Memoize(access)
 		judgeWith := func(version *unstructured.Unstructured) (finding.List, error) {
-			return object.Judge(ctx, guard.ForStored(), overlay{source, c.watched, c.Dependency, version})
+			return object.Judge(ctx, guard.WithoutRequest(), overlay{source, c.watched, c.Dependency, version})
 		}
 		var before finding.List
-		after, err := judgeWith(c.after)
-		if err == nil && len(after) > 0 {
-			before, err = judgeWith(c.before)
+		after, failure := judgeWith(c.after)
+		if len(after) > 0 {
+			var beforeFailure error
+			before, beforeFailure = judgeWith(c.before)
+			failure = cmp.Or(failure, beforeFailure)
 		}
-		if err != nil {
-			return found, fmt.Errorf("judging by %s: %w", guard.Name, err)
+		if failure != nil {
+			// What is said of the changed object itself rests on no failed read.
+			err = errors.Join(err, fmt.Errorf("judging by %s: %w", guard.Name, failure))
+			after = slices.DeleteFunc(after, func(f finding.Finding) bool { return !c.isSubjectOf(f) })
 		}
 		// A tenant must not keep another's Secret from being deleted, just by naming it.
 		mayRefuse := consumer.Namespace == "" || consumer.Namespace == c.Namespace ||
-			!access.asked.Load() || object.PassedAccessChecks(x.Key, guard)
+			!access.asked.Load() || guard.HasStamped(x.Key, object.Unstructured)
 		for _, f := range after {
 			if !slices.ContainsFunc(before, func(old finding.Finding) bool { return sameFault(old, f) }) {
 				found = append(found, breakage{
 					Kind: consumer.Kind.Kind, Group: resource.Group, Resource: resource.Resource, Metadata: metadata,
-					Field: f.Path.String(), Keys: c.keysIn(f.Message), Refuses: mayRefuse && f.Severity == finding.Error,
+					Field: f.Path.String(), Keys: c.removedKeys(f), Refuses: mayRefuse && f.Severity == finding.Error,
 				})
 			}
 		}
 	}
-	return found, nil
+	return found, err
 }
 
 // sameFault ignores the hint, which may suggest one of the removed keys.
@@ -126,24 +130,23 @@ func sameFault(a, b finding.Finding) bool {
 	return a.Rule == b.Rule && slices.Equal(a.Path, b.Path) && a.Message == b.Message
 }
 
-func keysOf(object *unstructured.Unstructured, field string) sets.Set[string] {
-	values, _ := object.Object[field].(map[string]any)
-	return sets.KeySet(values)
+func (c change) isSubjectOf(f finding.Finding) bool {
+	return f.Subject.Kind == c.Kind.Kind && f.Subject.Name == c.Name
 }
 
-func (c change) keysIn(message string) (named []string) {
-	named = []string{}
-	if c.after == nil {
-		return named
+// removedKeys returns those that the finding wants, and that the change takes out.
+func (c change) removedKeys(f finding.Finding) []string {
+	removed := sets.New[string]()
+	if c.after == nil || !c.isSubjectOf(f) {
+		return sets.List(removed)
 	}
-	// A key may have its object's name.
-	message = strings.Replace(message, c.Kind.Kind+" "+strconv.Quote(c.Name), "", 1)
 	for _, field := range []string{"data", "binaryData"} {
-		for _, key := range sets.List(keysOf(c.before, field).Difference(keysOf(c.after, field))) {
-			if strings.Contains(message, strconv.Quote(key)) {
-				named = append(named, key)
+		for _, key := range f.SubjectKeys {
+			_, had := fieldpath.New(field, key).Lookup(c.before.Object)
+			if _, has := fieldpath.New(field, key).Lookup(c.after.Object); had && !has {
+				removed.Insert(key)
 			}
 		}
 	}
-	return named
+	return sets.List(removed)
 }

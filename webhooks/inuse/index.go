@@ -78,7 +78,7 @@ func (x *Index) Update(scope pipeline.Scope) {
 // keyReaders returns those of guards that read keys, and that a webhook runs.
 func keyReaders(guards []*pipeline.Guard) []*pipeline.Guard {
 	return slices.DeleteFunc(slices.Clone(guards), func(g *pipeline.Guard) bool {
-		return !g.ReadsKeys || g.Action == pipeline.Audit
+		return !g.Rules.Reads().Keys || g.Mode.Action == pipeline.Audit
 	})
 }
 
@@ -86,7 +86,7 @@ func keyReaders(guards []*pipeline.Guard) []*pipeline.Guard {
 func askForNeeds(ctx context.Context, job *stored.Job) error {
 	for _, guard := range job.Guards {
 		// A namespace's labels may change, so they count only in the verdict.
-		everywhere := guard.ForStored()
+		everywhere := guard.WithoutRequest()
 		everywhere.Match.Namespaces = nil
 		if err := job.Gather(ctx, everywhere, job.Recorded(&assumedAccess{Source: noFacts{}})); err != nil {
 			return err
@@ -123,6 +123,6 @@ func (x *Index) consumersOf(used stored.Dependency) (consumers []stored.Task, un
 func mayReachOut(object stored.Task, guards []*pipeline.Guard) bool {
 	anywhere := object.Namespace == "" || !scheme.Scheme.Recognizes(object.Kind)
 	return slices.ContainsFunc(guards, func(g *pipeline.Guard) bool {
-		return (anywhere || g.Origin != pipeline.Catalog) && !g.Match.Excludes(object.Namespace)
+		return (anywhere || !g.Mode.Webhook.ServesCatalog()) && !g.Match.Excludes(object.Namespace)
 	})
 }

@@ -105,7 +105,7 @@ func newFixture(t *testing.T, objects ...runtime.Object) *fixture {
 		options.Informers,
 	)
 	f.Expect(err).NotTo(HaveOccurred())
-	options.Facts = facts.NewCache(f.widgets, versions)
+	options.Facts = facts.NewCache(f.widgets, versions, nil)
 	f.Index = newIndex(options)
 	t.Cleanup(func() { f.Update(pipeline.Scope{}) })
 
@@ -116,13 +116,9 @@ deny.a contains {"path": ["spec"], "message": "m"} if {
 	not input.facts.secrets.db.writers[0]
 }`}})
 	f.Expect(err).NotTo(HaveOccurred())
-	f.guard = pipeline.NewPolicyGuard(
-		"p",
-		pipeline.Match{Kind: informerstest.Kind},
-		pipeline.Rego(policy),
-		pipeline.Enforce,
-	)
-	f.guard.ReadsKeys = true
+	f.guard = &pipeline.Guard{
+		Name: "p", Match: pipeline.Match{Kind: informerstest.Kind}, Rules: pipeline.Rego(policy), Mode: pipeline.PolicyMode(pipeline.Enforce),
+	}
 	return f
 }
 
@@ -239,7 +235,7 @@ func TestAKindWhoseDiscoveryFailedIsAGapIfItReadsKeys(t *testing.T) {
 	f := newFixture(t)
 	f.Update(pipeline.Scope{Unseen: map[schema.GroupVersionKind][]*pipeline.Guard{informerstest.Kind: {f.guard}}})
 	f.Expect(f.deletion().Gaps).To(ConsistOf(gap{"Widget.example.com objects", undiscovered}))
-	f.guard.ReadsKeys = false
+	f.guard.Rules = pipeline.Fixed()
 	f.Expect(f.deletion()).To(BeZero())
 }
 
@@ -261,7 +257,7 @@ func TestALongBacklogIsCountedWhereItMayMatter(t *testing.T) {
 		objects = append(objects, informerstest.Widget("other", fmt.Sprint("w", i), "1"))
 	}
 	f := newFixture(t, objects...)
-	f.guard.Origin = pipeline.Catalog
+	f.guard.Mode.Webhook = pipeline.WebhookCatalog
 	f.sync()
 	f.Expect(f.deletion()).To(Equal(impact{Unchecked: len(objects)}))
 	f.work(len(objects))
@@ -277,8 +273,8 @@ func TestABacklogOfWorkloadsMattersElsewhereOnlyUnderAPolicy(t *testing.T) {
 		},
 		ObjectName: cache.NewObjectName("other", "web"),
 	}
-	NewWithT(t).Expect(mayReachOut(deployment, []*pipeline.Guard{{Origin: pipeline.UserPolicy}})).To(BeTrue())
-	NewWithT(t).Expect(mayReachOut(deployment, []*pipeline.Guard{{Origin: pipeline.Catalog}})).To(BeFalse())
+	NewWithT(t).Expect(mayReachOut(deployment, []*pipeline.Guard{{Mode: pipeline.PolicyMode(pipeline.Enforce)}})).To(BeTrue())
+	NewWithT(t).Expect(mayReachOut(deployment, []*pipeline.Guard{{Mode: pipeline.Mode{Webhook: pipeline.WebhookCatalog}}})).To(BeFalse())
 }
 
 // A manager stops when its Lease is lost, and the webhooks go on answering.

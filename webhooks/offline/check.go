@@ -14,6 +14,7 @@ import (
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/guards/catalog"
 )
 
 // Options say what the inputs are applied to.
@@ -51,11 +52,13 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 	result := &Result{Problems: inputProblems(inputs, options), PassedOver: map[string]int{}}
 	for i, input := range files.inputs {
 		j := judgments[i]
-		if slices.ContainsFunc(j.saw, func(e *entry) bool { return e.refused }) {
+		if j.saw.misled() {
 			j = files.judge(ctx, input)
 		}
 		result.Notes = append(result.Notes, j.notes...)
-		input.refused = j.err != nil || j.verdict.Fails(false)
+		if j.err != nil || j.verdict.Fails(false) {
+			files.refuse(input)
+		}
 		switch {
 		case j.err != nil:
 			result.Problems = append(result.Problems, manifest.Problem{
@@ -64,7 +67,7 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 			})
 		case input.passedOver():
 			result.PassedOver[input.object.GetKind()]++
-			if inCatalog(input.object.GroupVersionKind()) {
+			if catalog.Judges(input.object.GroupVersionKind()) {
 				result.InCatalog++
 			}
 		default:

@@ -1,18 +1,16 @@
 package offline
 
 import (
-	"maps"
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"sort"
 	"sync"
 
 	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/facts"
 )
-
-// fewEntries is how many objects a rule is shown in full. Showing each
-// of N inputs all the others would take time that grows with the square of N.
-const fewEntries = 16
 
 // collection holds the entries of one kind in one namespace, or in all, in order.
 type collection struct {
@@ -20,24 +18,24 @@ type collection struct {
 	// named is by nameOf.
 	named            map[string][]*entry
 	acrossNamespaces bool
-	// holders lists for each value its first few holders.
-	holders func() map[leaf][]*entry
+	refusals         int
 
-	sharing sync.Once
-	fact    *contract.Objects
-	err     error
+	mu sync.Mutex
+	// lists are by the fields that were asked for.
+	lists map[string]*list
 }
 
-// leaf is a scalar at a path, whose list positions are left out.
-type leaf struct {
-	path  string
-	value any
+// list has an item for each entry of a collection, whether it is stored or not. So it is converted and indexed once.
+type list struct {
+	all  *contract.Objects
+	errs []error
+	// stored is what another kind's input sees, for as long as the collection has had that many refusals.
+	stored   *contract.Objects
+	refusals int
 }
 
 func newCollection(acrossNamespaces bool) *collection {
-	c := &collection{named: map[string][]*entry{}, acrossNamespaces: acrossNamespaces}
-	c.holders = sync.OnceValue(c.index)
-	return c
+	return &collection{named: map[string][]*entry{}, acrossNamespaces: acrossNamespaces, lists: map[string]*list{}}
 }
 
 // nameOf is "" for an object whose name will be generated.
@@ -73,80 +71,53 @@ func within(entries []*entry, file *span) []*entry {
 	return until(entries, file.end)[len(until(entries, file.start)):]
 }
 
+// holds reports whether e is stored once the entries before an order have been applied.
 func (c *collection) holds(e *entry, before int) bool {
-	if name := c.nameOf(e); name != "" {
-		return c.latest(name, before) == e
+	if len(c.named) < len(c.entries) && c.nameOf(e) != "" {
+		return c.latest(c.nameOf(e), before) == e
 	}
 	return e.order < before && !e.refused
 }
 
-// all returns everything that is stored.
-func (c *collection) all(before int) []*entry {
-	return slices.DeleteFunc(slices.Clone(until(c.entries, before)), func(e *entry) bool { return !c.holds(e, before) })
-}
-
-// shared returns everything as one fact, which all inputs of other kinds get. Refusals made after the first call do not change it.
-func (c *collection) shared(partial bool) (*contract.Objects, error) {
-	c.sharing.Do(func() {
-		c.fact, c.err = factOf(c.all(math.MaxInt))
-		c.fact.Partial = partial
-	})
-	return c.fact, c.err
-}
-
-func factOf(entries []*entry) (*contract.Objects, error) {
-	fact := &contract.Objects{Items: []map[string]any{}}
-	for _, e := range entries {
-		object, err := e.stored()
-		if err != nil {
-			return fact, err
+// listFor needs the lock.
+func (c *collection) listFor(need contract.ObjectsNeed, partial bool) *list {
+	key := fmt.Sprint(need.Fields == nil, need.Fields)
+	if c.lists[key] == nil {
+		l := &list{all: &contract.Objects{Partial: partial}}
+		for _, e := range c.entries {
+			object, err := e.stored()
+			l.errs = append(l.errs, err)
+			l.all.Items = append(l.all.Items, need.Project(cmp.Or(object, e.object).Object))
 		}
-		fact.Items = append(fact.Items, object.Object)
+		c.lists[key] = l
+	}
+	return c.lists[key]
+}
+
+// list returns what need asks for of the objects that are stored once the entries before an order have been applied.
+func (c *collection) list(need contract.ObjectsNeed, before int, partial bool) (*contract.Objects, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	l := c.listFor(need, partial)
+	isWhole := before == math.MaxInt && !need.Narrows()
+	if isWhole && l.stored != nil && l.refusals == c.refusals {
+		return l.stored, nil
+	}
+	var positions []int
+	if need.Narrows() {
+		positions = facts.Select(l.all, need.Selection)
+	} else {
+		for i := range until(c.entries, before) {
+			positions = append(positions, i)
+		}
+	}
+	positions = slices.DeleteFunc(positions, func(i int) bool { return !c.holds(c.entries[i], before) })
+	if i := slices.IndexFunc(positions, func(i int) bool { return l.errs[i] != nil }); i >= 0 {
+		return nil, l.errs[positions[i]]
+	}
+	fact := l.all.Subset(positions)
+	if isWhole {
+		l.stored, l.refusals = fact, c.refusals
 	}
 	return fact, nil
-}
-
-// around is all, if that is few. Otherwise it returns, for each of the subject's
-// values, one other object with that value in that field: enough to find any clash.
-func (c *collection) around(subject *entry, before int) []*entry {
-	if len(until(c.entries, before)) <= fewEntries {
-		return c.all(before)
-	}
-	found := map[*entry]bool{}
-	visitLeaves("", subject.object.Object, func(l leaf) {
-		for _, e := range c.holders()[l] {
-			if sameName := c.nameOf(e) == c.nameOf(subject); (!sameName || e.object.GetName() == "") && c.holds(e, before) {
-				found[e] = true
-				return
-			}
-		}
-	})
-	return slices.SortedFunc(maps.Keys(found), func(a, b *entry) int { return a.order - b.order })
-}
-
-func (c *collection) index() map[leaf][]*entry {
-	holders := map[leaf][]*entry{}
-	for _, e := range c.entries {
-		visitLeaves("", e.object.Object, func(l leaf) {
-			if known := holders[l]; len(known) < fewEntries && !slices.Contains(known, e) {
-				holders[l] = append(known, e)
-			}
-		})
-	}
-	return holders
-}
-
-func visitLeaves(path string, value any, visit func(leaf)) {
-	switch node := value.(type) {
-	case map[string]any:
-		for key, item := range node {
-			visitLeaves(path+"."+key, item, visit)
-		}
-	case []any:
-		for _, item := range node {
-			visitLeaves(path, item, visit)
-		}
-	default:
-		visit(leaf{path, value})
-	}
 }

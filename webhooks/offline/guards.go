@@ -5,38 +5,18 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agnivade/levenshtein"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/version"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/guards"
-	"upfront.dev/upfront/webhooks/guards/catalog"
 )
-
-// inCatalog spares reading the catalog for Kubernetes' own kinds, which come with most inputs. Only one entry judges any.
-func inCatalog(kind schema.GroupVersionKind) bool {
-	switch {
-	case kind == secretKind:
-		return false
-	case scheme.Scheme.IsGroupRegistered(kind.Group):
-		workloads, err := catalog.LoadWorkloads()
-		return err == nil && slices.Contains(workloads.Kinds(), kind)
-	}
-	return catalogKinds().Has(kind)
-}
-
-var catalogKinds = sync.OnceValue(func() sets.Set[schema.GroupVersionKind] {
-	builtins, _ := guards.Settings{Catalog: Enforced}.CatalogKinds() // --catalog would tell of an error.
-	return sets.New(guards.New(builtins, nil, nil).Kinds()...)
-})
 
 // Enforced is the catalog as --catalog has it.
 var Enforced = guards.CatalogSettings{Mode: string(v1alpha1.ModeEnforce)}
@@ -57,7 +37,7 @@ func (s *store) findGuards(ctx context.Context, e *entry) (err error) {
 			}
 		case folded(kind) == folded(written):
 			e.misnamed = misnamed(written, kind)
-		case kind.Group != guards.PolicyKind.Group && slipOf(folded(written), folded(kind)) && !s.isServed(ctx, written):
+		case kind.Group != guards.PolicyKind.Group && isMisspelling(folded(written), folded(kind)) && !s.isServed(ctx, written):
 			e.misnamed = misnamed(written, kind)
 		}
 	}
@@ -86,11 +66,9 @@ func (s *store) noteOtherVersion(e *entry, kind schema.GroupVersionKind, noted s
 	for _, guard := range guards {
 		if !e.hasGuard(guard.Name) && !noted.Has(guard.Name) {
 			noted.Insert(guard.Name)
-			e.unconverted = append(e.unconverted, finding.Finding{
-				Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: fieldpath.New("apiVersion"),
-				Message: fmt.Sprintf("not checked: Policy %q, which matches %s %s", guard.Name, kind.GroupVersion(), kind.Kind),
-				Hint:    "only the API server converts between versions, so write the object in that one",
-			})
+			e.unconverted = append(e.unconverted, finding.NotChecked(fieldpath.New("apiVersion"),
+				fmt.Sprintf("Policy %q, which matches %s %s", guard.Name, kind.GroupVersion(), kind.Kind),
+				"only the API server converts between versions, so write the object in that one"))
 		}
 	}
 	return err
@@ -111,8 +89,8 @@ func misnamed(written, kind schema.GroupVersionKind) (faults finding.List) {
 	return faults
 }
 
-// slipOf reports whether written is kind with a letter or two wrong, without its group, or in another group of the same maker.
-func slipOf(written, kind schema.GroupKind) bool {
+// isMisspelling reports whether written is kind with a letter or two wrong, without its group, or in another group of the same maker.
+func isMisspelling(written, kind schema.GroupKind) bool {
 	near := func(a, b string) bool { return len(a) <= len(b)+2 && levenshtein.ComputeDistance(a, b) <= 2 }
 	if written.Kind != kind.Kind {
 		return written.Group == kind.Group && near(written.Kind, kind.Kind)

@@ -18,9 +18,8 @@ import (
 type judgment struct {
 	verdict Verdict
 	err     error
-	// saw holds the entries that the verdict takes to be stored.
-	saw   []*entry
-	notes []string
+	saw     assumptions
+	notes   []string
 }
 
 func (s *store) judge(ctx context.Context, input *entry) judgment {
@@ -63,11 +62,9 @@ func (v *view) apply(ctx context.Context) (*unstructured.Unstructured, finding.L
 	dropped := slices.Concat(input.faults, decode(request.Object, input.guards))
 	findings := slices.Concat(input.unconverted, dropped)
 	if twin != nil {
-		findings = append(findings, finding.Finding{
-			Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: fieldpath.New("metadata", "name"),
-			Message: "not checked: whether this may update the same object in " + twin.source.File(),
-			Hint:    "if both go to one cluster, pass that file alone as --old",
-		})
+		findings = append(findings, finding.NotChecked(fieldpath.New("metadata", "name"),
+			"whether this may update the same object in "+twin.source.File(),
+			"if both go to one cluster, pass that file alone as --old"))
 	}
 	request.Trace = v.trace
 	found, err := (&pipeline.Pipeline{Facts: v}).Judge(ctx, request)
@@ -85,7 +82,7 @@ func (v *view) admitted(ctx context.Context) (*unstructured.Unstructured, error)
 		return nil, err
 	}
 	decode(request.Object, v.subject.guards)
-	return (&pipeline.Pipeline{Facts: v}).Stored(ctx, request)
+	return (&pipeline.Pipeline{Facts: v}).Defaulted(ctx, request)
 }
 
 func (v *view) request(ctx context.Context, previous *entry) (request pipeline.Request, err error) {
@@ -113,8 +110,8 @@ func (v *view) request(ctx context.Context, previous *entry) (request pipeline.R
 // decode prunes and defaults object by its CRD, and returns its unknown fields.
 func decode(object *unstructured.Unstructured, guards []*pipeline.Guard) finding.List {
 	for _, guard := range guards {
-		if guard.Role >= pipeline.RoleDefine {
-			return guard.Schema().Decode(object)
+		if guard.CRD != nil {
+			return guard.CRD.Schema().Decode(object)
 		}
 	}
 	return nil

@@ -30,7 +30,7 @@ func (s *store) newNotes(input *entry) *notes {
 		n.trace = &pipeline.Trace{}
 		for _, policy := range s.set.Policies() {
 			if name := policy.Object.Name; !input.hasGuard(name) {
-				n.trace.Note(name, fmt.Sprintf("not matched: it does not judge %s %s", input.object.GetAPIVersion(), input.object.GetKind()))
+				n.trace.NoteUnder(name, fmt.Sprintf("not matched: it does not judge %s %s", input.object.GetAPIVersion(), input.object.GetKind()))
 			}
 		}
 	}

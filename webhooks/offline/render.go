@@ -15,7 +15,7 @@ import (
 func Render(out io.Writer, scheme *runtime.Scheme, result *Result) error {
 	for _, verdict := range result.Verdicts {
 		for _, guard := range verdict.guards {
-			if guard.Role != pipeline.RoleConverge || verdict.Fails(false) {
+			if !guard.Converges() || verdict.Fails(false) {
 				continue
 			}
 			owner := finding.Printable(fmt.Sprintf("%s %q", verdict.Kind, verdict.Name))
@@ -41,7 +41,7 @@ func children(scheme *runtime.Scheme, guard *pipeline.Guard, verdict Verdict) ([
 	if err != nil {
 		return nil, err
 	}
-	owner, rendered, err := guard.Renderer.Preview(stored)
+	owner, rendered, err := guard.CRD.Renderer.Preview(stored)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package offline
 
 import (
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -61,14 +60,8 @@ func (v Verdict) Fails(strict bool) bool {
 // Rule describes the rule behind a finding, if one of the resource's guards declares it.
 func (v Verdict) Rule(id string) (finding.Rule, bool) {
 	for _, guard := range v.guards {
-		declared, isOwn := id, true
-		if guard.Origin == pipeline.UserPolicy {
-			declared, isOwn = strings.CutPrefix(id, guard.Name+"/")
-		}
-		if isOwn && guard.Rules != nil {
-			if rule, found := guard.Rules.Rule(declared); found {
-				return rule, true
-			}
+		if rule, found := guard.Rules.Rule(id); found {
+			return rule, true
 		}
 	}
 	return finding.Rule{}, false

@@ -41,6 +41,7 @@ func definerOf(ctx context.Context, source facts.Source, kind schema.GroupVersio
 	}
 	return &pipeline.Guard{
 		Name: "CRD " + crd.Name, Match: pipeline.Match{Kind: kind}, Rules: pipeline.Fixed(),
-		Role: pipeline.RoleDefine, Schema: func() *crdschema.Schema { return described },
+		CRD:     &pipeline.CRD{Schema: func() *crdschema.Schema { return described }},
+		Waivers: []pipeline.Step{pipeline.Ratchet},
 	}
 }

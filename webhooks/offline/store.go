@@ -77,12 +77,8 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 			file = &span{start: i}
 		}
 		e.file, file.end = file, i+1
-		key := s.keyOf(e.object.GroupVersionKind(), e.object.GetNamespace())
-		for _, key := range slices.Compact([]collectionKey{key, {key.kind, metav1.NamespaceAll}}) {
-			if s.collections[key] == nil {
-				s.collections[key] = newCollection(key.namespace != e.object.GetNamespace())
-			}
-			s.collections[key].add(e)
+		for _, c := range s.collectionsOf(e) {
+			c.add(e)
 		}
 	}
 	s.inputs = entries[s.firstInput:]
@@ -110,7 +106,7 @@ func (s *store) prepare(ctx context.Context, e *entry, options Options) {
 		}
 		object = e.object.DeepCopy()
 		decode(object, e.guards)
-		return (&pipeline.Pipeline{Facts: &view{store: s, subject: e}}).Stored(ctx, pipeline.Request{Guards: e.guards, Object: object})
+		return (&pipeline.Pipeline{Facts: &view{store: s, subject: e}}).Defaulted(ctx, pipeline.Request{Guards: e.guards, Object: object})
 	})
 }
 
@@ -124,6 +120,26 @@ func (s *store) keyOf(kind schema.GroupVersionKind, namespace string) collection
 		namespace = ""
 	}
 	return collectionKey{kind.GroupKind(), namespace}
+}
+
+// collectionsOf returns those that hold an entry: its namespace's, and that of all namespaces.
+func (s *store) collectionsOf(e *entry) (collections []*collection) {
+	own := s.keyOf(e.object.GroupVersionKind(), e.object.GetNamespace())
+	for _, key := range slices.Compact([]collectionKey{own, {own.kind, metav1.NamespaceAll}}) {
+		if s.collections[key] == nil {
+			s.collections[key] = newCollection(key.namespace != e.object.GetNamespace())
+		}
+		collections = append(collections, s.collections[key])
+	}
+	return collections
+}
+
+// refuse takes an input out of what is stored. No input may be being judged.
+func (s *store) refuse(e *entry) {
+	e.refused = true
+	for _, c := range s.collectionsOf(e) {
+		c.refusals++
+	}
 }
 
 // collection returns the entries of a kind in a namespace, which may be none.

@@ -7,10 +7,14 @@ import (
 	"sync"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/cache"
 
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -21,13 +25,31 @@ type view struct {
 	subject *entry
 	trace   *pipeline.Trace
 	mu      sync.Mutex
-	saw     []*entry
+	saw     assumptions
 }
 
-func (v *view) see(entries ...*entry) {
+// assumptions are what a verdict takes to be stored: single entries, and all of some collections.
+type assumptions struct {
+	entries     []*entry
+	collections []*collection
+}
+
+// misled reports whether some of it has been refused.
+func (a assumptions) misled() bool {
+	return slices.ContainsFunc(a.entries, func(e *entry) bool { return e.refused }) ||
+		slices.ContainsFunc(a.collections, func(c *collection) bool { return c.refusals > 0 })
+}
+
+func (v *view) see(e *entry) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.saw = append(v.saw, entries...)
+	v.saw.entries = append(v.saw.entries, e)
+}
+
+func (v *view) seeAll(c *collection) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	v.saw.collections = append(v.saw.collections, c)
 }
 
 // previous returns the entry that the subject updates, or nil. The same object in another
@@ -83,24 +105,25 @@ func (v *view) variant(found []*entry) []*entry {
 // input sees just the earlier ones of its own kind. Other kinds count wherever they stand.
 func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown *contract.Objects, err error) {
 	kind, before := need.GroupVersionKind(), math.MaxInt
-	collection := v.collection(kind, need.Namespace)
-	siblings := kind.GroupKind() == v.subject.object.GroupVersionKind().GroupKind() && !need.Reference
-	if siblings {
+	if kind.GroupKind() == v.subject.object.GroupVersionKind().GroupKind() && !need.Reference {
 		before = v.subject.order
 	}
-	var fact *contract.Objects
-	switch {
-	case need.Name != "":
-		if found := v.named(collection, need.Name, before); found != nil {
-			return v.show([]*entry{found})
+	collection := v.collection(kind, need.Namespace)
+	fact := &contract.Objects{Items: []map[string]any{}}
+	if need.Name == "" {
+		v.seeAll(collection)
+		if v.cluster != nil {
+			// An input replaces the cluster's object even if the selection no longer has it.
+			need.Selection = contract.Selection{}
 		}
-		fact, err = v.show(nil)
-	case v.cluster != nil:
-		fact, err = v.show(collection.all(before))
-	case siblings || len(collection.entries) <= fewEntries:
-		fact, err = v.show(collection.around(v.subject, before))
-	default:
-		return collection.shared(!v.complete)
+		fact, err = collection.list(need, before, !v.complete)
+	} else if found := v.named(collection, need.Name, before); found != nil {
+		v.see(found)
+		object, err := found.stored()
+		if err != nil {
+			return nil, err
+		}
+		return &contract.Objects{Items: []map[string]any{object.Object}}, nil
 	}
 	switch {
 	case err != nil:
@@ -110,7 +133,6 @@ func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown 
 	case len(fact.Items) == 0 && !v.complete:
 		return unknown, nil
 	}
-	fact.Partial = !v.complete
 	return fact, nil
 }
 
@@ -126,11 +148,6 @@ func (v *view) named(in *collection, name string, before int) *entry {
 	return in.latest(name, before)
 }
 
-func (v *view) show(entries []*entry) (*contract.Objects, error) {
-	v.see(entries...)
-	return factOf(entries)
-}
-
 // withLive adds the cluster's objects that the files do not replace.
 func (v *view) withLive(ctx context.Context, need contract.ObjectsNeed, fact *contract.Objects) (*contract.Objects, error) {
 	live, err := v.cluster.Objects(ctx, need)
@@ -144,8 +161,8 @@ func (v *view) withLive(ctx context.Context, need contract.ObjectsNeed, fact *co
 	for _, item := range fact.Items {
 		replaced[name(item)] = true
 	}
-	fact.Items = append(fact.Items, slices.DeleteFunc(live.Items, func(item map[string]any) bool { return replaced[name(item)] })...)
-	return fact, nil
+	kept := slices.DeleteFunc(live.Items, func(item map[string]any) bool { return replaced[name(item)] })
+	return &contract.Objects{Items: append(slices.Clip(fact.Items), kept...)}, nil
 }
 
 // Kind implements facts.Source.
@@ -166,4 +183,11 @@ func (v *view) Access(ctx context.Context, user authenticationv1.UserInfo, need 
 		return nil, nil //nolint:nilnil // The fact is unknown.
 	}
 	return v.cluster.Access(ctx, user, need)
+}
+
+// Source returns the facts of a cluster that stores objects, and nothing else.
+func Source(ctx context.Context, objects []*manifest.Object) facts.Source {
+	options := Options{Namespace: metav1.NamespaceDefault, Guards: guards.New(nil, nil, nil), Complete: true}
+	s := newStore(ctx, objects, options)
+	return &view{store: s, subject: &entry{object: &unstructured.Unstructured{}, source: &manifest.Object{}, file: &span{}}}
 }

@@ -26,32 +26,34 @@ const (
 	WebhookPolicyWarn     Webhook = "/policies/warn"
 )
 
-// The catalog's webhooks. The chart registers them for Kubernetes' own kinds, and the leader for the operators' that are served.
+// The chart registers the catalog's webhooks for Kubernetes' own kinds, and the leader for the served ones of operators.
 const (
 	WebhookCatalog Webhook = "/catalog/validate"
 	WebhookInUse   Webhook = "/catalog/in-use"
 )
 
+// ServesCatalog reports whether the webhook is one of the catalog's.
+func (w Webhook) ServesCatalog() bool { return w == WebhookCatalog || w == WebhookInUse }
+
+// ServesPolicies reports whether the webhook judges by users' policies alone.
+func (w Webhook) ServesPolicies() bool { return w == WebhookPolicyEnforce || w == WebhookPolicyWarn }
+
 // FailsOpen reports whether the webhook admits a request that it cannot judge.
-func (w Webhook) FailsOpen() bool {
-	return w == WebhookCatalog || w == WebhookInUse || w == WebhookPolicyWarn
-}
+func (w Webhook) FailsOpen() bool { return w.ServesCatalog() || w == WebhookPolicyWarn }
 
 // Runs reports whether the webhook runs a guard of the kind that it is called for.
 func (w Webhook) Runs(guard *Guard) bool {
-	switch w {
-	case WebhookMutate, WebhookValidate:
-		// These fail closed in every namespace, so they may run users' guards too, and tell all faults at once.
-		return guard.Origin != Catalog && guard.Action != Audit
-	case WebhookCatalog:
-		return guard.Origin == Catalog
-	case WebhookPolicyDefaults, WebhookPolicyEnforce:
-		return guard.Origin == UserPolicy && guard.Action == Enforce
-	case WebhookPolicyWarn:
-		return guard.Origin == UserPolicy && guard.Action == Warn
-	default:
+	own := guard.Mode.Webhook
+	switch {
+	case guard.Mode.Action == Audit:
 		return false
+	case w == WebhookMutate || w == WebhookValidate:
+		// These fail closed in every namespace, so they may run users' guards too, and tell all faults at once.
+		return !own.ServesCatalog()
+	case w == WebhookPolicyDefaults:
+		return own == WebhookPolicyEnforce
 	}
+	return w == own
 }
 
 // Router is the guards and exceptions of one moment.
@@ -69,15 +71,15 @@ var ErrNotLoaded = errors.New("this replica has not loaded the policies yet")
 // Admission does the webhooks' work.
 type Admission struct {
 	Pipeline Pipeline
-	// Cache, if set, is asked for facts in place of the Pipeline's own source.
+	// Cache answers the validating webhooks in place of the Pipeline's own source.
 	Cache *facts.Cache
 	// Router returns the current one, or ErrNotLoaded.
 	Router func() (Router, error)
 	// InUse, if set, judges what WebhookInUse is called for.
 	InUse *Guard
-	// KindOf, if set, names the kind of a resource, for requests on its scale.
+	// KindOf names the kind of a resource, for requests on its scale.
 	KindOf func(context.Context, schema.GroupVersionResource) (schema.GroupVersionKind, error)
-	// OnRefusal, if set, is told of each refusal that was no dry-run. It must not block.
+	// OnRefusal is told of each refusal that was no dry-run. It must not block.
 	OnRefusal func(object *unstructured.Unstructured, user string, errs finding.List)
 	// Key makes the stamps of converged kinds.
 	Key keyring.Key

@@ -20,47 +20,51 @@ import (
 )
 
 // setEnforcedDefaults is setDefaults for each guard that enforces. The first to set a field wins.
-func setEnforcedDefaults(ctx context.Context, request Request, object *unstructured.Unstructured) (patch []jsonpatch.Operation, ignored finding.List, _ error) {
+func setEnforcedDefaults(
+	ctx context.Context, request *Request, object *unstructured.Unstructured,
+) (patch []jsonpatch.Operation, ignored finding.List, _ error) {
 	for _, guard := range request.Guards {
-		if guard.Action != Enforce || guard.OfPods || !guard.Rules.HasDefaults() {
+		if !guard.Mode.Enforces() || guard.Match.PodTemplate || !guard.Rules.HasDefaults() {
 			continue
 		}
-		ctx, cancel := guard.withTimeout(ctx)
-		operations, warnings, err := setDefaults(ctx, request, guard, object)
-		if cancel(); err != nil {
+		ctx, cancel := guard.Mode.withTimeout(ctx)
+		operations, warnings, err := guard.setDefaults(ctx, request, object)
+		cancel()
+		if err != nil {
 			return nil, nil, guard.failed(request, err)
 		}
 		for _, operation := range operations {
-			request.Trace.note(guard, "default: %s", operation.Path)
+			request.Trace.Note(guard, "default: "+operation.Path)
 		}
-		patch, ignored = append(patch, operations...), append(ignored, warnings...)
+		patch = append(patch, operations...)
+		ignored = append(ignored, warnings...)
 	}
 	return patch, ignored, nil
 }
 
-// withDefaults is setDefaults on a copy, if one is needed.
-func withDefaults(ctx context.Context, request Request, guard *Guard, object *unstructured.Unstructured) (*unstructured.Unstructured, error) {
-	if !guard.Rules.HasDefaults() {
+// WithDefaults returns object with the guard's defaults. It is a copy if the guard has any.
+func (g *Guard) WithDefaults(
+	ctx context.Context, request *Request, object *unstructured.Unstructured,
+) (*unstructured.Unstructured, error) {
+	if !g.Rules.HasDefaults() {
 		return object, nil
 	}
 	object = object.DeepCopy()
-	_, _, err := setDefaults(ctx, request, guard, object)
+	_, _, err := g.setDefaults(ctx, request, object)
 	return object, err
 }
 
-// setDefaults adds a guard's defaults to object, and returns the same change as a patch. It warns of those that would extend a list.
-func setDefaults(
-	ctx context.Context, request Request, guard *Guard, object *unstructured.Unstructured,
+// setDefaults adds the guard's defaults to object, and returns the same change as a patch.
+// It warns of those that would extend a list.
+func (g *Guard) setDefaults(
+	ctx context.Context, request *Request, object *unstructured.Unstructured,
 ) (patch []jsonpatch.Operation, ignored finding.List, _ error) {
-	if !guard.Rules.HasDefaults() {
-		return nil, nil, nil
-	}
-	defer metrics.ObserveStep(guard.Match.Kind.Kind, "defaults", time.Now())
+	defer metrics.ObserveStep(g.Match.Kind.Kind, "defaults", time.Now())
 	input := engine.Review{Object: object.Object, DryRun: request.DryRun, User: request.User}
 	if request.OldObject != nil {
 		input.OldObject = request.OldObject.Object
 	}
-	defaults, err := guard.Rules.Defaults(ctx, input)
+	defaults, err := g.Rules.Defaults(ctx, input)
 	if err != nil {
 		return nil, nil, fmt.Errorf("evaluating defaults: %w", err)
 	}
@@ -69,35 +73,18 @@ func setDefaults(
 		if _, present := d.Path.Lookup(object.Object); !present && len(d.Path) > 0 && d.Path[len(d.Path)-1].IsIndex {
 			ignored = append(ignored, finding.Finding{
 				Rule: finding.RuleDefaultIgnored, Severity: finding.Warning, Path: d.Path,
-				Message: fmt.Sprintf("Policy %q has a default for this, but no default adds an item to a list", guard.Name), Hint: "tell its author",
+				Message: fmt.Sprintf("Policy %q has a default for this, but no default adds an item to a list", g.Name),
+				Hint:    "tell its author",
 			})
-		} else if value, settable := guard.settable(request.OldObject, d); settable {
-			patch = append(patch, fill(object.Object, d.Path, value)...)
+		} else {
+			patch = append(patch, fill(object.Object, d.Path, d.Value)...)
 		}
 	}
 	if reservedAnnotations(object) != reserved {
-		// They soften built-in rules, and vouch for stored objects.
+		// They soften built-in rules, and admit stored objects.
 		return nil, nil, errors.New("a default may not set an annotation under upfront.dev/")
 	}
 	return patch, ignored, nil
-}
-
-// settable returns what a default may set. In a field that cannot change that is only what the stored object has there.
-func (g *Guard) settable(old *unstructured.Unstructured, d engine.FieldDefault) (value any, ok bool) {
-	if old == nil || !slices.ContainsFunc(g.Frozen, func(frozen fieldpath.Path) bool { return d.Path.HasPrefix(frozen) || frozen.HasPrefix(d.Path) }) {
-		return d.Value, true
-	}
-	fields, isObject := d.Value.(map[string]any)
-	if !isObject {
-		return d.Path.Lookup(old.Object)
-	}
-	kept := map[string]any{}
-	for name, part := range fields {
-		if value, ok := g.settable(old, engine.FieldDefault{Path: d.Path.Child(name), Value: part}); ok {
-			kept[name] = value
-		}
-	}
-	return kept, len(kept) > 0
 }
 
 func reservedAnnotations(object *unstructured.Unstructured) (count int) {

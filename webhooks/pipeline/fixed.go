@@ -15,6 +15,7 @@ func Fixed(findings ...finding.Finding) Rules { return fixedRules(findings) }
 type fixedRules finding.List
 
 func (fixedRules) Rule(string) (rule finding.Rule, declared bool) { return rule, false }
+func (fixedRules) Reads() Reads                                   { return Reads{} }
 func (fixedRules) HasDefaults() bool                              { return false }
 func (fixedRules) SetFacts(*contract.Facts) error                 { return nil }
 

@@ -18,35 +18,39 @@ import (
 const maxRounds = 6
 
 // gather asks the rules what they must know, and finds it out.
-func gather(ctx context.Context, j *judgment) (err error) {
+func gather(ctx context.Context, j *Judgment) (err error) {
+	r := j.Review
 	input := engine.Review{
-		Object: j.current.object.Object, DryRun: j.review.DryRun, User: j.review.User,
-		Fresh: j.firstAdmission, Stored: j.review.Stored, Deletes: j.review.Deletes, Call: j.review.Call, Conversions: &j.review.conversions,
+		Object: j.Object.Object, User: j.User, Fresh: j.firstAdmission(),
+		DryRun: r.DryRun, Stored: r.Audited, Deletes: r.Deletes, Call: r.Call, Conversions: &r.conversions,
 	}
-	if j.guard.OfPods {
-		input.User = podMaker(j.review.Object)
-	} else if j.old != nil {
-		input.OldObject = j.old.object.Object
+	if j.OldObject != nil && !j.AsCreate {
+		input.OldObject = j.OldObject.Object
 	}
-	if j.evaluation, err = j.guard.Rules.Start(input); err != nil {
+	j.evaluation, err = j.Guard.Rules.Start(input)
+	if err != nil {
 		return err
 	}
-	j.gathered = facts.NewSet(j.facts, j.current.object, input.OldObject, j.review.User)
-	j.gathered.Writers = j.review.Writers
+	j.gathered = facts.NewSet(j.Facts, j.Object, input.OldObject, r.User)
+	j.gathered.Writers = r.Writers
+	j.gathered.FailOpen = j.Guard.Mode.FailOpen
 	defer j.traceFacts()
-	if err = j.answerNeeds(ctx); !errors.Is(err, contract.ErrTooManyFacts) || j.guard.Origin == Catalog {
+	err = j.answerNeeds(ctx)
+	if !errors.Is(err, contract.ErrTooManyFacts) || j.Guard.Mode.Webhook.ServesCatalog() {
+		// A workload may be large and sound, so the catalog refuses none for its size.
 		return err
 	}
-	j.evaluation, j.findings = nil, finding.List{{
+	j.evaluation = nil
+	j.Findings = finding.List{{
 		Rule: finding.RuleDocumentLimit, Severity: finding.Error, Path: fieldpath.New("spec"),
-		Message: contract.ErrTooManyFacts.Error(), Hint: "split the object", Value: j.current.object.Object["spec"],
+		Message: contract.ErrTooManyFacts.Error(), Hint: "split the object", Value: j.Object.Object["spec"],
 	}}
 	return nil
 }
 
 // answerNeeds goes on until the needs bring nothing new, since a need may depend on a fact.
-func (j *judgment) answerNeeds(ctx context.Context) error {
-	kind := j.guard.Match.Kind.Kind
+func (j *Judgment) answerNeeds(ctx context.Context) error {
+	kind := j.Guard.Match.Kind.Kind
 	for range maxRounds {
 		start := time.Now()
 		needs, err := j.evaluation.Needs(ctx)

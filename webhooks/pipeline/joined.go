@@ -13,7 +13,8 @@ import (
 // secondPrefix keeps the needs of two Rules apart.
 const secondPrefix = "second\x00"
 
-// Join returns Rules that evaluate two side by side, neither of which sees the other's facts. Only first may have defaults. Either may be nil.
+// Join returns Rules that evaluate two side by side, neither of which sees the other's facts.
+// Only first may have defaults. Either may be nil.
 func Join(first, second Rules) Rules {
 	switch {
 	case first == nil:
@@ -35,6 +36,12 @@ func (r joinedRules) Rule(id string) (finding.Rule, bool) {
 		return rule, true
 	}
 	return r.second.Rule(id)
+}
+
+func (r joinedRules) Reads() Reads {
+	reads := r.Rules.Reads()
+	reads.Keys = reads.Keys || r.second.Reads().Keys
+	return reads
 }
 
 func (r joinedRules) Start(review engine.Review) (Evaluation, error) {

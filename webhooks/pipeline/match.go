@@ -35,13 +35,19 @@ type Match struct {
 	Operations []admissionv1.Operation
 	// SkipDependents leaves out the Pods, ReplicaSets and Jobs that a workload has made of its template.
 	SkipDependents bool
-	// AtAdmission and InAudit, if set, take its place for writes and for stored objects. Each selects a part of what it does.
+	// SpecOnly leaves out an update that leaves the spec as it is, for rules that read nothing else.
+	SpecOnly bool
+	// PodTemplate says that Names and Objects are for the pod that Hooks.Prepare makes of the object.
+	PodTemplate bool
+	// AdmissionOnly leaves out the objects that nobody is submitting.
+	AdmissionOnly bool
+	// AtAdmission and InAudit, if set, narrow it for writes and for audits.
 	AtAdmission, InAudit *Match
 }
 
-// applied returns the match for a stored object, or else for a write.
-func (m *Match) applied(stored bool) *Match {
-	if stored {
+// applied returns the match for an audit, or else for a write.
+func (m *Match) applied(audited bool) *Match {
+	if audited {
 		return cmp.Or(m.InAudit, m)
 	}
 	return cmp.Or(m.AtAdmission, m)
@@ -82,15 +88,15 @@ func (m *Match) byName(namespace string) (excluded, dependsOnLabels bool) {
 	return false, dependsOnLabels
 }
 
-// objectMismatch says why an object's own name or labels rule it out, or is "". Old may be nil.
-func (m *Match) objectMismatch(object, old *unstructured.Unstructured) string {
+// ObjectMismatch says why an object's own name or labels rule it out, or is "". Old may be nil.
+func (m *Match) ObjectMismatch(object, old *unstructured.Unstructured) string {
 	selects := func(o *unstructured.Unstructured) bool {
 		return o != nil && m.Objects.Matches(labels.Set(o.GetLabels()))
 	}
 	switch {
 	case m.Namespaced != nil && *m.Namespaced != (object.GetNamespace() != ""):
 		return "its scope is not matched"
-	case len(m.Names) > 0 && !glob.Any(m.Names, cmp.Or(object.GetName(), sampleName(object.GetGenerateName()))):
+	case len(m.Names) > 0 && !glob.Any(m.Names, cmp.Or(object.GetName(), SampleName(object.GetGenerateName()))):
 		return "its name is not among the names"
 	case m.Objects != nil && !selects(object) && !selects(old):
 		return "its labels do not fit the objectSelector"
@@ -110,7 +116,7 @@ type namespace struct {
 func namespaceOf(ctx context.Context, source facts.Source, request *Request) (namespace, error) {
 	object := request.Object
 	n := namespace{name: object.GetNamespace()}
-	needsLabels := func(guard *Guard) bool { return n.decidesFor(guard.Match.applied(request.Stored)) }
+	needsLabels := func(guard *Guard) bool { return n.decidesFor(guard.Match.applied(request.Audited)) }
 	if object.GetAPIVersion() == "v1" && object.GetKind() == "Namespace" {
 		n.name, n.labels, n.complete = object.GetName(), object.GetLabels(), true
 	} else if slices.ContainsFunc(request.Guards, needsLabels) {
@@ -119,7 +125,8 @@ func namespaceOf(ctx context.Context, source facts.Source, request *Request) (na
 		if err != nil {
 			return n, fmt.Errorf("checking %v: %w", need, err)
 		}
-		if n.complete = found != nil; n.complete && len(found.Items) == 1 {
+		n.complete = found != nil
+		if n.complete && len(found.Items) == 1 {
 			n.labels = (&unstructured.Unstructured{Object: found.Items[0]}).GetLabels()
 		}
 	}
@@ -135,7 +142,7 @@ func (n namespace) decidesFor(m *Match) bool {
 
 // mismatch says why guard does not judge the request, or is "".
 func mismatch(guard *Guard, request *Request, in namespace) string {
-	m := guard.Match.applied(request.Stored)
+	m := guard.Match.applied(request.Audited)
 	switch {
 	case !m.Judges(request.Operation()):
 		return "it does not judge " + string(request.Operation())
@@ -145,11 +152,11 @@ func mismatch(guard *Guard, request *Request, in namespace) string {
 		return "its namespace's labels do not fit the namespaceSelector"
 	case m.SkipDependents && m.Skips(owners.MakerOf(request.Object)):
 		return "it only repeats its owner's template"
-	case guard.OfPods:
+	case guard.Match.PodTemplate:
 		// The rest is for the pod.
 		return ""
 	default:
-		return m.objectMismatch(request.Object, request.OldObject)
+		return m.ObjectMismatch(request.Object, request.OldObject)
 	}
 }
 
@@ -163,13 +170,12 @@ func matching(ctx context.Context, source facts.Source, request *Request) (selec
 	selected = make([]*Guard, 0, len(request.Guards))
 	for _, guard := range request.Guards {
 		if why := mismatch(guard, request, in); why != "" {
-			request.Trace.note(guard, "not matched: %s", why)
-		} else if !in.complete && in.decidesFor(guard.Match.applied(request.Stored)) {
-			unknown = append(unknown, finding.Finding{
-				Rule: finding.RuleNotChecked, Severity: finding.Warning, Path: fieldpath.New("metadata", "namespace"),
-				Message: fmt.Sprintf("not checked: Policy %q, which depends on the labels of Namespace %q", guard.Name, in.name),
-				Hint:    facts.UnknownHint,
-			})
+			request.Trace.Note(guard, "not matched: "+why)
+		} else if !in.complete && in.decidesFor(guard.Match.applied(request.Audited)) {
+			what := fmt.Sprintf("Policy %q, which depends on the labels of Namespace %q", guard.Name, in.name)
+			f := finding.NeedsCluster(fieldpath.New("metadata", "namespace"), what)
+			f.Subject = finding.Subject{Kind: "Namespace", Name: in.name}
+			unknown = append(unknown, f)
 		} else {
 			selected = append(selected, guard.in(in.labels))
 		}
@@ -179,11 +185,11 @@ func matching(ctx context.Context, source facts.Source, request *Request) (selec
 
 // in returns the guard with the action that it has in a namespace with these labels.
 func (g *Guard) in(namespace labels.Set) *Guard {
-	mode := v1alpha1.Mode(namespace[g.ActionLabel])
-	if (mode != v1alpha1.ModeEnforce && mode != v1alpha1.ModeWarn) || ActionOf(mode) == g.Action {
+	mode := v1alpha1.Mode(namespace[g.Mode.Label])
+	if (mode != v1alpha1.ModeEnforce && mode != v1alpha1.ModeWarn) || ActionOf(mode) == g.Mode.Action {
 		return g
 	}
 	local := *g
-	local.Action = ActionOf(mode)
+	local.Mode.Action = ActionOf(mode)
 	return &local
 }

@@ -8,15 +8,16 @@ import (
 
 // setPolicyDefaults applies the defaults of users' policies.
 func (a *Admission) setPolicyDefaults(ctx context.Context, request Request) (verdict Verdict, err error) {
-	if request.Guards, _, err = matching(ctx, a.Pipeline.Facts, &request); err == nil {
-		verdict.Patch, verdict.Findings, err = setEnforcedDefaults(ctx, request, request.Object)
+	request.Guards, _, err = matching(ctx, a.Pipeline.Facts, &request)
+	if err == nil {
+		verdict.Patch, verdict.Findings, err = setEnforcedDefaults(ctx, &request, request.Object)
 	}
 	return verdict, err
 }
 
 // mutate defaults and stamps a built-in kind, and answers for its schema.
 func (a *Admission) mutate(ctx context.Context, request Request) (Verdict, error) {
-	guard, old := withRole(request.Guards, RoleDefine), request.OldObject
+	guard, old := withCRD(request.Guards), request.OldObject
 	if guard == nil {
 		// The kind is only guarded. This call comes from a configuration that is being replaced.
 		return Verdict{}, nil
@@ -26,9 +27,9 @@ func (a *Admission) mutate(ctx context.Context, request Request) (Verdict, error
 	}
 
 	object := request.Object.DeepCopy()
-	patch, _, err := setDefaults(ctx, request, guard, object)
+	patch, _, err := guard.setDefaults(ctx, &request, object)
 	faulty := err != nil || len(checkSchema(guard, object)) > 0
-	if err == nil && guard.Role == RoleConverge {
+	if err == nil && guard.Converges() {
 		var earned string
 		earned, err = a.earnedStamp(ctx, request, guard, object)
 		patch = append(patch, setStamp(object, earned)...)

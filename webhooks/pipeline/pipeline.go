@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -19,20 +20,23 @@ type Pipeline struct {
 }
 
 // Judge returns every finding for the request, in order. It changes neither object.
-// An error means that there is no verdict, and must never admit.
+// An error means that there is no whole verdict, and must never admit. An audit gets what was found beside it.
 func (p *Pipeline) Judge(ctx context.Context, request Request) (finding.List, error) {
 	review, err := prepare(ctx, request, facts.Memoize(p.Facts))
 	if err != nil {
 		return nil, err
 	}
-	review.live = p.Rehearsal
+	review.Client = p.Rehearsal
 	if err := review.forEachGuard(ctx, gather, evaluate, waive); err != nil {
 		return nil, err
 	}
 	if err := review.rehearse(ctx); err != nil {
 		return nil, err
 	}
-	return review.findings.Sorted(), nil
+	if request.Audited {
+		err = review.findings.Err()
+	}
+	return review.findings.Sorted(), err
 }
 
 // Gather only asks for the request's facts. So its source learns what the verdict would depend on.
@@ -41,5 +45,6 @@ func (p *Pipeline) Gather(ctx context.Context, request Request) error {
 	if err != nil {
 		return err
 	}
-	return review.forEachGuard(ctx, gather)
+	err = review.forEachGuard(ctx, gather)
+	return cmp.Or(err, review.findings.Err())
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	. "github.com/onsi/gomega"
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -36,13 +38,17 @@ deny["absent"] contains {"path": ["spec", "config"], "message": "absent"} if inp
 deny["forbidden"] contains {"path": ["spec", "grant"], "message": "forbidden"} if { spec.grant; not input.facts.access.grant.allowed }
 `
 
-// source has no Secret, cannot read the one named "broken", does not know "unknown", and grants nothing.
+// source has no Secret, cannot read the one named "broken", never reads "hangs",
+// does not know "unknown", and grants nothing.
 type source struct{ facts.Source }
 
-func (source) Secret(_ context.Context, need contract.SecretNeed) (*contract.Secret, error) {
+func (source) Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error) {
 	switch need.Name {
 	case "broken":
 		return &contract.Secret{}, errors.New("the read failed")
+	case "hangs":
+		<-ctx.Done()
+		return nil, context.Cause(ctx)
 	case "unknown":
 		return nil, nil //nolint:nilnil // A nil fact is unknown.
 	}
@@ -61,7 +67,7 @@ func widgetGuard(t *testing.T) *Guard {
 	t.Helper()
 	policy, err := engine.Compile(engine.Source{Package: "widget", Modules: map[string]string{"w.rego": widgetPolicy}, Data: map[string]any{}})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	return &Guard{Rules: Rego(policy), Ratchet: RatchetSpec}
+	return &Guard{Rules: Rego(policy), Match: Match{SpecOnly: true}, Waivers: []Step{WhileDeleting, Ratchet}}
 }
 
 func widget(t *testing.T, spec string) *unstructured.Unstructured {
@@ -124,12 +130,42 @@ func TestThereIsNoVerdictWithoutTheFacts(t *testing.T) {
 	}
 }
 
+func TestAFailedReadCostsOnlyTheRulesThatNeedIt(t *testing.T) {
+	for _, name := range []string{"broken", "hangs"} {
+		synctest.Test(t, func(t *testing.T) {
+			g, guard := NewWithT(t), widgetGuard(t)
+			var reported error
+			guard.Mode = Mode{FailOpen: true, Timeout: time.Second, OnError: func(err error) { reported = err }}
+			request := Request{Guards: []*Guard{guard}, Object: widget(t, `size: 11, config: "secret = '`+name+`'"`)}
+			findings, err := (&Pipeline{Facts: source{}}).Judge(t.Context(), request)
+			g.Expect(summary(findings), err).To(Equal([]string{"error size", "warning not-checked"}))
+			g.Expect(findings[1].Unknown).To(Equal(finding.ReadFailed))
+			g.Expect(reported).To(HaveOccurred())
+
+			// An audit gets the cause too, so that it tries again.
+			request.Audited = true
+			findings, err = (&Pipeline{Facts: source{}}).Judge(t.Context(), request)
+			g.Expect(summary(findings)).To(ContainElement("error size"))
+			g.Expect(err).To(HaveOccurred())
+		})
+	}
+}
+
+func TestAFailedWaiverRefusesNothingAndHidesNothing(t *testing.T) {
+	guard := widgetGuard(t)
+	guard.Mode.FailOpen = true
+	guard.Waivers = []Step{func(context.Context, *Judgment) error { return errors.New("no history") }}
+	request := Request{Guards: []*Guard{guard}, Object: widget(t, "size: 11")}
+	findings, err := (&Pipeline{Facts: source{}}).Judge(t.Context(), request)
+	NewWithT(t).Expect(summary(findings), err).To(ConsistOf("warning size", "warning not-checked"))
+}
+
 func TestDefaultsOnlyAddAndOnlyOnce(t *testing.T) {
 	g, guard := NewWithT(t), widgetGuard(t)
 	object := widget(t, `size: 0, unknown: kept, limits: {low: null}, parts: [{}, {colour: ""}, text]`)
-	g.Expect(setDefaults(t.Context(), Request{}, guard, object)).To(ConsistOf(
+	g.Expect(guard.setDefaults(t.Context(), &Request{}, object)).To(ConsistOf(
 		And(HaveField("Path", "/spec/limits/high"), HaveField("Value", int64(9007199254740993))), HaveField("Path", "/spec/parts/0/colour")))
 	g.Expect(object).To(Equal(widget(t,
 		`size: 0, unknown: kept, limits: {low: null, high: 9007199254740993}, parts: [{colour: red}, {colour: ""}, text]`)))
-	g.Expect(setDefaults(t.Context(), Request{}, guard, object)).To(BeEmpty())
+	g.Expect(guard.setDefaults(t.Context(), &Request{}, object)).To(BeEmpty())
 }

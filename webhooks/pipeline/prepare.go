@@ -12,25 +12,26 @@ import (
 )
 
 // prepare selects the guards, and brings the object to the form in which a validating webhook gets it.
-func prepare(ctx context.Context, request Request, source *facts.Memo) (r *review, err error) {
-	r = &review{Request: request, facts: source}
-	if r.Guards, r.findings, err = matching(ctx, source, &request); err != nil || len(r.Guards) == 0 {
+func prepare(ctx context.Context, request Request, source *facts.Memo) (r *Review, err error) {
+	r = &Review{Request: request, facts: source}
+	r.Guards, r.findings, err = matching(ctx, source, &r.Request)
+	if err != nil || len(r.Guards) == 0 {
 		return r, err
 	}
 	if !r.Mutated {
-		if err = r.mutate(ctx); err != nil {
+		if err := r.mutate(ctx); err != nil {
 			return nil, err
 		}
 	}
 	if r.Object.GetName() == "" && r.Object.GetGenerateName() != "" {
 		r.Object = r.Object.DeepCopy()
-		r.Object.SetName(sampleName(r.Object.GetGenerateName()))
+		r.Object.SetName(SampleName(r.Object.GetGenerateName()))
 	}
 	return r, nil
 }
 
-// Stored returns a copy of the request's object as admission would leave it: named and defaulted.
-func (p *Pipeline) Stored(ctx context.Context, request Request) (*unstructured.Unstructured, error) {
+// Defaulted returns a copy of the request's object as admission would leave it: named and defaulted.
+func (p *Pipeline) Defaulted(ctx context.Context, request Request) (*unstructured.Unstructured, error) {
 	request.Mutated = false
 	r, err := prepare(ctx, request, facts.Memoize(p.Facts))
 	if err != nil {
@@ -43,11 +44,11 @@ func (p *Pipeline) Stored(ctx context.Context, request Request) (*unstructured.U
 }
 
 // mutate does the work of the mutating webhooks and of the API server's schema check on a copy of the object.
-func (r *review) mutate(ctx context.Context) error {
-	object, definer := r.Object.DeepCopy(), withRole(r.Guards, RoleDefine)
+func (r *Review) mutate(ctx context.Context) error {
+	object, definer := r.Object.DeepCopy(), withCRD(r.Guards)
 	faults := checkSchema(definer, object)
 	removeMistyped(object.Object, faults)
-	_, ignored, err := setEnforcedDefaults(ctx, r.Request, object)
+	_, ignored, err := setEnforcedDefaults(ctx, &r.Request, object)
 	if err != nil {
 		return err
 	}
@@ -57,8 +58,9 @@ func (r *review) mutate(ctx context.Context) error {
 		removeMistyped(object.Object, added)
 		faults = append(faults, added...)
 	}
+	r.Object = object
+	r.findings = append(r.findings, ignored...)
 	// A default may supply a required field.
-	r.Object, r.findings = object, append(r.findings, ignored...)
 	r.faults = slices.DeleteFunc(faults, func(f schema.Fault) bool {
 		_, filled := f.Path.Lookup(object.Object)
 		return filled && f.Value == nil && !f.Mistyped
@@ -66,46 +68,40 @@ func (r *review) mutate(ctx context.Context) error {
 	return nil
 }
 
-// sampleName has the length of the name that the API server would generate.
-func sampleName(prefix string) string {
+// SampleName has the length of the name that the API server would generate.
+func SampleName(prefix string) string {
 	return prefix[:min(len(prefix), names.MaxGeneratedNameLength)] + "xxxxx"
 }
 
-// prepareFor returns the request as one guard sees it, or nil if that has nothing to judge.
-func (r *review) prepareFor(ctx context.Context, guard *Guard) (j *judgment, err error) {
-	j = &judgment{
-		review: r, guard: guard, facts: r.facts, current: subject{r.Object, r.faults},
-		firstAdmission: r.Class == FirstAdmission && guard.Origin == BuiltIn,
-	}
-	if guard.OfPods {
-		return j.asPod(ctx)
+// prepare gives the judgment the objects as its guard sees them. Object is nil if there is nothing to judge.
+func (j *Judgment) prepare(ctx context.Context) (err error) {
+	r, guard := j.Review, j.Guard
+	if guard.Hooks.Prepare != nil {
+		j.faults = nil
+		return guard.Hooks.Prepare(ctx, j)
 	}
 	// Rules always see their own defaults, even those that no webhook sets.
-	if (r.Mutated || guard.Action != Enforce) && !r.Deletes {
-		if j.current.object, err = withDefaults(ctx, r.Request, guard, r.Object); err != nil {
-			return nil, err
-		}
+	if (r.Mutated || !guard.Mode.Enforces()) && !r.Deletes {
+		j.Object, err = guard.WithDefaults(ctx, &r.Request, r.Object)
 	}
-	if r.OldObject == nil {
-		return j, nil
+	if err != nil || r.OldObject == nil {
+		return err
 	}
 
-	j.old = &subject{object: r.OldObject}
-	if !r.Mutated && guard.Role >= RoleDefine {
-		j.old.object = r.OldObject.DeepCopy()
-		j.old.faults = checkSchema(guard, j.old.object)
-		removeMistyped(j.old.object.Object, j.old.faults)
+	old := r.OldObject
+	if !r.Mutated && guard.CRD != nil {
+		old = old.DeepCopy()
+		j.oldFaults = checkSchema(guard, old)
+		removeMistyped(old.Object, j.oldFaults)
 	}
 	// It gets only this guard's defaults, so that what another's would add counts as a change.
-	if j.old.object, err = withDefaults(ctx, r.Request, guard, j.old.object); err != nil {
-		return nil, err
+	j.OldObject, err = guard.WithDefaults(ctx, &r.Request, old)
+	switch {
+	case err != nil || !guard.Match.SpecOnly || !sameSpec(j.Object, j.OldObject):
+	case j.firstAdmission():
+		j.OldObject = nil
+	case len(r.faults) == 0:
+		j.Object = nil
 	}
-	if guard.Ratchet == RatchetSpec && sameSpec(j.current.object, j.old.object) {
-		if j.firstAdmission {
-			j.old = nil
-		} else if len(r.faults) == 0 {
-			return nil, nil //nolint:nilnil // There is nothing to judge.
-		}
-	}
-	return j, nil
+	return err
 }

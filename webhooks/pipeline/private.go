@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/authentication/serviceaccount"
+	authuser "k8s.io/apiserver/pkg/authentication/user"
 
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/parallel"
@@ -48,7 +49,7 @@ func (a *Admission) grantPrivateHints(ctx context.Context, request Request, find
 	defer cancel()
 	source := facts.Memoize(a.Pipeline.Facts)
 	granted, err := parallel.Map(ctx, hints, func(ctx context.Context, hint *finding.Private) (bool, error) {
-		forbidden := func(holder finding.Holder) bool { return !request.mayKnow(ctx, source, holder) }
+		forbidden := func(holder finding.Subject) bool { return !request.mayKnow(ctx, source, holder) }
 		return !slices.ContainsFunc(hint.Holders, forbidden), nil
 	})
 	if err != nil {
@@ -67,7 +68,7 @@ var gitOpsMarks = []string{"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.flu
 // Those put a refusal into Events and statuses, whose readers may have fewer rights.
 func (r *Request) repeatsReplies() bool {
 	user := r.User.Username
-	if strings.HasPrefix(user, serviceaccount.ServiceAccountUsernamePrefix) || user == controllerManager {
+	if strings.HasPrefix(user, serviceaccount.ServiceAccountUsernamePrefix) || user == authuser.KubeControllerManager {
 		return true
 	}
 	labels, annotations := r.Object.GetLabels(), r.Object.GetAnnotations()
@@ -75,7 +76,7 @@ func (r *Request) repeatsReplies() bool {
 }
 
 // mayKnow reports whether the requester can mount or get holder. A check that fails allows nothing.
-func (r *Request) mayKnow(ctx context.Context, source facts.Source, holder finding.Holder) bool {
+func (r *Request) mayKnow(ctx context.Context, source facts.Source, holder finding.Subject) bool {
 	var ways []contract.AccessNeed
 	if r.Call != nil {
 		own := schema.GroupVersionResource(r.Call.Resource).GroupResource()

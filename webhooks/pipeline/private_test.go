@@ -69,7 +69,7 @@ func TestWhoSeesAPrivateHint(t *testing.T) {
 			if example.mark != "" {
 				request.Object.SetAnnotations(map[string]string{example.mark: "shop"})
 			}
-			findings := finding.List{{Hint: "plain", Private: &finding.Private{Hint: "private", Holders: []finding.Holder{
+			findings := finding.List{{Hint: "plain", Private: &finding.Private{Hint: "private", Holders: []finding.Subject{
 				{Kind: "Secret", Namespace: "shop", Name: "db"}, {Kind: "ConfigMap", Namespace: "shop", Name: "app"},
 			}}}}
 			admission := &Admission{Pipeline: Pipeline{Facts: &rights{allowed: example.allowed}}}

@@ -22,7 +22,7 @@ deny["inner"] contains {"path": ["spec", "config"], "key": [i, "v"], "message": 
 func TestTheRatchetKnowsAFaultAgainAndOnlyThat(t *testing.T) {
 	policy, err := engine.Compile(engine.Source{Modules: map[string]string{"p.rego": partsPolicy}, Data: map[string]any{}})
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
-	guard := NewPolicyGuard("p", Match{}, Rego(policy), Enforce)
+	guard := &Guard{Rules: Rego(policy), Waivers: []Step{Ratchet}}
 	for name, example := range map[string]struct{ old, spec, want string }{
 		"a named item has moved":  {`parts: [{name: a, image: bad}]`, `parts: [{name: b}, {name: a, image: bad}]`, "[warning spec.parts[1].image]"},
 		"a plain item has moved":  {`parts: [{}, {image: bad}]`, `parts: [{image: bad}]`, "[warning spec.parts[0].image]"},

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"reflect"
+	"slices"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
@@ -27,8 +28,8 @@ type Request struct {
 	User      authenticationv1.UserInfo
 	DryRun    bool
 	Class     Class
-	// Deletes says that the request deletes Object, and Stored that there is no request, as in an audit.
-	Deletes, Stored bool
+	// Deletes says that the request deletes Object, and Audited that nobody is submitting it.
+	Deletes, Audited bool
 	// Mutated says that the object has been through the mutating webhooks and the API server's schema check.
 	Mutated bool
 	// Call is what the API server has sent, if it has.
@@ -61,7 +62,7 @@ const (
 	FirstAdmission
 )
 
-// classify is the one place that tells the class of a request. Object carries the stamp that it would be stored with.
+// classify tells the class of a request. Object carries the stamp that it would be stored with.
 func classify(key keyring.Key, guards []*Guard, object, old *unstructured.Unstructured) Class {
 	if old == nil {
 		return Ordinary
@@ -71,7 +72,7 @@ func classify(key keyring.Key, guards []*Guard, object, old *unstructured.Unstru
 	case unchanged && stamp.SameClaim(object, old):
 		// This spares the usual relabelling two digests.
 		return SpecUnchanged
-	case withRole(guards, RoleConverge) != nil && !stamp.Valid(key, old) && stamp.Valid(key, object):
+	case slices.ContainsFunc(guards, (*Guard).Converges) && !stamp.Valid(key, old) && stamp.Valid(key, object):
 		return FirstAdmission
 	case unchanged:
 		return SpecUnchanged

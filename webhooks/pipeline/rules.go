@@ -12,10 +12,21 @@ import (
 type Rules interface {
 	// Rule describes the rule that has an ID.
 	Rule(id string) (rule finding.Rule, declared bool)
+	Reads() Reads
 	HasDefaults() bool
 	Defaults(ctx context.Context, review engine.Review) ([]engine.FieldDefault, error)
 	// Start begins to judge one object.
 	Start(review engine.Review) (Evaluation, error)
+}
+
+// Reads is what the text of some Rules shows them to depend on.
+type Reads struct {
+	// Keys says that their objects may use Secrets and ConfigMaps.
+	Keys bool
+	// Requester has the IDs of the rules that read who makes the request.
+	Requester []string
+	// Field, if set, reports whether they name a field, and so may read it.
+	Field func(name string) bool
 }
 
 // Evaluation is Rules at work on one object, for one goroutine.
@@ -30,6 +41,8 @@ type Evaluation interface {
 func Rego(policy *engine.Policy) Rules { return regoRules{policy} }
 
 type regoRules struct{ *engine.Policy }
+
+func (r regoRules) Reads() Reads { return Reads{Keys: r.ReadsKeys()} }
 
 func (r regoRules) Start(review engine.Review) (Evaluation, error) {
 	input, err := r.Input(review)

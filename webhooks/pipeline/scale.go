@@ -14,7 +14,6 @@ import (
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/internal/fieldpath"
-	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 )
@@ -24,19 +23,18 @@ var ErrScaleNotChecked = errors.New("not checked")
 
 // Scaled turns a request on the scale subresource of a kind into the update of the object that it amounts to.
 func (a *Admission) Scaled(ctx context.Context, kind schema.GroupVersionKind, request Request) (Request, error) {
-	source := a.Pipeline.Facts
-	if a.Cache != nil {
-		source = a.Cache.View(kind.GroupKind())
-	}
+	source := a.Cache.View(kind.GroupKind())
 	path, err := ReplicasPath(ctx, source, kind)
 	if err != nil {
 		return request, err
 	}
 	found, err := source.Objects(ctx, contract.ObjectNeed(kind, request.Object.GetNamespace(), request.Object.GetName()))
 	mayRefuse := func(g *Guard) bool {
-		return g.Action == Enforce && !g.Match.Excludes(request.Object.GetNamespace()) && g.Mentions != nil && g.Mentions(path[len(path)-1])
+		mentions := g.Rules.Reads().Field
+		return g.Mode.Enforces() && !g.Match.Excludes(request.Object.GetNamespace()) && mentions != nil && mentions(path[len(path)-1])
 	}
-	switch _, ungranted := errors.AsType[*facts.GrantError](err); {
+	_, ungranted := errors.AsType[*facts.GrantError](err)
+	switch {
 	case ungranted && !slices.ContainsFunc(request.Guards, mayRefuse):
 		// A policy that never needed the grant must not stop autoscalers for want of it.
 		return request, fmt.Errorf("%w: the policies on %s: %w", ErrScaleNotChecked, kind.Kind, err)
@@ -72,18 +70,4 @@ func ReplicasPath(ctx context.Context, source facts.Source, kind schema.GroupVer
 	}
 	// An aggregated API has no CRD, and follows the custom.
 	return fieldpath.Pattern{"spec", "replicas"}, nil
-}
-
-// excuseOnScale lets an autoscaler work on an object that has a fault, even where no other update may keep one.
-func (j *judgment) excuseOnScale(ctx context.Context) error {
-	if call := j.review.Call; call == nil || call.SubResource != "scale" {
-		return nil
-	}
-	stored, err := j.baseline(ctx, *j.old, nil)
-	for i, f := range j.findings {
-		if slices.ContainsFunc(stored, func(old finding.Finding) bool { return old.Rule == f.Rule && old.Message == f.Message }) && f.Severity == finding.Error {
-			soften(&j.findings[i], storedHasFault)
-		}
-	}
-	return err
 }

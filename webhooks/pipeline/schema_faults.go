@@ -14,11 +14,11 @@ import (
 
 // checkSchema finds nothing without a guard that defines the kind.
 func checkSchema(definer *Guard, object *unstructured.Unstructured) []schema.Fault {
-	if definer == nil || definer.Schema == nil {
+	if definer == nil {
 		return nil
 	}
 	defer metrics.ObserveStep(definer.Match.Kind.Kind, "schema", time.Now())
-	return definer.Schema().Validate(object)
+	return definer.CRD.Schema().Validate(object)
 }
 
 // removeMistyped lets the rules judge the rest of an object that has values of the wrong type.

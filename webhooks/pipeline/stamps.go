@@ -11,7 +11,7 @@ import (
 )
 
 // resubmits reports whether an update asks to be judged as a create. It takes a
-// deliberate change, or an admin's relabelling would vouch for a stored object.
+// deliberate change, or an admin's relabelling would admit a stored object.
 func resubmits(request Request) bool {
 	if request.OldObject == nil {
 		return false
@@ -40,7 +40,7 @@ func (a *Admission) earnedStamp(ctx context.Context, request Request, guard *Gua
 
 	// The stored object was never admitted. An edit that mends it earns a stamp;
 	// any other is ratcheted as usual, and leaves it unconverged.
-	if defaulted, err := withDefaults(ctx, request, guard, old); err != nil || sameSpec(object, defaulted) {
+	if defaulted, err := guard.WithDefaults(ctx, &request, old); err != nil || sameSpec(object, defaulted) {
 		return "", err
 	}
 	request.Guards, request.Object = []*Guard{guard}, object.DeepCopy()

@@ -27,7 +27,7 @@ type Scope struct {
 
 // Request returns the request that has guard judge a stored object. The caller adds the object.
 func (s *Scope) Request(guard *Guard) Request {
-	return Request{Guards: []*Guard{guard}, Exceptions: s.Exceptions, Writers: func() []facts.Writer { return s.Writers }, Stored: true}
+	return Request{Guards: []*Guard{guard}, Exceptions: s.Exceptions, Writers: func() []facts.Writer { return s.Writers }, Audited: true}
 }
 
 // Selects returns those of the request's guards that would judge its object. If that depends on

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/finding"
 )
 
@@ -18,8 +20,19 @@ type Trace struct {
 	notes map[string][]string
 }
 
-// Note adds a line under the name of a guard.
-func (t *Trace) Note(guard, line string) {
+// Note adds a line for a guard.
+func (t *Trace) Note(guard *Guard, line string) {
+	switch {
+	case t == nil:
+	case guard.Match.PodTemplate:
+		t.NoteUnder(guard.Name+", for its pod", line)
+	default:
+		t.NoteUnder(guard.Name, line)
+	}
+}
+
+// NoteUnder adds a line under a name.
+func (t *Trace) NoteUnder(guard, line string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.notes == nil {
@@ -40,17 +53,6 @@ func (t *Trace) Lines() (lines []string) {
 	return lines
 }
 
-func (t *Trace) note(guard *Guard, format, detail string) {
-	if t == nil {
-		return
-	}
-	name := guard.Name
-	if guard.OfPods {
-		name += ", for its pod"
-	}
-	t.Note(name, fmt.Sprintf(format, detail))
-}
-
 func (t *Trace) now() (now time.Time) {
 	if t != nil {
 		now = time.Now()
@@ -63,19 +65,20 @@ func (t *Trace) verdict(guard *Guard, findings finding.List, start time.Time) {
 		return
 	}
 	for _, f := range findings {
-		if _, reason, waived := strings.Cut(f.Message, waivedMark); waived {
-			t.note(guard, "waived: %s", fmt.Sprintf("%s at %v, since %s", f.Rule, f.Path, strings.TrimSuffix(reason, ")")))
+		if f.Waiver != "" {
+			t.Note(guard, fmt.Sprintf("waived: %s at %v, since %s", f.Rule, f.Path, f.Waiver))
 		}
 	}
-	action := map[Action]string{Enforce: "enforce", Warn: "warn", Audit: "audit"}[guard.Action]
-	t.note(guard, "matched: %s", fmt.Sprintf("mode %s, findings %d, time %v", action, len(findings), time.Since(start).Round(time.Microsecond)))
+	mode := cmp.Or(v1alpha1.Mode(guard.Mode.Action), v1alpha1.ModeEnforce)
+	took := time.Since(start).Round(time.Microsecond)
+	t.Note(guard, fmt.Sprintf("matched: mode %s, findings %d, time %v", mode, len(findings), took))
 }
 
-func (j *judgment) traceFacts() {
-	if j.review.Trace == nil || j.isBaseline {
+func (j *Judgment) traceFacts() {
+	if j.Review.Trace == nil || j.isBaseline {
 		return
 	}
-	for _, line := range j.gathered.Describe() {
-		j.review.Trace.note(j.guard, "%s", strings.Replace(line, secondPrefix, "declared/", 1))
+	for _, line := range j.gathered.Describe(strings.NewReplacer(secondPrefix, "declared/")) {
+		j.Review.Trace.Note(j.Guard, line)
 	}
 }

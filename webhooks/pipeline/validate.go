@@ -10,7 +10,7 @@ import (
 // validate judges an object that has been through the mutating webhooks.
 func (a *Admission) validate(ctx context.Context, request Request) (Verdict, error) {
 	request.Mutated = true
-	if slices.ContainsFunc(request.Guards, readsOnlySpec) || withRole(request.Guards, RoleConverge) != nil {
+	if slices.ContainsFunc(request.Guards, readsOnlySpec) {
 		request.Class = classify(a.Key, request.Guards, request.Object, request.OldObject)
 	}
 	if request.Class == SpecUnchanged {
@@ -19,28 +19,22 @@ func (a *Admission) validate(ctx context.Context, request Request) (Verdict, err
 	if len(request.Guards) == 0 {
 		return Verdict{}, nil
 	}
-	findings, err := a.judgeCachedFirst(ctx, request)
+	findings, err := a.judgeFromCache(ctx, request)
 	a.grantPrivateHints(ctx, request, findings)
 	return Verdict{Judged: true, Findings: findings}, err
 }
 
-func readsOnlySpec(g *Guard) bool { return g.Ratchet == RatchetSpec }
+func readsOnlySpec(g *Guard) bool { return g.Match.SpecOnly }
 
-// judgeCachedFirst lets the cache admit. What it would refuse, or warn of, is judged again with live reads.
-func (a *Admission) judgeCachedFirst(ctx context.Context, request Request) (finding.List, error) {
-	p := a.Pipeline
-	if a.Cache != nil {
-		view := a.Cache.View(request.Object.GroupVersionKind().GroupKind())
-		p.Facts = view
-		if findings, err := p.Judge(ctx, request); err != nil || !view.Used() || !needsConfirming(request, findings) {
-			return findings, err
-		}
-		p.Facts = view.Live()
+// judgeFromCache lets the cache admit. If there are findings, the cached facts are read
+// live, and only if one of them has changed is the request judged again.
+func (a *Admission) judgeFromCache(ctx context.Context, request Request) (finding.List, error) {
+	view := a.Cache.View(request.Object.GroupVersionKind().GroupKind())
+	p := Pipeline{Facts: view, Rehearsal: a.Pipeline.Rehearsal}
+	findings, err := p.Judge(ctx, request)
+	if err != nil || len(findings) == 0 || view.IsCurrent(ctx) {
+		return findings, err
 	}
+	p.Facts = view.Live()
 	return p.Judge(ctx, request)
-}
-
-// needsConfirming is false for the warnings on a built-in kind, which seldom rest on facts, and whose rehearsal is costly.
-func needsConfirming(request Request, findings finding.List) bool {
-	return findings.Refuses() || (len(findings) > 0 && request.Guards[0].Origin != BuiltIn)
 }

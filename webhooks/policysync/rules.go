@@ -92,7 +92,7 @@ func demands(set *guards.Set, kinds served) map[slot]*demand {
 				match := writes
 				// A Scale has no labels. An outage stops autoscalers only for a policy that may read the number.
 				isScale := strings.HasSuffix(at.resource.Resource, "/scale")
-				if isScale || guard.OfPods {
+				if isScale || guard.Match.PodTemplate {
 					match.ObjectSelector = nil
 				}
 				all[at] = cmp.Or(all[at], &demand{})
@@ -130,7 +130,7 @@ func inScope(match v1alpha1.Match, kind lookup) bool {
 // subresources returns the suffixes of the resource itself, and of the subresources that change its spec.
 func subresources(kind lookup, guard *pipeline.Guard, path pipeline.Webhook, operation admissionv1.Operation) []string {
 	switch {
-	case operation != admissionv1.Update || path == pipeline.WebhookPolicyDefaults || guard.AdmissionOnly:
+	case operation != admissionv1.Update || path == pipeline.WebhookPolicyDefaults || guard.Match.AdmissionOnly:
 	case kind.Scalable:
 		return []string{"", "/scale"}
 	case kind.GroupResource() == schema.GroupResource{Resource: "pods"}:

@@ -119,7 +119,7 @@ func unservedKinds(policy *guards.Policy, kinds served) (unserved []string, anyS
 	for _, guard := range policy.Guards {
 		kind := guard.Match.Kind
 		switch {
-		case guard.AdmissionOnly:
+		case guard.Match.AdmissionOnly:
 		case kinds[kind].Served():
 			anyServed = true
 		case kinds[kind].err != nil:
@@ -156,7 +156,7 @@ func (s *Syncer) missingGrants(ctx context.Context, policy *guards.Policy, kinds
 		kind := guard.Match.Kind
 		audited := s.Auditor != nil && guard.Match.Judges(admissionv1.Create)
 		switch {
-		case guard.AdmissionOnly:
+		case guard.Match.AdmissionOnly:
 		case audited && kinds[kind].Scalable:
 			check(kind, "", "its audit and for judging its scale", auditVerbs...)
 		case audited:

@@ -125,7 +125,7 @@ func runSyncer(t *testing.T) *Syncer {
 	versions, err := facts.NewVersions(t.Context(), mgr.GetCache(), s.Kinds, pool)
 	g.Expect(err).NotTo(HaveOccurred())
 	live := facts.NewLive(objects, api, s.Kinds, "upfront")
-	s.Facts = facts.NewCache(live, versions)
+	s.Facts = facts.NewCache(live, versions, nil)
 	s.InUse, err = inuse.New(mgr, inuse.Options{Live: live, Facts: s.Facts, Informers: pool})
 	g.Expect(err).NotTo(HaveOccurred())
 	paths := secretpath.Options{Namespace: "upfront", Declared: "chart", Published: "published", Period: time.Hour}

@@ -32,7 +32,7 @@ func (e *entry) webhook(model admissionregistrationv1.ValidatingWebhook) admissi
 		webhook.FailurePolicy = new(admissionregistrationv1.Fail)
 	}
 	if e.Path == pipeline.WebhookCatalog {
-		webhook.TimeoutSeconds, webhook.MatchConditions = new(int32(catalogTimeoutSeconds)), catalogConditions
+		webhook.TimeoutSeconds, webhook.MatchConditions = new(int32(catalogTimeoutSeconds)), catalogConditions()
 	} else if e.Deletes {
 		webhook.MatchConditions = []admissionregistrationv1.MatchCondition{notCleaningUp}
 	}

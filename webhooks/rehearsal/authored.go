@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -25,26 +23,29 @@ import (
 // maxStatefulName bounds a StatefulSet's name. A rule tells of a longer one, in better words than the API server's.
 const maxStatefulName = 52
 
-// RunWorkload dry-runs the pod of a workload that its author has written. On an update, old is
-// the stored workload: an unchanged pod is not tried, and before holds the faults of the old one.
-// Excepted reports whether the workload has an exception for a rule, which its real pods will have too.
-func RunWorkload(
-	ctx context.Context, live client.Client, workload, old *unstructured.Unstructured, excepted func(rule string) bool,
-) (found, before finding.List, err error) {
-	pod, err := authoredPod(workload)
-	if err != nil {
+// Workload is one of Kubernetes' own, as its author has written it.
+type Workload struct {
+	// OldObject is nil unless it is an update.
+	Object, OldObject *unstructured.Unstructured
+	// Template is where it has its pod's.
+	Template fieldpath.Path
+	// Ignores reports whether a rejection of the trial pod will not hold for the real ones.
+	Ignores func(rejection error) bool
+}
+
+// RunWorkload dry-runs a workload's pod. On an update, an unchanged pod is not tried, and before has the old one's faults.
+func RunWorkload(ctx context.Context, live client.Client, w Workload) (found, before finding.List, err error) {
+	pod, err := authoredPod(w.Object)
+	var oldPod *corev1.Pod
+	if err == nil && w.OldObject != nil {
+		oldPod, err = authoredPod(w.OldObject)
+	}
+	if err != nil || equality.Semantic.DeepEqual(pod, oldPod) {
 		return nil, nil, err
 	}
-	var oldPod *corev1.Pod
-	if old != nil {
-		oldPod, err = authoredPod(old)
-		if err != nil || equality.Semantic.DeepEqual(pod, oldPod) {
-			return nil, nil, err
-		}
-	}
-	found, err = tryAuthored(ctx, live, workload, pod, excepted)
-	if err == nil && old != nil && found.Refuses() {
-		before, err = tryAuthored(ctx, live, old, oldPod, excepted)
+	found, err = w.try(ctx, live, w.Object, pod)
+	if err == nil && oldPod != nil && found.Refuses() {
+		before, err = w.try(ctx, live, w.OldObject, oldPod)
 	}
 	return found, before, err
 }
@@ -79,19 +80,6 @@ func defaultPod(spec *corev1.PodSpec) {
 	}
 }
 
-// TemplatePath is where a workload has its pod's template.
-func TemplatePath(workload *unstructured.Unstructured) fieldpath.Path {
-	if workload.GetKind() == "CronJob" {
-		return fieldpath.New("spec", "jobTemplate", "spec", "template")
-	}
-	return fieldpath.New("spec", "template")
-}
-
-// RefusedByPolicy reports whether a message of the API server is the refusal of one of the users' policies.
-func RefusedByPolicy(message string) bool {
-	return strings.Contains(message, `.policies.upfront.dev" denied the request`) && strings.Contains(message, " problem")
-}
-
 func authoredPod(workload *unstructured.Unstructured) (*corev1.Pod, error) {
 	typed, err := scheme.Scheme.New(workload.GroupVersionKind())
 	if err != nil {
@@ -110,28 +98,17 @@ func authoredPod(workload *unstructured.Unstructured) (*corev1.Pod, error) {
 	return pod, nil
 }
 
-// constraintRule finds the rules of imported Constraints in a refusal.
-var constraintRule = regexp.MustCompile(`\[([^\s\[\]]+/` + finding.RuleViolation + `)\]`)
-
-// refusesRealPods reports whether a Constraint in a Policy's refusal has no exception.
-// Any other Policy on Pods judges the workload itself, and may waive.
-func refusesRealPods(refusal string, excepted func(rule string) bool) bool {
-	matches := constraintRule.FindAllStringSubmatch(refusal, -1)
-	return slices.ContainsFunc(matches, func(match []string) bool { return !excepted(match[1]) })
-}
-
-func tryAuthored(
+func (w Workload) try(
 	ctx context.Context, live client.Client, workload *unstructured.Unstructured, pod *corev1.Pod,
-	excepted func(rule string) bool,
 ) (finding.List, error) {
 	findings, _, err := podTrial{
 		client: client.NewDryRunClient(live),
 		subject: subject{
 			label: "its pods",
 			locate: func(field fieldpath.Path) fieldpath.Path {
-				return slices.Concat(TemplatePath(workload), field).Existing(workload.Object)
+				return slices.Concat(w.Template, field).Existing(workload.Object)
 			},
-			ignores: func(message string) bool { return RefusedByPolicy(message) && !refusesRealPods(message, excepted) },
+			ignores: w.Ignores,
 		},
 		expected: func(kind schema.GroupVersionKind, name string) bool {
 			return kind == accountKind && name == defaultAccount

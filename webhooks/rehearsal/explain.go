@@ -22,8 +22,8 @@ type subject struct {
 	label string
 	// locate returns the author's field for a field of the object.
 	locate func(field fieldpath.Path) fieldpath.Path
-	// ignores, if set, reports whether a rejection, in its full words, needs no finding.
-	ignores func(message string) bool
+	// ignores, if set, reports whether a rejection needs no finding.
+	ignores func(rejection error) bool
 }
 
 // subject describes c, or an object whose fields lie within c, as a pod's do in its template.
@@ -31,8 +31,6 @@ func (p Plan) subject(c child.Child, label string, within fieldpath.Path) subjec
 	locate := func(field fieldpath.Path) fieldpath.Path { return p.origin(c, slices.Concat(within, field)) }
 	return subject{label: label, locate: locate}
 }
-
-const rejectedSeparator = " would be rejected: "
 
 // objectPrefix starts a Forbidden message, with a generated name that differs each time.
 var objectPrefix = regexp.MustCompile(`^\S+ "[^"]*" is forbidden: `)
@@ -51,7 +49,7 @@ func (s subject) explain(err error) (finding.List, error) {
 	}
 	failure, _ := errors.AsType[*apierrors.StatusError](err)
 	status := failure.ErrStatus
-	if s.ignores != nil && s.ignores(status.Message) {
+	if s.ignores != nil && s.ignores(err) {
 		return nil, nil
 	}
 	reason := objectPrefix.ReplaceAllString(status.Message, "")
@@ -65,8 +63,9 @@ func (s subject) explain(err error) (finding.List, error) {
 		field := fieldpath.Parse(cause.Field, nil)
 		f := finding.Finding{
 			Rule: finding.RuleInvalidChild, Severity: finding.Error, Path: s.locate(field),
-			Message: s.label + rejectedSeparator + shorten(finding.WithoutPattern(cause.Message)), Hint: "correct the field",
+			Cause: shorten(finding.WithoutPattern(cause.Message)), Hint: "correct the field",
 		}
+		f.Message = s.label + " would be rejected: " + f.Cause
 		if len(field) > 0 && field[len(field)-1] != f.Path[len(f.Path)-1] {
 			f.Hint = "correct what becomes its " + cause.Field
 		}
@@ -123,19 +122,15 @@ func (p Plan) origin(c child.Child, inChild fieldpath.Path) fieldpath.Path {
 
 // deduplicate joins a workload's findings with those of its pods and claims, which may repeat them.
 func deduplicate(workload, dependents finding.List) finding.List {
-	cause := func(f finding.Finding) string {
-		_, text, _ := strings.Cut(f.Message, rejectedSeparator)
-		return text
-	}
 	// The API server counts a StatefulSet's claims among its volumes, so there the pod has the author's position.
 	workload = slices.DeleteFunc(workload, func(f finding.Finding) bool {
-		return cause(f) != "" && slices.Contains(f.Path, fieldpath.Step{Key: "volumes"}) &&
-			slices.ContainsFunc(dependents, func(other finding.Finding) bool { return cause(other) == cause(f) })
+		return f.Cause != "" && slices.Contains(f.Path, fieldpath.Step{Key: "volumes"}) &&
+			slices.ContainsFunc(dependents, func(other finding.Finding) bool { return other.Cause == f.Cause })
 	})
 	seen := map[[2]string]bool{}
 	return slices.DeleteFunc(slices.Concat(workload, dependents), func(f finding.Finding) bool {
-		id := [2]string{f.Path.String(), cause(f)}
-		duplicate := cause(f) != "" && seen[id]
+		id := [2]string{f.Path.String(), f.Cause}
+		duplicate := f.Cause != "" && seen[id]
 		seen[id] = true
 		return duplicate
 	})

@@ -71,7 +71,7 @@ func TestAnAnswerThatSaysNothingOfTheObjectIsNoVerdict(t *testing.T) {
 
 func TestAFaultOfBothAWorkloadAndItsPodIsGivenOnce(t *testing.T) {
 	at := func(path, label, cause string) finding.Finding {
-		return finding.Finding{Path: fieldpath.Parse(path, nil), Message: label + rejectedSeparator + cause}
+		return finding.Finding{Path: fieldpath.Parse(path, nil), Message: label, Cause: cause}
 	}
 	image, podsVolume, quota := at(
 		"spec.image",

@@ -19,7 +19,7 @@ func (t podTrial) runAsMirror(ctx context.Context, pod *corev1.Pod) (finding.Lis
 	findings, err := t.subject.explain(client.IgnoreAlreadyExists(t.client.Create(ctx, mirrorOf(pod))))
 	// Any other rejection may be of what only the mirror has or lacks.
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return f.Rule != finding.RulePodSecurity && !ofResources.MatchString(f.Message)
+		return f.Rule != finding.RulePodSecurity && !ofResources.MatchString(f.Cause)
 	}), err
 }
 

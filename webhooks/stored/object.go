@@ -8,8 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"upfront.dev/upfront/internal/finding"
-	"upfront.dev/upfront/internal/keyring"
-	"upfront.dev/upfront/internal/stamp"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
@@ -43,11 +41,6 @@ func (o *Object) request(guard *pipeline.Guard) pipeline.Request {
 	request := o.Scope.Request(guard)
 	request.Object = o.Unstructured
 	return request
-}
-
-// PassedAccessChecks reports whether the object's stamp proves that its author passed those of guard.
-func (o *Object) PassedAccessChecks(key keyring.Key, guard *pipeline.Guard) bool {
-	return guard.Origin == pipeline.BuiltIn && stamp.Valid(key, o.Unstructured)
 }
 
 // Covers reports whether the name of a namespace leaves any of guards to judge its objects.

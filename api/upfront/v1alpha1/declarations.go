@@ -2,7 +2,7 @@ package v1alpha1
 
 import "k8s.io/apimachinery/pkg/runtime"
 
-// Declaration is what references and documents share.
+// Declaration is what all kinds of declarations share.
 type Declaration struct {
 	// Path has fields joined by dots, [*] for a list's items, * for a map's values and ** for any depth.
 	// +kubebuilder:validation:MaxLength=512
@@ -78,6 +78,29 @@ type ReferenceFields struct {
 	Namespace string `json:"namespace,omitempty"`
 	Kind      string `json:"kind,omitempty"`
 	Group     string `json:"group,omitempty"`
+}
+
+// Pod is a field that holds a pod's spec. Every rule on pods applies to it.
+type Pod struct {
+	Declaration `json:",inline"`
+	// ClaimTemplates is the path of a list of claim templates, each of which replaces the volume of its name.
+	// +kubebuilder:validation:MaxLength=512
+	ClaimTemplates string `json:"claimTemplates,omitempty"`
+}
+
+// Selector is a field that holds a label selector, or a map of labels to select by.
+// Some object of the kinds, in the namespace, must match.
+type Selector struct {
+	Declaration    `json:",inline"`
+	ReferencedKind `json:",inline"`
+	// OtherKinds may match instead.
+	OtherKinds []ReferencedKind `json:"otherKinds,omitempty"`
+	// LabelsAt is where those objects have their labels; by default metadata.labels.
+	// +kubebuilder:validation:MaxLength=512
+	LabelsAt string `json:"labelsAt,omitempty"`
+	// SelectorAt turns it round: the field holds labels, and those objects have a selector at this path.
+	// +kubebuilder:validation:MaxLength=512
+	SelectorAt string `json:"selectorAt,omitempty"`
 }
 
 // Document is a field that embeds config.

@@ -48,6 +48,12 @@ type PolicySpec struct {
 	// Documents are the fields that embed config, or an expression such as a schedule.
 	// +kubebuilder:validation:MaxItems=1000
 	Documents []Document `json:"documents,omitempty"`
+	// Pods are the fields that hold a pod's spec.
+	// +kubebuilder:validation:MaxItems=1000
+	Pods []Pod `json:"pods,omitempty"`
+	// Selectors are the fields that select other objects by their labels.
+	// +kubebuilder:validation:MaxItems=1000
+	Selectors []Selector `json:"selectors,omitempty"`
 	// Modules maps file names to Rego. One package has the rules, and all tests must pass.
 	Modules map[string]string `json:"modules,omitempty"`
 	// Gatekeeper says that the modules are those of a ConstraintTemplate, and are run as Gatekeeper would.

@@ -3,7 +3,6 @@ package builtin
 
 import (
 	"context"
-	"fmt"
 
 	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -49,16 +48,7 @@ func (k Kind) Name() string { return k.GroupVersionKind().Kind }
 
 // Policy compiles the kind's policy for an installation that converges it, or only guards it.
 func (k Kind) Policy(converged bool) (*engine.Policy, error) {
-	source, err := policies.Source(guards.KindFolder(k.Name()))
-	if err != nil {
-		return nil, err
-	}
-	source.Parameters = map[string]any{"guard_only": !converged}
-	policy, err := engine.Compile(source)
-	if err != nil {
-		return nil, fmt.Errorf("compiling the policy of %s: %w", k.Name(), err)
-	}
-	return policy, nil
+	return policies.Compile(guards.KindFolder(k.Name()), map[string]any{"guard_only": !converged})
 }
 
 // CRD returns the kind's CRD.
@@ -72,12 +62,11 @@ func (k Kind) Guard(converged bool) (*pipeline.Guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	guard := guards.NewBuiltinGuard(k.GroupVersionKind())
-	guard.Rules, guard.ReadsKeys = pipeline.Rego(policy), engine.ReadsKeys(policy)
+	guard := guards.NewBuiltinGuard(k.GroupVersionKind(), policy)
 	if converged {
-		guard.Role, guard.Renderer, guard.Schema = pipeline.RoleConverge, k.Reconciler, guards.ChartSchema(guard.Match.Kind, k.Plural, policy)
+		guard.CRD = &pipeline.CRD{Schema: guards.ChartSchema(guard.Match.Kind, k.Plural, policy), Renderer: k.Reconciler}
 	}
-	guard.Inspect, err = k.inspectQuantities()
+	guard.Hooks.Inspect, err = k.inspectQuantities()
 	return guard, err
 }
 

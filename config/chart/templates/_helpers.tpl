@@ -38,7 +38,7 @@ labels:
 {{/* The catalog's values. An upgrade with --reuse-values has none. YAML reads a bare off as false. */}}
 {{- define "upfront.catalog" -}}
 {{- $values := default dict .Values.catalog }}
-{{- $known := (.Files.Get "files/catalog.yaml" | fromYaml).rights }}
+{{- $known := (.Files.Get "files/catalog.yaml" | fromYaml).entries }}
 {{- range $name, $_ := $values.entries }}
 {{- if not (hasKey $known $name) }}
 {{- fail (printf "catalog.entries: the catalog has no entry %q; use one of %s" $name (keys $known | sortAlpha | join ", ")) }}
@@ -47,12 +47,20 @@ labels:
 {{- $mode := dig "mode" "warn" $values | default "off" }}
 {{- $entries := dict }}
 {{- $on := list }}
-{{- range $name, $_ := $known }}
-{{- $own := dig $name $mode (default dict $values.entries) | default "off" }}
-{{- if ne $own $mode }}{{ $_ := set $entries $name $own }}{{ end }}
-{{- if ne $own "off" }}{{ $on = append $on $name }}{{ end }}
+{{- $given := default dict $values.entries }}
+{{- $rules := list }}
+{{- $has := dict }}
+{{- range $name, $entry := $known }}
+{{- $inherited := dig (default "" $entry.partOf) $mode $given | default "off" }}
+{{- $own := dig $name $inherited $given | default "off" }}
+{{- if ne $own $inherited }}{{ $_ := set $entries $name $own }}{{ end }}
+{{- if ne $own "off" }}
+{{- $on = append $on $name }}
+{{- $rules = concat $rules (default list $entry.rules) | uniq }}
+{{- $has = merge $has (pick $entry "workloads" "inUse") }}
 {{- end }}
-{{- dict "mode" $mode "entries" $entries "active" $on "rehearsal" (dig "rehearsal" true $values) | toYaml }}
+{{- end }}
+{{- merge $has (dict "mode" $mode "entries" $entries "active" $on "rules" $rules "rehearsal" (dig "rehearsal" true $values)) | toYaml }}
 {{- end }}
 
 {{/* The rights for dry-running a pod, which are those of the real request. */}}

@@ -14,11 +14,11 @@ rules:
   {{- end }}
   {{- range $name := $catalog.active }}
   # {{ $name }}
-  {{- range get $file.rights $name }}
+  {{- range (get $file.entries $name).rights }}
   - {{ toJson . }}
   {{- end }}
   {{- end }}
-  {{- if has "workloads" $catalog.active }}
+  {{- if $catalog.workloads }}
   # To tell a rollback from a new template.
   - apiGroups: [apps]
     resources: [controllerrevisions]

@@ -48,7 +48,7 @@ webhooks:
     {{- end }}
 {{- end }}
 {{- end }}
-{{- if and (eq $type "Validating") (has "workloads" (include "upfront.catalog" $ | fromYaml).active) }}
-{{- include "upfront.workloadWebhooks" $ | nindent 2 }}
+{{- if eq $type "Validating" }}
+{{- with include "upfront.catalogWebhooks" $ | trim }}{{ . | nindent 2 }}{{ end }}
 {{- end }}
 {{- end }}

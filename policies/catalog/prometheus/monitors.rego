@@ -4,7 +4,6 @@
 package prometheus
 
 import data.lib.names
-import data.lib.selectors
 
 spec := input.object.spec
 
@@ -25,36 +24,12 @@ looks_elsewhere if {
 }
 
 # A Service tends to be applied a moment before its monitor.
-needs.objects.services := {"apiVersion": "v1", "kind": "Service", "live": true, "quiet": true} if count(named_ports) > 0
-
-selector := {"matchLabels": labels, "matchExpressions": expressions} if {
+needs.objects.services := {"apiVersion": "v1", "kind": "Service", "selector": spec.selector, "live": true, "quiet": true} if {
+	count(named_ports) > 0
 	is_object(spec.selector)
-	labels := object.get(spec.selector, "matchLabels", {})
-	is_object(labels)
-	every value in labels {
-		is_string(value)
-	}
-	expressions := object.get(spec.selector, "matchExpressions", [])
-	is_array(expressions)
-	every expression in expressions {
-		is_expression(expression)
-	}
 }
 
-is_expression(expression) if {
-	is_string(expression.key)
-	is_string(expression.operator)
-	every value in object.get(expression, "values", []) {
-		is_string(value)
-	}
-}
-
-selected contains service if {
-	not input.facts.objects.services.partial
-	selectors.syntax_faults({"path": [], "value": selector}) == set()
-	some service in input.facts.objects.services.items
-	selectors.matches(selector, object.get(service.metadata, "labels", {}))
-}
+selected := input.facts.objects.services.items if not input.facts.objects.services.partial
 
 # METADATA
 # title: A ServiceMonitor's port is the name of a port of a Service that it selects

@@ -3,10 +3,8 @@ kind: Policy
 metadata:
   name: workloads
   annotations:
-    upfront.dev/description: Kubernetes' own workloads, Services, Ingresses, autoscalers and ConfigMaps.
+    upfront.dev/description: The pods of Kubernetes' own workloads, and the Secrets and ConfigMaps that are in use.
     upfront.dev/read-from: Kubernetes v1.34
-    upfront.dev/reads: >-
-      Node, LimitRange, StorageClass.storage.k8s.io, IngressClass.networking.k8s.io
 spec:
   match:
     kinds:
@@ -17,9 +15,8 @@ spec:
       - {apiVersion: batch/v1, kind: Job}
       - {apiVersion: batch/v1, kind: CronJob}
       - {apiVersion: v1, kind: Pod}
-      - {apiVersion: v1, kind: Service}
-      - {apiVersion: v1, kind: ConfigMap}
-      - {apiVersion: v1, kind: PersistentVolumeClaim}
-      - {apiVersion: networking.k8s.io/v1, kind: Ingress}
-      - {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler}
-      - {apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler}
+  pods:
+    - {path: spec.template.spec, for: [Deployment, DaemonSet, ReplicaSet, Job]}
+    - {path: spec.template.spec, for: [StatefulSet], claimTemplates: spec.volumeClaimTemplates}
+    - {path: spec.jobTemplate.spec.template.spec, for: [CronJob]}
+    - {path: spec, for: [Pod]}

@@ -22,24 +22,10 @@ disk_classes contains object.union(ref, {"lenient": true}) if {
 
 needs.configmaps := startup.wanted(pods_described, "ConfigMap")
 
-deny["secret-missing"] contains finding if some finding in startup.faults("secret-missing", pod)
+# METADATA
+# title: The pod can start
+# custom:
+#   rules: lib.startup
+deny_shared[id] contains finding if some [id, finding] in startup.findings(pod)
 
-warn["configmap-missing"] contains finding if some finding in startup.faults("configmap-missing", pod)
-
-deny["secret-key"] contains finding if some finding in startup.faults("secret-key", pod)
-
-deny["configmap-key"] contains finding if some finding in startup.faults("configmap-key", pod)
-
-warn["claim-missing"] contains finding if some finding in startup.faults("claim-missing", pod)
-
-deny["probe-port"] contains finding if some finding in startup.faults("probe-port", pod)
-
-deny["root-user"] contains finding if some finding in startup.faults("root-user", pod)
-
-warn["sub-path"] contains finding if some finding in startup.faults("sub-path", pod)
-
-warn["pull-secret"] contains finding if some finding in startup.faults("pull-secret", pod)
-
-warn.unschedulable contains finding if some finding in startup.faults("unschedulable", pod)
-
-warn["storage-class"] contains finding if some finding in startup.class_faults(disk_classes | pod.objects)
+warn["storage-class"] contains finding if some finding in startup.class_faults(disk_classes)

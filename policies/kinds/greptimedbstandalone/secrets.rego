@@ -34,17 +34,13 @@ secret_refs.kafka := {
 
 needs.secrets := object.union(secrets.wanted(secret_refs), startup.wanted(pods_described, "Secret"))
 
-needs.objects := object.union_n([
-	secrets.certificates(secret_refs),
-	startup.wanted_objects(pods_described),
-	objects.wanted(disk_classes),
-])
+needs.objects := object.union(startup.wanted_objects(pods_described), objects.wanted(disk_classes))
 
 # METADATA
 # title: Every Secret that is named exists
 # description: >-
-#   The pod cannot start without it. This only warns on a dry-run, when a cert-manager
-#   Certificate is about to write the Secret, or with the annotation upfront.dev/await-secrets.
+#   The pod cannot start without it. This only warns on a dry-run, when something
+#   may yet write the Secret, or with the annotation upfront.dev/await-secrets.
 # custom:
 #   fix: 'Create the Secret first, or annotate the resource upfront.dev/await-secrets: "true".'
 deny["secret-missing"] contains finding if some finding in secrets.missing(object.remove(secret_refs, namesakes))
@@ -74,7 +70,7 @@ has_credentials if {
 
 # METADATA
 # title: Every Secret has the keys that are read from it, and none is empty
-# description: The database would start without a credential. This only warns on a dry-run.
+# description: The database would start without a credential. This only warns where the key may yet come.
 # custom:
 #   fix: Add the key that the message names.
 deny["secret-key"] contains finding if some finding in secrets.lacking_keys(secret_refs)

@@ -8,6 +8,6 @@ test_the_pod_gets_the_rules_of_workloads if {
 	request := harness.request(base, {"spec": object.union(pod, {"initContainers": pod.containers})})
 	facts := harness.answers(policy.needs, harness._faulty_pod_cluster, {}) with input as request
 	informed := object.union(request, {"facts": object.filter(facts, ["secrets", "configmaps", "objects"])})
-	found := harness.lines({"deny": policy.deny, "warn": policy.warn}) with input as informed
+	found := harness.lines({"deny": policy.deny_shared}) with input as informed
 	harness._embedded_pod_severities(found) == harness._embedded_pod_rules
 }

@@ -1,15 +1,11 @@
 package lmcacheengine
 
 import data.lib.names
-import data.lib.secrets
 import data.lib.startup
 
 api_version := "lmcache.lmcache.ai/v1alpha1"
 
-needs.objects := object.union_n([
-	name_needs, reference_needs, namespace_needs,
-	secrets.certificates(secret_refs), startup.wanted_objects(pods_described),
-])
+needs.objects := object.union_n([name_needs, reference_needs, namespace_needs, startup.wanted_objects(pods_described)])
 
 needs.kinds.monitor := {
 	"path": ["spec", "prometheus", "serviceMonitor", "enabled"],

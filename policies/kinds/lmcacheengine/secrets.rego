@@ -58,14 +58,14 @@ deny["secret-forbidden"] contains {
 
 # METADATA
 # title: Every Secret that is named exists
-# description: No pod starts without it. This only warns on a dry-run, or with the annotation upfront.dev/await-secrets.
+# description: No pod starts without it. This only warns where the Secret may yet come, or on a dry-run.
 # custom:
 #   fix: Create the Secret first, or annotate the engine upfront.dev/await-secrets.
 deny["secret-missing"] contains finding if some finding in secrets.missing(secret_refs)
 
 # METADATA
 # title: The login has a password, and the master key Secret has the key master
-# description: The server would start without its credential. This only warns on a dry-run.
+# description: The server would start without its credential. This only warns where the key may yet come.
 # custom:
 #   fix: Add the key that the message names.
 deny["secret-key"] contains finding if some finding in secrets.lacking_keys(secret_refs)

@@ -24,8 +24,7 @@ selected_bases(persistence_spec) := {pin_base(expression.key) |
 }
 
 other_specs contains other.spec if {
-	some list in ["siblings", "everywhere"]
-	some other in input.facts.objects[list].items
+	some other in input.facts.objects.everywhere.items
 	not other.metadata.deletionTimestamp
 	identity(other) != identity(input.object)
 }

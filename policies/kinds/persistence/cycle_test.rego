@@ -15,16 +15,16 @@ by_pin_of_a := matching("node.ncr.com/a", "DoesNotExist", [])
 a_follows_db := following("shop", "a", "edge.node.com/db")
 
 examples["term-cycle"] := [
-	{"spec": by_pin_of_a, "facts": among("siblings", [following("shop", "a", "zone")]), "at": []},
-	{"spec": by_pin_of_a, "facts": among("siblings", [following("shop", "b", "node.ncr.com/db")]), "at": []},
-	{"spec": matching("example.com/a", "Exists", []), "facts": among("siblings", [a_follows_db]), "at": []},
-	{"spec": by_pin_of_a, "facts": among("siblings", [object.union(a_follows_db, {"metadata": {"name": "p"}})]), "at": []},
+	{"spec": by_pin_of_a, "facts": among("everywhere", [following("shop", "a", "zone")]), "at": []},
+	{"spec": by_pin_of_a, "facts": among("everywhere", [following("shop", "b", "node.ncr.com/db")]), "at": []},
+	{"spec": matching("example.com/a", "Exists", []), "facts": among("everywhere", [a_follows_db]), "at": []},
+	{"spec": by_pin_of_a, "facts": among("everywhere", [object.union(a_follows_db, {"metadata": {"name": "p"}})]), "at": []},
 	{
 		"spec": by_pin_of_a,
-		"facts": among("siblings", [object.union(a_follows_db, {"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}})]),
+		"facts": among("everywhere", [object.union(a_follows_db, {"metadata": {"deletionTimestamp": "2026-01-01T00:00:00Z"}})]),
 		"at": [],
 	},
-	{"spec": by_pin_of_a, "facts": among("siblings", [a_follows_db]), "at": at_expression("key")},
+	{"spec": by_pin_of_a, "facts": among("everywhere", [a_follows_db]), "at": at_expression("key")},
 	{
 		"spec": by_pin_of_a,
 		"facts": among("everywhere", [following("x", "a", "node.ncr.com/p"), following("y", "p", "node.ncr.com/db")]),

@@ -46,7 +46,7 @@ test_null_is_absent if {
 	union({findings | some findings in rules}) == set() with input as harness.request(base, {"spec": spec})
 }
 
-test_needs if policy.needs.objects.siblings.kind == "Persistence" with input as harness.request(base, {})
+test_needs if policy.needs.objects.namesakes.kind == "Persistence" with input as harness.request(base, {})
 
 with_metadata(fields) := {"statefulSet": {"metadata": fields}}
 

@@ -4,7 +4,16 @@ import data.lib.names
 
 name_path := ["spec", "statefulSet", "metadata", "name"]
 
-needs.objects.siblings := {"apiVersion": "edge.ncr.com/v1alpha1", "kind": "Persistence", "path": name_path} if base != ""
+# The template's metadata is looked up as labels would be, so the others need not be gone through.
+needs.objects.namesakes := {
+	"apiVersion": "edge.ncr.com/v1alpha1",
+	"kind": "Persistence",
+	"path": name_path,
+	"selector": {"name": base},
+	"labels_at": "spec.statefulSet.metadata",
+} if {
+	base != ""
+}
 
 # METADATA
 # title: The template's name can name instances and node labels
@@ -58,7 +67,7 @@ deny["name-taken"] contains {
 	"message": sprintf("%q is already the name of the template of Persistence %q", [base, other.metadata.name]),
 	"hint": "choose another name",
 } if {
-	some other in input.facts.objects.siblings.items
+	some other in input.facts.objects.namesakes.items
 	other.spec.statefulSet.metadata.name == base
 	other.metadata.name != input.object.metadata.name
 }

@@ -2,7 +2,7 @@ package persistence_test
 
 at_name := ["spec.statefulSet.metadata.name"]
 
-sibling(name, template) := {"objects": {"siblings": {"items": [{"metadata": {"name": name}, "spec": with_metadata(template)}]}}}
+sibling(name, template) := {"objects": {"namesakes": {"items": [{"metadata": {"name": name}, "spec": with_metadata(template)}]}}}
 
 examples["name-invalid"] := [
 	{"spec": with_metadata({"name": "1-db"}), "at": []},

@@ -11,6 +11,7 @@
 package lib.examples
 
 import data.lib.paths
+import data.lib.selectors
 
 # METADATA
 # description: The input that an example makes of a base object.
@@ -101,7 +102,28 @@ _named(cluster, kind, need) := [item |
 	some item in cluster
 	item.kind == kind
 	object.get(need, "name", item.metadata.name) == item.metadata.name
+	_is_selected(item, need)
 ]
+
+_is_selected(item, need) if {
+	labels := object.get(item, split(object.get(need, "labels_at", "metadata.labels"), "."), {})
+	selectors.matches(_as_selector(need.selector), labels)
+}
+
+_is_selected(item, need) if {
+	selector := object.get(item, split(object.get(need, "selector_at", "spec.selector"), "."), null)
+	[item.kind, selector] != ["Service", {}]
+	selectors.matches(_as_selector(selector), need.selects)
+}
+
+_is_selected(_, need) if object.filter(need, ["selector", "selects"]) == {}
+
+_as_selector(written) := {"matchLabels": written} if {
+	is_object(written)
+	every value in written {
+		is_string(value)
+	}
+} else := written
 
 _keys_fact([]) := {"exists": false}
 
@@ -117,7 +139,7 @@ _keys_fact([item]) := object.union(
 # METADATA
 # description: 'The findings of a policy, each as "SEVERITY RULE PATH: MESSAGE", with "; HINT" if it has one.'
 lines(policy) := {sprintf("%s %s %s: %s", [severity, id, paths.text(finding.path), text]) |
-	some decision, usual in {"deny": "error", "warn": "warning"}
+	some decision, usual in {"deny": "error", "deny_shared": "error", "warn": "warning"}
 	some id, findings in policy[decision]
 	some finding in findings
 	severity := object.get(finding, "severity", usual)
@@ -174,3 +196,10 @@ _embedded_pod_severities(found) := {words[1]: words[0] |
 	words := split(line, " ")
 	_embedded_pod_rules[words[1]]
 }
+
+# METADATA
+# description: A Deployment of one container, with more fields in its pod.
+_deployment(pod) := {"kind": "Deployment", "metadata": {"name": "web"}, "spec": {"template": {
+	"metadata": {"labels": {"app": "web"}},
+	"spec": object.union({"containers": [{"name": "app"}]}, pod),
+}}}

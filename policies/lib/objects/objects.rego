@@ -31,4 +31,9 @@ is_absent(ref) if input.facts.objects[_id(ref)] == {"items": []}
 
 # METADATA
 # description: The finding for an absent object.
-absence(ref, hint) := {"path": ref.path, "message": sprintf("%s %q does not exist", [ref.kind, ref.name]), "hint": hint}
+absence(ref, hint) := {
+	"path": ref.path,
+	"message": sprintf("%s %q does not exist", [ref.kind, ref.name]),
+	"hint": hint,
+	"subject": object.filter(ref, ["kind", "namespace", "name"]),
+}

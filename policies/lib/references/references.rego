@@ -1,12 +1,15 @@
 # METADATA
 # description: |
-#   References to Secrets and ConfigMaps, in which an empty value counts as present.
+#   References to Secrets and ConfigMaps.
 #   Functions take a collection of {"path", "kind", "name"}, each perhaps with:
 #     namespace: if it is not the object's
+#     id:        the name of its need, if you choose one
 #     keys:      keys that must exist
 #     key_sets:  sets of keys, of which one must be whole
 #     optional:  "all" if no finding is wanted, or "object" if only the object may be absent
+#     issued:    true if a Certificate is known to write it
 #     mounted:   true if a pod mounts it
+#     filled:    true if an empty value counts as absent
 #     variable:  true if binaryData does not count
 #     lenient:   true if an absent object only warns, and an unknown one is passed over in silence
 #     warns:     true if every finding only warns
@@ -27,7 +30,9 @@ _can_be_missing(ref) if {
 	names.is_plain(ref.name)
 }
 
-_id(ref) := concat("/", ["named", object.get(ref, "namespace", ""), ref.name])
+_id(ref) := ref.id if {
+	ref.id
+} else := concat("/", ["named", object.get(ref, "namespace", ""), ref.name])
 
 _need(refs) := {
 	"path": path,
@@ -93,6 +98,8 @@ missing(refs, kind) := {_missing(ref, fact(ref)) |
 
 _missing(ref, found) := _warning(ref, "does not exist yet", "nothing starts until it does") if {
 	awaits
+} else := _warning(ref, "does not exist yet", "a Certificate is about to write it") if {
+	ref.issued
 } else := _warning(ref, "does not exist", unread_hint(found)) if {
 	found.unread_writers
 } else := _warning(ref, "does not exist yet", sprintf("%s is about to write it", [found.writers[0]])) if {
@@ -123,7 +130,7 @@ unread_hint(found) := sprintf("the %s objects, which may write it, could not be 
 
 # METADATA
 # description: Findings for the keys that existing objects of a kind lack.
-lacking_keys(refs, kind) := {_lacking(ref, problem) |
+lacking_keys(refs, kind) := {object.union(_lacking(ref, object.remove(problem, ["keys"])), {"subject": {"keys": problem.keys}}) |
 	some ref in refs
 	ref.kind == kind
 	fact(ref).exists
@@ -131,13 +138,23 @@ lacking_keys(refs, kind) := {_lacking(ref, problem) |
 	some problem in _key_problems(ref, keys(ref))
 }
 
-_key_problems(ref, present) := {_no_key(ref, key, present) | some key in ref.keys; not key in present} | {problem |
+_key_problems(ref, present) := union({
+	{object.union(_no_key(ref, key, present), {"keys": [key]}) | some key in ref.keys; not key in present},
+	{{"message": sprintf("has an empty key %q", [key]), "hint": "give it a value", "keys": [key]} |
+		ref.filled
+		some key in ref.keys
+		key in fact(ref).empty_keys
+	},
+	_key_set_problems(ref, present),
+})
+
+_key_set_problems(ref, present) := {{"message": message, "hint": "add them to it first", "keys": _named_keys(ref)} |
 	count(ref.key_sets) > 0
 	every key_set in ref.key_sets {
 		count({key | some key in key_set} - present) > 0
 	}
 	choices := [concat(" and ", [json.marshal(key) | some key in key_set]) | some key_set in ref.key_sets]
-	problem := {"message": sprintf("needs the keys %s", [concat(", or ", choices)]), "hint": "add them to it first"}
+	message := sprintf("needs the keys %s", [concat(", or ", choices)])
 }
 
 _no_key(ref, key, present) := {
@@ -161,6 +178,11 @@ _lacking(ref, problem) := _warning(ref, problem.message, unread_hint(fact(ref)))
 	input.dry_run
 } else := object.union(problem, _error(ref, problem.message, problem.hint))
 
-_error(ref, problem, hint) := {"path": ref.path, "message": sprintf("%s %q %s", [ref.kind, ref.name, problem]), "hint": hint}
+_error(ref, problem, hint) := {
+	"path": ref.path,
+	"message": sprintf("%s %q %s", [ref.kind, ref.name, problem]),
+	"hint": hint,
+	"subject": object.filter(ref, ["kind", "namespace", "name"]),
+}
 
 _warning(ref, problem, hint) := object.union(_error(ref, problem, hint), {"severity": "warning"})

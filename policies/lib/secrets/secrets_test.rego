@@ -37,6 +37,11 @@ test_a_lacking_key_only_warns_on_a_dry_run if {
 	severities(secrets.lacking_keys(refs)) == ["warning"] with input as request
 }
 
+test_a_key_that_may_yet_be_written_only_warns if {
+	secret := object.union(examples.secret([]), {"writers": [`Certificate "db"`]})
+	severities(secrets.lacking_keys(refs)) == ["warning"] with input as {"facts": {"secrets": {"login": secret}}}
+}
+
 test_impossible_names_refuse_even_on_a_dry_run if {
 	bad := {"login": {"path": ["spec"], "name": "", "keys": [""]}}
 	secrets.wanted(bad) == {}

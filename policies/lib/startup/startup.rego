@@ -54,30 +54,13 @@ _nodes_need(pods) := {"nodes": scheduling.nodes} if {
 }
 
 # METADATA
-# description: The findings of the rule with an ID for a described pod. `upfront explain workloads` lists the rules.
-faults("secret-missing", pod) := references.missing(pod.refs, "Secret")
-
-faults("configmap-missing", pod) := references.missing(pod.refs, "ConfigMap")
-
-faults("secret-key", pod) := references.lacking_keys(pod.refs, "Secret")
-
-faults("configmap-key", pod) := references.lacking_keys(pod.refs, "ConfigMap")
-
-faults("claim-missing", pod) := _claim_faults(pod)
-
-faults("storage-class", pod) := class_faults(pod.objects)
-
-faults("probe-port", pod) := {finding | some container in pod.containers; some finding in _port_faults(container)}
-
-faults("root-user", pod) := {finding | some container in pod.containers; some finding in _user_faults(container, pod)}
-
-faults("sub-path", pod) := _sub_path_faults(pod)
-
-faults("pull-secret", pod) := _pull_faults(pod)
-
-faults("unschedulable", pod) := {finding |
-	scheduling.is_scheduled(pod)
-	nodes := input.facts.objects.nodes
-	not nodes.partial
-	some finding in scheduling.faults(pod, nodes.items)
+# description: >-
+#   The findings of every rule for a described pod, each as [ID, finding]. A policy takes them all
+#   with one rule, `deny_shared[id] contains finding`, whose METADATA has `rules: lib.startup` under custom.
+findings(pod) := {[id, finding] |
+	some id in _errors
+	some finding in faults(id, pod)
+} | {[id, object.union(finding, {"severity": "warning"})] |
+	some id in _warnings
+	some finding in faults(id, pod)
 }

@@ -1,9 +1,9 @@
 # METADATA
 # title: Declarations
 # description: |
-#   The references and documents of a Policy, which docs/guides/declarations.md describes. They come in input.parameters
+#   The declarations of a Policy, which docs/guides/declarations.md describes. They come in input.parameters
 #   as they were written. Each also has its "selection", which is its path and its conditions
-#   as lists of steps, and a reference has its "targets", which are its kinds.
+#   as lists of steps, and a reference or a selector has its "targets", which are its kinds.
 package declared
 
 reference_declarations := [declaration | some declaration in input.parameters.references]
@@ -51,7 +51,8 @@ ends_of(step) := ["[*]"] if {
 } else := [step, "*"]
 
 wanted_ends contains steps[count(steps) - 1] if {
-	some declaration in array.concat(reference_declarations, document_declarations)
+	some declarations in input.parameters
+	some declaration in declarations
 	steps := declaration.selection.steps
 }
 

@@ -2,6 +2,7 @@ package declared
 
 import data.lib.objects
 import data.lib.references
+import data.lib.startup
 
 has_keys(ref) if [ref.apiVersion, ref.kind] in {["v1", "Secret"], ["v1", "ConfigMap"]}
 
@@ -18,11 +19,15 @@ object_refs contains ref if {
 	[ref.apiVersion, ref.kind, ref.name] != ["v1", "ServiceAccount", "default"]
 }
 
-needs.secrets := references.wanted(keyed_refs, "Secret")
+needs.secrets := references.wanted(keyed_refs | pod_refs, "Secret")
 
-needs.configmaps := references.wanted(keyed_refs, "ConfigMap")
+needs.configmaps := references.wanted(keyed_refs | pod_refs, "ConfigMap")
 
-needs.objects := objects.wanted(union({object_refs, document_holders, {home_of(ref) | some ref in refs}}))
+needs.objects := object.union_n([
+	objects.wanted(union({object_refs, document_holders, {home_of(ref) | some ref in refs}})),
+	startup.wanted_objects(pods),
+	selection_needs,
+])
 
 softened(ref) := object.union(ref, {"warns": true}) if {
 	reference_declarations[ref.declaration].severity == "warning"

@@ -66,7 +66,7 @@ func find(b *testing.B, path, kind string) *unstructured.Unstructured {
 func judge(b *testing.B, object *unstructured.Unstructured, guards ...*pipeline.Guard) {
 	b.Helper()
 	p, request := &pipeline.Pipeline{Facts: emptyCluster{}}, pipeline.Request{Guards: guards, Object: object}
-	stored, err := p.Stored(b.Context(), request)
+	stored, err := p.Defaulted(b.Context(), request)
 	NewWithT(b).Expect(err).NotTo(HaveOccurred())
 	request.Object, request.Mutated = stored, true
 	b.ReportAllocs()
@@ -91,7 +91,7 @@ func BenchmarkDeployment(b *testing.B) {
 	g, object := NewWithT(b), find(b, "testdata/deployment.yaml", "Deployment")
 	all, err := catalog.Load()
 	g.Expect(err).NotTo(HaveOccurred())
-	entry, err := all.Entry(catalog.Workloads)
+	entry, err := all.Entry("workloads")
 	g.Expect(err).NotTo(HaveOccurred())
 	guard, err := entry.Guard(object.GroupVersionKind())
 	g.Expect(err).NotTo(HaveOccurred())
@@ -115,8 +115,7 @@ func BenchmarkSmallRules(b *testing.B) {
 					engine.Source{Modules: map[string]string{"rules.rego": rules}, Data: map[string]any{}},
 				)
 				NewWithT(b).Expect(err).NotTo(HaveOccurred())
-				all[i] = guards.NewBuiltinGuard(review.Request.Object.GroupVersionKind())
-				all[i].Rules = pipeline.Rego(policy)
+				all[i] = guards.NewBuiltinGuard(review.Request.Object.GroupVersionKind(), policy)
 			}
 			judge(b, review.Request.Object, all...)
 		})

@@ -35,7 +35,7 @@ func TestAnEndlessQuantityIsRefusedAndCanBeReplaced(t *testing.T) {
 			findings, err := judge.Verdict(t.Context(), object, nil)
 			g.Expect(findings.Only(finding.Error), err).To(ContainElement(HaveField("String()", MatchRegexp("quantity|size"))))
 			// The reconciler decodes what was stored without admission in the same way.
-			_, _, err = judge.Guard.Renderer.Preview(object)
+			_, _, err = judge.Guard.CRD.Renderer.Preview(object)
 			g.Expect(err).To(MatchError(ContainSubstring("three digits in its exponent")))
 			g.Expect(judge.Verdict(t.Context(), build(t, example.kind, nil), object)).Error().NotTo(HaveOccurred())
 		})

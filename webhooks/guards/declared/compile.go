@@ -38,12 +38,22 @@ func Compile(spec *v1alpha1.PolicySpec) (*Declarations, finding.List) {
 		}
 		c.documents = append(c.documents, document{written, c.selection(at, written.Declaration)})
 	}
+	for i, written := range spec.Pods {
+		at := podsField.At(i)
+		claims := c.field(at.Child("claimTemplates"), written.ClaimTemplates)
+		c.pods = append(c.pods, pod{written, c.selection(at, written.Declaration), claims})
+	}
+	for i, written := range spec.Selectors {
+		c.selectors = append(c.selectors, c.selector(selectorsField.At(i), written))
+	}
 	return c.Declarations, c.faults
 }
 
 var (
 	referencesField = fieldpath.New("spec", "references")
 	documentsField  = fieldpath.New("spec", "documents")
+	podsField       = fieldpath.New("spec", "pods")
+	selectorsField  = fieldpath.New("spec", "selectors")
 )
 
 type compiler struct {
@@ -57,10 +67,7 @@ func (c *compiler) fault(at fieldpath.Path, message, hint string) {
 }
 
 func (c *compiler) reference(at fieldpath.Path, written v1alpha1.Reference) reference {
-	r := reference{Reference: written, Selection: c.selection(at, written.Declaration), Targets: []target{c.target(at, written.ReferencedKind)}}
-	for i, other := range written.OtherKinds {
-		r.Targets = append(r.Targets, c.target(at.Child("otherKinds").At(i), other))
-	}
+	r := reference{written, c.selection(at, written.Declaration), c.targets(at, written.ReferencedKind, written.OtherKinds)}
 	c.syntax(at, r.Syntax)
 	c.keys(at, r)
 	if r.Namespace != "" && len(validation.IsDNS1123Label(r.Namespace)) > 0 {
@@ -78,6 +85,36 @@ func (c *compiler) reference(at fieldpath.Path, written v1alpha1.Reference) refe
 		c.fault(at.Child("suffixes"), "are only for what is written", "add written: true, or remove them")
 	}
 	return r
+}
+
+func (c *compiler) selector(at fieldpath.Path, written v1alpha1.Selector) selector {
+	s := selector{written, c.selection(at, written.Declaration), c.targets(at, written.ReferencedKind, written.OtherKinds)}
+	c.field(at.Child("labelsAt"), written.LabelsAt)
+	c.field(at.Child("selectorAt"), written.SelectorAt)
+	if written.LabelsAt != "" && written.SelectorAt != "" {
+		c.fault(at.Child("labelsAt"), "cannot be set beside selectorAt", "keep one")
+	}
+	if slices.ContainsFunc(s.Targets, func(t target) bool { return t.kind() == contract.SecretKind }) {
+		c.fault(at.Child("kind"), "Secrets are never listed", "remove the selector")
+	}
+	return s
+}
+
+// field returns the steps of a path that names one field, or none if it is not given.
+func (c *compiler) field(at fieldpath.Path, text string) fieldpath.Pattern {
+	steps, err := fieldpath.ParsePattern(text)
+	if text != "" && (err != nil || slices.ContainsFunc(steps, fieldpath.IsWildcard)) {
+		c.fault(at, fmt.Sprintf("%q is not the path of one field", text), "write it like spec.template.metadata.labels")
+	}
+	return steps
+}
+
+func (c *compiler) targets(at fieldpath.Path, first v1alpha1.ReferencedKind, others []v1alpha1.ReferencedKind) []target {
+	targets := []target{c.target(at, first)}
+	for i, other := range others {
+		targets = append(targets, c.target(at.Child("otherKinds").At(i), other))
+	}
+	return targets
 }
 
 func (c *compiler) keys(at fieldpath.Path, r reference) {

@@ -1,4 +1,4 @@
-// Package declared compiles the references and documents of a Policy into the parameters
+// Package declared compiles the declarations of a Policy into the parameters
 // of policies/upfront/declared, which interprets them, and into the writers that they declare.
 package declared
 
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
@@ -22,11 +24,21 @@ import (
 // Folder is that of policies/ which has the interpreter.
 const Folder = "upfront/declared"
 
+// Folders returns Folder if spec declares anything.
+func Folders(spec *v1alpha1.PolicySpec) []string {
+	if len(spec.References)+len(spec.Documents)+len(spec.Pods)+len(spec.Selectors) == 0 {
+		return nil
+	}
+	return []string{Folder}
+}
+
 // Declarations are those of one Policy, compiled.
 type Declarations struct {
 	kinds      []schema.GroupVersionKind
 	references []reference
 	documents  []document
+	pods       []pod
+	selectors  []selector
 }
 
 // These are the declarations as they were written, with what Rego should not have to work out for each request.
@@ -42,6 +54,18 @@ type (
 		v1alpha1.Document
 
 		Selection fieldpath.Selection `json:"selection"`
+	}
+	pod struct {
+		v1alpha1.Pod
+
+		Selection  fieldpath.Selection `json:"selection"`
+		ClaimSteps []string            `json:"claim_steps,omitempty"`
+	}
+	selector struct {
+		v1alpha1.Selector
+
+		Selection fieldpath.Selection `json:"selection"`
+		Targets   []target            `json:"targets"`
 	}
 	target struct {
 		APIVersion string `json:"apiVersion"`
@@ -63,31 +87,48 @@ func appliesTo(d v1alpha1.Declaration, kind schema.GroupVersionKind) bool {
 	return len(d.For) == 0 || slices.Contains(d.For, kind.Kind)
 }
 
-var interpreter = sync.OnceValues(func() (*engine.Policy, error) {
-	source, err := policies.Source(Folder)
-	if err != nil {
-		return nil, err
+var interpreter = sync.OnceValues(func() (*engine.Policy, error) { return policies.Compile(Folder, nil) })
+
+// parameters are the declarations that can find a fault in one kind, as the interpreter takes them.
+type parameters struct {
+	References []reference `json:"references,omitempty"`
+	Documents  []document  `json:"documents,omitempty"`
+	Pods       []pod       `json:"pods,omitempty"`
+	Selectors  []selector  `json:"selectors,omitempty"`
+}
+
+func (d *Declarations) parameters(kind schema.GroupVersionKind) parameters {
+	return parameters{
+		keep(d.references, func(r reference) bool { return !r.Written && appliesTo(r.Declaration, kind) }),
+		keep(d.documents, func(doc document) bool { return appliesTo(doc.Declaration, kind) }),
+		keep(d.pods, func(p pod) bool { return appliesTo(p.Declaration, kind) }),
+		keep(d.selectors, func(s selector) bool { return appliesTo(s.Declaration, kind) }),
 	}
-	return engine.Compile(source)
-})
+}
+
+func keep[T any](all []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
+}
 
 // Judges reports whether a declaration can find a fault in a kind.
 func (d *Declarations) Judges(kind schema.GroupVersionKind) bool {
-	return len(d.read(kind))+len(d.embedded(kind)) > 0
+	p := d.parameters(kind)
+	return len(p.References)+len(p.Documents)+len(p.Pods)+len(p.Selectors) > 0
 }
 
-// ReadsKeys reports whether a kind has a reference to a Secret or a ConfigMap.
-func (d *Declarations) ReadsKeys(kind schema.GroupVersionKind) bool {
-	return slices.ContainsFunc(d.read(kind), func(r reference) bool { return slices.ContainsFunc(r.Targets, target.hasKeys) })
+// HasPods reports whether a kind has a declared pod.
+func (d *Declarations) HasPods(kind schema.GroupVersionKind) bool {
+	return len(d.parameters(kind).Pods) > 0
 }
 
-func (d *Declarations) read(kind schema.GroupVersionKind) []reference {
-	return slices.DeleteFunc(slices.Clone(d.references), func(r reference) bool { return r.Written || !appliesTo(r.Declaration, kind) })
+// interpreted are Rules that read less than the interpreter's text shows.
+type interpreted struct {
+	pipeline.Rules
+
+	readsKeys bool
 }
 
-func (d *Declarations) embedded(kind schema.GroupVersionKind) []document {
-	return slices.DeleteFunc(slices.Clone(d.documents), func(doc document) bool { return !appliesTo(doc.Declaration, kind) })
-}
+func (r interpreted) Reads() pipeline.Reads { return pipeline.Reads{Keys: r.readsKeys} }
 
 // Rules returns what judges a kind by its declarations, or nil if it has none.
 func (d *Declarations) Rules(kind schema.GroupVersionKind) (rules pipeline.Rules, err error) {
@@ -98,16 +139,18 @@ func (d *Declarations) Rules(kind schema.GroupVersionKind) (rules pipeline.Rules
 	if err != nil {
 		return nil, err
 	}
-	text, err := json.Marshal(map[string]any{"references": d.read(kind), "documents": d.embedded(kind)})
+	declared := d.parameters(kind)
+	text, err := json.Marshal(declared)
 	if err != nil {
 		return nil, err
 	}
-	var parameters map[string]any
-	if err := json.Unmarshal(text, &parameters); err != nil {
+	var values map[string]any
+	if err := json.Unmarshal(text, &values); err != nil {
 		return nil, err
 	}
-	bound, err := engine.Bind(program, parameters)
-	return pipeline.Rego(bound), err
+	bound, err := engine.Bind(program, values)
+	namesKeys := func(r reference) bool { return slices.ContainsFunc(r.Targets, target.hasKeys) }
+	return interpreted{pipeline.Rego(bound), len(declared.Pods) > 0 || slices.ContainsFunc(declared.References, namesKeys)}, err
 }
 
 // Writers returns the references that are marked as written, for each kind in the first of its versions.
@@ -142,5 +185,25 @@ func (d *Declarations) Reads() (reads []contract.ObjectsNeed) {
 			}
 		}
 	}
+	for _, s := range d.selectors {
+		for _, t := range s.Targets {
+			reads = append(reads, contract.ObjectNeed(t.kind(), "", ""))
+		}
+	}
+	if len(d.pods) > 0 {
+		reads = append(reads, podReads()...)
+	}
 	return reads
+}
+
+// podReads returns what lib.startup reads.
+func podReads() []contract.ObjectsNeed {
+	nodes := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Node"), "", "")
+	nodes.Fields = []fieldpath.Pattern{{"metadata", "labels"}, {"spec", "taints"}, {"status", "allocatable"}}
+	return []contract.ObjectsNeed{
+		nodes,
+		contract.ObjectNeed(contract.ConfigMapKind, "", "*"),
+		contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), "", "*"),
+		contract.ObjectNeed(storagev1.SchemeGroupVersion.WithKind("StorageClass"), "", "*"),
+	}
 }

@@ -63,6 +63,12 @@ func (d *Declarations) UnknownPaths(schemas Schemas) (findings finding.List) {
 	for i, doc := range d.documents {
 		check(documentsField.At(i), doc.Declaration)
 	}
+	for i, p := range d.pods {
+		check(podsField.At(i), p.Declaration)
+	}
+	for i, s := range d.selectors {
+		check(selectorsField.At(i), s.Declaration)
+	}
 	return findings
 }
 

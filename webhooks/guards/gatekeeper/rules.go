@@ -38,9 +38,9 @@ func Rule(spec *v1alpha1.Gatekeeper) finding.Rule {
 	}
 }
 
-// UserRules returns the IDs of the rules that read the requester.
-func UserRules(template *engine.Template) []string {
-	if template.ReadsUser {
+// RequesterRules returns the IDs of the rules that read the requester.
+func RequesterRules(template *engine.Template) []string {
+	if template.ReadsRequester {
 		return []string{finding.RuleViolation}
 	}
 	return nil
@@ -70,15 +70,23 @@ type rules struct {
 	unsynced []string
 }
 
-func (r *rules) isSynced(content map[string]any) bool {
-	object := unstructured.Unstructured{Object: content}
-	if object.GetKind() == "Namespace" && object.GetAPIVersion() == "v1" {
-		return !glob.Any(r.unsynced, object.GetName())
+func (r *rules) synced(list *contract.Objects) *contract.Objects {
+	var positions []int
+	for i, item := range list.Items {
+		object := unstructured.Unstructured{Object: item}
+		namespace := object.GetNamespace()
+		if object.GetKind() == "Namespace" && object.GetAPIVersion() == "v1" {
+			namespace = object.GetName()
+		}
+		if namespace == "" || !glob.Any(r.unsynced, namespace) {
+			positions = append(positions, i)
+		}
 	}
-	return object.GetNamespace() == "" || !glob.Any(r.unsynced, object.GetNamespace())
+	return list.Subset(positions)
 }
 
 func (r *rules) Rule(id string) (finding.Rule, bool) { return r.rule, id == r.rule.ID }
+func (*rules) Reads() pipeline.Reads                 { return pipeline.Reads{} }
 func (*rules) HasDefaults() bool                     { return false }
 
 func (*rules) Defaults(context.Context, engine.Review) ([]engine.FieldDefault, error) {
@@ -126,7 +134,7 @@ func (e *evaluation) SetFacts(gathered *contract.Facts) error {
 			continue
 		}
 		if len(e.unsynced) > 0 {
-			list = engine.NarrowInventory(list, e.isSynced)
+			list = e.synced(list)
 		}
 		e.lists = append(e.lists, list)
 	}

@@ -43,8 +43,8 @@ func object(kind, namespace, name string) map[string]any {
 
 func TestOnlyATemplateThatNamesTheRequesterHasARuleOnThem(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(UserRules(compile(t, "msg := input.review.userInfo.username"))).To(ConsistOf(finding.RuleViolation))
-	g.Expect(UserRules(compile(t, "msg := input.review.object.kind"))).To(BeEmpty())
+	g.Expect(RequesterRules(compile(t, "msg := input.review.userInfo.username"))).To(ConsistOf(finding.RuleViolation))
+	g.Expect(RequesterRules(compile(t, "msg := input.review.object.kind"))).To(BeEmpty())
 }
 
 func TestAViolationIsAnErrorWithoutAField(t *testing.T) {

@@ -50,6 +50,15 @@ func Show(out io.Writer, entry *catalog.Entry) error {
 	if err != nil {
 		return err
 	}
+	var reads []string
+	for _, read := range entry.Reads {
+		reads = append(reads, read.GroupVersionKind().GroupKind().String())
+	}
+	if len(reads) > 0 {
+		const annotations = "  annotations:\n"
+		listed := fmt.Sprintf("%s    %s: %s\n", annotations, catalog.ReadsAnnotation, strings.Join(reads, ", "))
+		text = bytes.Replace(text, []byte(annotations), []byte(listed), 1)
+	}
 	source, err := entry.Source()
 	if err != nil {
 		return err

@@ -72,7 +72,7 @@ func Run(ctx context.Context, cluster *offline.Connection, options Options) *off
 		Options: options, cluster: cluster, result: result, guardOnly: map[schema.GroupVersionKind]guards.Builtin{},
 		exclusions: map[string]sets.Set[string]{inExempt: {}, inOff: {}}, needRequester: sets.New[string](),
 		// Whatever is read is read with the user's rights, so no access check is needed.
-		source: facts.Memoize(facts.ForStored(readable, true)),
+		source: facts.Memoize(facts.WithoutRequester(readable, true)),
 	}
 	for _, kind := range builtin.Kinds {
 		r.guardOnly[kind.GroupVersionKind()] = kind.Builtin(false)
@@ -125,7 +125,7 @@ func (r *run) findScope(ctx context.Context, set *guards.Set) {
 // isLeftOut is true for all but the folders' guards, if there are folders.
 func (r *run) isLeftOut(guard *pipeline.Guard) bool {
 	return len(r.Policies.Folders) > 0 && !slices.ContainsFunc(r.Policies.Folders, func(f *policyfolder.Folder) bool {
-		return guard.Origin == pipeline.UserPolicy && f.Policy.GetName() == guard.Name
+		return guard.Mode.Webhook.ServesPolicies() && f.Policy.GetName() == guard.Name
 	})
 }
 
@@ -201,7 +201,7 @@ func (r *run) record(object *stored.Object, o outcome) {
 		return
 	}
 	for _, guard := range o.selected {
-		if len(guard.UserRules) > 0 {
+		if len(guard.Rules.Reads().Requester) > 0 {
 			r.needRequester.Insert(guard.Name)
 		}
 	}
@@ -210,7 +210,7 @@ func (r *run) record(object *stored.Object, o outcome) {
 		Place: place, Incomplete: o.incomplete,
 	}
 	for _, f := range o.findings.Sorted() {
-		if f.Hint == facts.UnknownHint {
+		if f.Unknown == finding.NotInInputs {
 			// What could not be read is told once, for the whole run.
 			verdict.Incomplete = true
 		} else {
@@ -234,13 +234,13 @@ func (r *run) judge(ctx context.Context, object *stored.Object) outcome {
 		o.passedOver = cmp.Or(exclusion, whyUnmatched(object, complete))
 	}
 	for _, guard := range selected {
-		if guard.Origin == pipeline.BuiltIn && stamp.Of(object.Unstructured) == "" {
+		if guard.Mode.Webhook == pipeline.WebhookValidate && stamp.Of(object.Unstructured) == "" {
 			guard, err = r.guardOnly[guard.Match.Kind].Guard()
 			if err != nil {
 				return outcome{err: err}
 			}
 		}
-		findings, err := object.Judge(ctx, guard.Strict(), r.source)
+		findings, err := object.Judge(ctx, guard.ForAudit(), r.source)
 		if err != nil {
 			return outcome{err: err}
 		}

@@ -41,14 +41,14 @@ func whyUnmatched(object *stored.Object, labelsKnown bool) string {
 
 // exclusion returns inExempt or inOff if a namespace keeps some of guards away, and otherwise "".
 func (r *run) exclusion(ctx context.Context, namespace string, applying []*pipeline.Guard) (string, error) {
-	mayBeExempt := func(g *pipeline.Guard) bool { return g.Origin != pipeline.BuiltIn }
+	mayBeExempt := func(g *pipeline.Guard) bool { return g.Mode.Webhook != pipeline.WebhookValidate }
 	if namespace == "" || !slices.ContainsFunc(applying, mayBeExempt) {
 		return "", nil
 	}
 	if slices.Contains(r.Policies.Settings.Exempt(), namespace) {
 		return inExempt, nil
 	}
-	if !slices.ContainsFunc(applying, func(g *pipeline.Guard) bool { return g.Origin == pipeline.Catalog }) {
+	if !slices.ContainsFunc(applying, func(g *pipeline.Guard) bool { return g.Mode.Webhook.ServesCatalog() }) {
 		return "", nil
 	}
 	need := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", namespace)

@@ -41,7 +41,7 @@ func writeJSON(out io.Writer, result *offline.Result, _ Options) error {
 		for _, f := range v.Findings {
 			report.Findings = append(report.Findings, jsonFinding{
 				Place: f.At, Kind: v.Kind, Namespace: v.Namespace, Name: v.Name, Rule: f.Rule, Severity: f.Severity,
-				Field: f.Path.String(), Key: f.Key.String(), KeyLine: f.Line, Message: f.Message, Hint: f.Hint,
+				Field: f.Path.String(), Key: f.Key.String(), KeyLine: f.Line, Message: f.Problem(), Hint: f.Hint,
 			})
 		}
 	}

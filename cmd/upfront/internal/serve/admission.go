@@ -2,6 +2,7 @@ package serve
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -16,6 +17,7 @@ import (
 	"upfront.dev/upfront/cmd/upfront/internal/serve/keysecret"
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/informers"
+	"upfront.dev/upfront/policies/engine"
 	"upfront.dev/upfront/webhooks/audit"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
@@ -85,17 +87,14 @@ func addAdmission(
 			return nil, err
 		}
 	}
-	if settings.Catalog.IsOn(catalog.Workloads) {
+	admission.InUse, err = settings.InUseGuard(func(policy *engine.Policy) (_ pipeline.Rules, err error) {
 		policies.InUse, err = inuse.New(mgr, inuse.Options{
 			Live: reads.live, Facts: reads.cache, Informers: reads.informers, Key: key,
 		})
-		if err != nil {
-			return nil, err
-		}
-		admission.InUse, err = settings.InUseGuard(policies.InUse.Rules)
-		if err != nil {
-			return nil, err
-		}
+		return policies.InUse.Rules(policy), err
+	})
+	if err != nil {
+		return nil, err
 	}
 	return admission, policies.Setup(mgr)
 }
@@ -133,5 +132,9 @@ func newReaders(ctx context.Context, mgr *discovery.Manager) (*readers, error) {
 		return nil, err
 	}
 	versions, err := facts.NewVersions(ctx, mgr.GetCache(), mgr.Kinds, pool)
-	return &readers{live, facts.NewCache(live, versions), pool}, err
+	all, catalogErr := catalog.Load()
+	if err := errors.Join(err, catalogErr); err != nil {
+		return nil, err
+	}
+	return &readers{live, facts.NewCache(live, versions, all.Projections()), pool}, nil
 }

@@ -395,6 +395,72 @@ spec:
                   must fit it, and get its defaults.
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
+              pods:
+                description: Pods are the fields that hold a pod's spec.
+                items:
+                  description: Pod is a field that holds a pod's spec. Every rule
+                    on pods applies to it.
+                  properties:
+                    claimTemplates:
+                      description: ClaimTemplates is the path of a list of claim templates,
+                        each of which replaces the volume of its name.
+                      maxLength: 512
+                      type: string
+                    for:
+                      description: For lists the names of the matched kinds that it
+                        applies to; all if empty.
+                      items:
+                        type: string
+                      type: array
+                    path:
+                      description: Path has fields joined by dots, [*] for a list's
+                        items, * for a map's values and ** for any depth.
+                      maxLength: 512
+                      type: string
+                    severity:
+                      description: Severity replaces that of its findings.
+                      enum:
+                      - error
+                      - warning
+                      type: string
+                    when:
+                      description: When has conditions that must all hold.
+                      items:
+                        description: Condition has one test of one field. Where its
+                          path begins as the declaration's does, wildcards stand for
+                          the same items.
+                        properties:
+                          exists:
+                            description: Exists tests whether the field is set to
+                              anything but null or "".
+                            type: boolean
+                          in:
+                            description: In lists its possible values, with booleans
+                              and numbers as strings.
+                            items:
+                              type: string
+                            type: array
+                          matches:
+                            description: Matches is a regular expression.
+                            type: string
+                          notIn:
+                            description: NotIn lists the values that it must not have.
+                              It may be unset.
+                            items:
+                              type: string
+                            type: array
+                          path:
+                            maxLength: 512
+                            type: string
+                        required:
+                        - path
+                        type: object
+                      type: array
+                  required:
+                  - path
+                  type: object
+                maxItems: 1000
+                type: array
               references:
                 description: References are the fields that name other objects.
                 items:
@@ -550,6 +616,100 @@ spec:
                         or ConfigMap. It then counts as about to be written, for every
                         rule.
                       type: boolean
+                  required:
+                  - kind
+                  - path
+                  type: object
+                maxItems: 1000
+                type: array
+              selectors:
+                description: Selectors are the fields that select other objects by
+                  their labels.
+                items:
+                  description: |-
+                    Selector is a field that holds a label selector, or a map of labels to select by.
+                    Some object of the kinds, in the namespace, must match.
+                  properties:
+                    apiVersion:
+                      description: APIVersion is v1 by default.
+                      type: string
+                    for:
+                      description: For lists the names of the matched kinds that it
+                        applies to; all if empty.
+                      items:
+                        type: string
+                      type: array
+                    kind:
+                      type: string
+                    labelsAt:
+                      description: LabelsAt is where those objects have their labels;
+                        by default metadata.labels.
+                      maxLength: 512
+                      type: string
+                    otherKinds:
+                      description: OtherKinds may match instead.
+                      items:
+                        description: ReferencedKind is a kind that a reference may
+                          name. Its objects count in whichever version is served.
+                        properties:
+                          apiVersion:
+                            description: APIVersion is v1 by default.
+                            type: string
+                          kind:
+                            type: string
+                        required:
+                        - kind
+                        type: object
+                      type: array
+                    path:
+                      description: Path has fields joined by dots, [*] for a list's
+                        items, * for a map's values and ** for any depth.
+                      maxLength: 512
+                      type: string
+                    selectorAt:
+                      description: 'SelectorAt turns it round: the field holds labels,
+                        and those objects have a selector at this path.'
+                      maxLength: 512
+                      type: string
+                    severity:
+                      description: Severity replaces that of its findings.
+                      enum:
+                      - error
+                      - warning
+                      type: string
+                    when:
+                      description: When has conditions that must all hold.
+                      items:
+                        description: Condition has one test of one field. Where its
+                          path begins as the declaration's does, wildcards stand for
+                          the same items.
+                        properties:
+                          exists:
+                            description: Exists tests whether the field is set to
+                              anything but null or "".
+                            type: boolean
+                          in:
+                            description: In lists its possible values, with booleans
+                              and numbers as strings.
+                            items:
+                              type: string
+                            type: array
+                          matches:
+                            description: Matches is a regular expression.
+                            type: string
+                          notIn:
+                            description: NotIn lists the values that it must not have.
+                              It may be unset.
+                            items:
+                              type: string
+                            type: array
+                          path:
+                            maxLength: 512
+                            type: string
+                        required:
+                        - path
+                        type: object
+                      type: array
                   required:
                   - kind
                   - path

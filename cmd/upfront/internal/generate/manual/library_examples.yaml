@@ -228,6 +228,10 @@ startup.wanted_objects: |
   spec := {"volumes": [{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}]}
   pod := startup.describe({"path": ["spec"], "value": spec, "containers": []})
   object.keys(startup.wanted_objects([pod]))
+startup.findings: |
+  container := {"path": ["spec", "sidecar"], "value": {"securityContext": {"runAsUser": 0, "runAsNonRoot": true}}}
+  pod := startup.describe({"path": ["spec"], "value": {}, "containers": [container]})
+  {id | some [id, _] in startup.findings(pod)}
 startup.faults: |
   container := {"path": ["spec", "sidecar"], "value": {"readinessProbe": {"httpGet": {"port": "web"}}}}
   pod := startup.describe({"path": ["spec"], "value": {}, "containers": [container]})

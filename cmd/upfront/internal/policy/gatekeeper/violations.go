@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -33,8 +32,7 @@ func (in inventory) violations(ctx context.Context, p *v1alpha1.Policy, request 
 		request.Guards = []*pipeline.Guard{guard}
 	}
 	findings, err := (&pipeline.Pipeline{Facts: in}).Judge(ctx, request)
-	lacksNamespace := func(f finding.Finding) bool { return strings.Contains(f.Message, "the labels of Namespace") }
-	if slices.ContainsFunc(findings, lacksNamespace) {
+	if slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Subject.Kind == "Namespace" }) {
 		return nil, errors.New("the Constraint has a namespaceSelector, and the object's Namespace is not in the inventory")
 	}
 	return messages, err
@@ -64,7 +62,7 @@ func (r recording) Findings(ctx context.Context) (finding.List, error) {
 // requestOf takes a plain object as an audit would, and an AdmissionReview as the webhook would.
 func requestOf(object *manifest.Object) (request pipeline.Request, _ error) {
 	if object.GroupVersionKind().Group != admissionv1.GroupName {
-		return pipeline.Request{Object: object.Unstructured, Stored: true, Mutated: true}, nil
+		return pipeline.Request{Object: object.Unstructured, Audited: true, Mutated: true}, nil
 	}
 	review, err := decode[admissionv1.AdmissionReview](object)
 	if err != nil || review.Request == nil {

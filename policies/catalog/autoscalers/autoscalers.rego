@@ -1,0 +1,84 @@
+# METADATA
+# title: autoscalers
+# description: HorizontalPodAutoscalers that cannot scale.
+package autoscalers
+
+import data.lib.objects
+import data.lib.releases
+import data.lib.scheduling
+
+spec := input.object.spec
+
+# upfront may not read whatever else can be scaled.
+scale_target := object.union(object.filter(spec.scaleTargetRef, ["apiVersion", "kind", "name"]), target_path) if {
+	spec.scaleTargetRef.apiVersion == "apps/v1"
+	spec.scaleTargetRef.kind in {"Deployment", "StatefulSet", "ReplicaSet"}
+}
+
+target_path := {"path": ["spec", "scaleTargetRef"]}
+
+needs.objects[id] := need if some id, need in objects.wanted([scale_target])
+
+# METADATA
+# title: An autoscaler's target exists
+# description: Nothing is scaled otherwise.
+# entrypoint: true
+# custom:
+#   fix: Correct the target's kind or name.
+warn["autoscaler-target"] contains objects.absence(scale_target, "correct its kind or its name") if {
+	objects.is_absent(scale_target)
+	not target_comes_later
+}
+
+# Helm and Argo CD apply autoscalers before StatefulSets.
+target_comes_later if {
+	scale_target.kind == "StatefulSet"
+	count(releases.tools) > 0
+}
+
+# Without metrics, an autoscaler goes by the utilization of the CPU.
+default metrics := {["spec"]: {"type": "Resource", "resource": {"name": "cpu", "target": {"type": "Utilization"}}}}
+
+metrics := {["spec", "metrics", i]: metric | some i, metric in spec.metrics} if count(spec.metrics) > 0
+
+# Each is [the metric's path, a container, the resource that it does not request].
+unrequested contains [path, container.name, source.name] if {
+	target := objects.found(scale_target).spec.template.spec
+	some path, metric in metrics
+	source := metric[{"Resource": "resource", "ContainerResource": "containerResource"}[metric.type]]
+	source.target.type == "Utilization"
+	not scheduling.request(target, source.name)
+	some field in ["containers", "initContainers"]
+	some container in target[field]
+	keeps_running(field, container)
+	object.get(source, "container", container.name) == container.name
+	not scheduling.request(container, source.name)
+}
+
+keeps_running("containers", _)
+
+keeps_running("initContainers", container) if container.restartPolicy == "Always"
+
+needs.objects.limit_ranges := {"apiVersion": "v1", "kind": "LimitRange", "quiet": true} if count(unrequested) > 0
+
+defaulted_resources contains name if {
+	some limit_range in input.facts.objects.limit_ranges.items
+	some limit in limit_range.spec.limits
+	limit.type == "Container"
+	some field in ["default", "defaultRequest", "max", "min"]
+	some name, _ in limit[field]
+}
+
+# METADATA
+# title: Every container requests the resource on whose utilization it is scaled
+# description: Utilization is a share of the request, so the autoscaler cannot work it out otherwise.
+# custom:
+#   fix: Add the request, or scale on an average value.
+warn["autoscaler-request"] contains {
+	"path": path,
+	"message": sprintf("container %q of %s %q requests no %v", [container, scale_target.kind, scale_target.name, resource]),
+	"hint": "add that request, or scale on an average value",
+} if {
+	some [path, container, resource] in unrequested
+	not resource in defaulted_resources
+}

@@ -1,0 +1,2 @@
+reads:
+  - {apiVersion: postgresql.cnpg.io/v1, kind: Cluster}

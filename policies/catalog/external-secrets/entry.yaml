@@ -1,0 +1,2 @@
+reads:
+  - {apiVersion: v1, kind: ConfigMap}

@@ -1,0 +1,3 @@
+reads:
+  - {apiVersion: v1, kind: Service}
+  - {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway}

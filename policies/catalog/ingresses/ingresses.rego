@@ -1,0 +1,93 @@
+# METADATA
+# title: ingresses
+# description: Ingresses that route to nothing, or serve the wrong certificate.
+package ingresses
+
+import data.lib.objects
+import data.lib.references
+
+spec := input.object.spec
+
+needs.secrets := references.wanted(tls_refs, "Secret")
+
+needs.objects := objects.wanted(named_objects)
+
+backends contains {"path": ["spec", "defaultBackend", "service"], "value": spec.defaultBackend.service}
+
+backends contains {"path": ["spec", "rules", i, "http", "paths", j, "backend", "service"], "value": path.backend.service} if {
+	some i, rule in spec.rules
+	some j, path in rule.http.paths
+}
+
+# With this port name, AWS's controller takes the name for that of an action.
+service_of(backend) := {"path": backend.path, "apiVersion": "v1", "kind": "Service", "name": backend.value.name} if {
+	not backend.value.port.name == "use-annotation"
+}
+
+named_objects contains service_of(backend) if some backend in backends
+
+named_objects contains ingress_class
+
+# METADATA
+# title: An Ingress's backend is a port of a Service that exists
+# description: Requests for that path fail otherwise.
+# entrypoint: true
+# custom:
+#   fix: Correct the Service's name or its port.
+warn["ingress-backend"] contains objects.absence(service_of(backend), "correct the name, or create the Service") if {
+	some backend in backends
+	objects.is_absent(service_of(backend))
+}
+
+warn["ingress-backend"] contains {
+	"path": array.concat(backend.path, ["port"]),
+	"message": sprintf("Service %q has no port %s", [backend.value.name, json.marshal(wanted)]),
+	"hint": "give the name or the number of one of its ports, not a targetPort",
+} if {
+	some backend in backends
+	service := objects.found(service_of(backend))
+	object.get(service.spec, "type", "") != "ExternalName"
+	some field, wanted in backend.value.port
+	not wanted in {"", 0}
+	not wanted in {port[{"name": "name", "number": "port"}[field]] | some port in service.spec.ports}
+}
+
+tls_refs contains {"path": ["spec", "tls", i, "secretName"], "kind": "Secret", "name": name, "keys": ["tls.crt", "tls.key"]} if {
+	not asks_for_certificate
+	some i, tls in spec.tls
+	name := tls.secretName
+	is_string(name)
+}
+
+asks_for_certificate if {
+	some annotation in ["cert-manager.io/issuer", "cert-manager.io/cluster-issuer", "kubernetes.io/tls-acme"]
+	input.object.metadata.annotations[annotation] != "false"
+}
+
+# METADATA
+# title: An Ingress's TLS Secret exists, with tls.crt and tls.key
+# description: The controller serves its default certificate otherwise. A Secret that cert-manager is asked for is not judged.
+# custom:
+#   fix: Create the Secret with `kubectl create secret tls`.
+warn["ingress-tls"] contains object.union(object.remove(finding, ["severity", "did_you_mean"]), {"hint": hint}) if {
+	unwritten := [ref | some ref in tls_refs; not has_writer(ref)]
+	some finding in (references.missing(unwritten, "Secret") | references.lacking_keys(unwritten, "Secret"))
+	hint := "until that changes, the controller serves its default certificate"
+}
+
+has_writer(ref) if references.fact(ref).writers
+
+ingress_class := {
+	"path": ["spec", "ingressClassName"],
+	"apiVersion": "networking.k8s.io/v1", "kind": "IngressClass",
+	"name": spec.ingressClassName,
+}
+
+# METADATA
+# title: An Ingress's class exists
+# description: No controller takes up an Ingress whose class is absent.
+# custom:
+#   fix: Correct the name, or install the controller.
+warn["ingress-class"] contains objects.absence(ingress_class, "correct the name, or install its controller") if {
+	objects.is_absent(ingress_class)
+}

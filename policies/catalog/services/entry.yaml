@@ -1,0 +1,13 @@
+partOf: workloads
+reads:
+  - {apiVersion: v1, kind: Service, fields: [spec.selector, spec.type, spec.ports]}
+  - &serving
+    apiVersion: apps/v1
+    kind: Deployment
+    fields:
+      - spec.template.metadata.labels
+      - spec.template.spec.containers[*].ports
+      - spec.template.spec.initContainers[*].ports
+      - spec.template.spec.initContainers[*].restartPolicy
+  - {<<: *serving, kind: StatefulSet}
+  - {<<: *serving, kind: DaemonSet}

@@ -1,0 +1,43 @@
+package declared
+
+import data.lib.paths
+import data.lib.startup
+
+pods := [startup.describe(object.union(place, {
+	"containers": array.concat(paths.children(place, "containers"), paths.children(place, "initContainers")),
+	"claims": claim_templates(declaration),
+	"declaration": object.filter(declaration, ["severity"]),
+})) |
+	some declaration in input.parameters.pods
+	not is_finished
+	some place in places(declaration.selection)
+	is_object(place.value)
+]
+
+claim_templates(declaration) := [{"path": array.concat(declaration.claim_steps, [i]), "value": claim} |
+	some i, claim in object.get(input.object, declaration.claim_steps, [])
+]
+
+# What has run to its end needs nothing any more.
+is_finished if [input.object.kind, input.object.status.phase] in {["Pod", "Succeeded"], ["Pod", "Failed"]}
+
+is_finished if {
+	input.object.kind == "Job"
+	some condition in input.object.status.conditions
+	condition.status == "True"
+	condition.type in {"Complete", "Failed"}
+}
+
+pod_refs contains ref if {
+	some pod in pods
+	some ref in pod.refs
+}
+
+# METADATA
+# title: A declared pod can start
+# custom:
+#   rules: lib.startup
+deny_shared[id] contains with_severity(finding, pod.declaration) if {
+	some pod in pods
+	some [id, finding] in startup.findings(pod)
+}

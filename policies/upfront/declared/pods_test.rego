@@ -1,0 +1,131 @@
+package declared_test
+
+import data.declared as policy
+import data.lib.examples as harness
+
+pod_parameters := {"pods": [
+	declared(["spec", "template", "spec"], {"claim_steps": ["spec", "volumeClaimTemplates"]}),
+	declared(["spec", "jobTemplate", "spec", "template", "spec"], {}),
+	declared(["spec"], {"when": [{"steps": ["kind"], "in": ["Pod"]}]}),
+]}
+
+# An example has "object" and "finds", and perhaps "cluster", "parsed" and more "input".
+found(example) := lines if {
+	given := {"object": example.object, "facts": {}, "parameters": pod_parameters}
+	request := object.union(given, object.get(example, "input", {}))
+	second := object.union(request, {"facts": answered(example)}) with input as request
+	third := object.union(request, {"facts": answered(example)}) with input as second
+	lines := harness.lines({"deny": policy.deny, "deny_shared": policy.deny_shared}) with input as third
+}
+
+answered(example) := harness.answers(policy.needs, object.get(example, "cluster", []), object.get(example, "parsed", {}))
+
+met(example) if harness.start_with(found(example), example.finds)
+
+named(kind, name, fields) := object.union({"kind": kind, "metadata": {"name": name}}, fields)
+
+deployment(pod) := harness._deployment(pod)
+
+app(fields) := {"containers": [object.union({"name": "app"}, fields)]}
+
+marked(target, metadata) := object.union(target, {"metadata": metadata})
+
+probing(probe, port) := app({"ports": [{"name": "http"}], probe: {"httpGet": {"port": port}}})
+
+hooking(hook, port) := app({"ports": [{"name": "http"}], "lifecycle": {hook: {"httpGet": {"port": port}}}})
+
+test_containers[name] if {
+	root := {"securityContext": {"runAsUser": 0, "runAsNonRoot": true}}
+	some name, example in {
+		"own port": {"object": deployment(probing("readinessProbe", "http")), "finds": []},
+		"readiness": {"object": deployment(probing("readinessProbe", "web")), "finds": ["error probe-port"]},
+		"liveness": {"object": deployment(probing("livenessProbe", "web")), "finds": ["warning probe-port"]},
+		"postStart": {"object": deployment(hooking("postStart", "web")), "finds": ["error probe-port"]},
+		"preStop": {"object": deployment(hooking("preStop", "web")), "finds": ["warning probe-port"]},
+		"a sidecar's": {
+			"object": named("Pod", "p", {"spec": {"initContainers": probing("startupProbe", "web").containers}}),
+			"finds": ["error probe-port spec.initContainers[0].startupProbe.httpGet.port"],
+		},
+		"a CronJob's": {
+			"object": named("CronJob", "c", {"spec": {"jobTemplate": {"spec": {"template": {"spec": app(root)}}}}}),
+			"finds": ["error root-user spec.jobTemplate.spec.template.spec.containers[0].securityContext.runAsUser"],
+		},
+		"the pod's user": {"object": deployment(root), "finds": ["error root-user spec.template.spec.securityContext.runAsUser"]},
+		"overridden": {"object": deployment(object.union(root, app({"securityContext": {"runAsNonRoot": false}}))), "finds": []},
+		"finished Pod": {"object": named("Pod", "p", {"spec": app(root), "status": {"phase": "Failed"}}), "finds": []},
+		"finished Job": {
+			"object": object.union(deployment(app(root)), {
+				"kind": "Job",
+				"status": {"conditions": [{"type": "Complete", "status": "True"}]},
+			}),
+			"finds": [],
+		},
+	}
+	met(example)
+}
+
+claiming(name) := deployment({"volumes": [{"name": "v", "persistentVolumeClaim": {"claimName": name}}]})
+
+stateful(target, claim) := object.union(target, {"kind": "StatefulSet", "spec": {"volumeClaimTemplates": [claim]}})
+
+test_storage_and_names[name] if {
+	fast := {"storageClassName": "fast"}
+	some name, example in {
+		"claim": {"object": claiming("a"), "cluster": [named("PersistentVolumeClaim", "a", {})], "finds": []},
+		"no claim": {"object": claiming("a"), "finds": ["error claim-missing spec.template.spec.volumes[0]"]},
+		"dry-run": {"object": claiming("a"), "input": {"dry_run": true}, "finds": ["warning claim-missing"]},
+		"Flux": {
+			"object": marked(claiming("a"), {"labels": {"kustomize.toolkit.fluxcd.io/name": "a"}}),
+			"finds": ["warning claim-missing"],
+		},
+		"replaced by a template": {"object": stateful(claiming("a"), {"metadata": {"name": "v"}}), "finds": []},
+		"made by a template": {"object": stateful(claiming("data-web-0"), {"metadata": {"name": "data"}}), "finds": []},
+		"template's class": {
+			"object": stateful(deployment({}), {"spec": fast}),
+			"finds": ["warning storage-class spec.volumeClaimTemplates[0].spec.storageClassName"],
+		},
+		"ephemeral class": {
+			"object": deployment({"volumes": [{"name": "v", "ephemeral": {"volumeClaimTemplate": {"spec": fast}}}]}),
+			"finds": ["warning storage-class spec.template.spec.volumes[0].ephemeral"],
+		},
+	}
+	met(example)
+}
+
+node(taints) := [named("Node", "n", {
+	"metadata": {"labels": {"zone": "a", "cores": "08"}},
+	"spec": {"taints": taints},
+	"status": {"allocatable": {"cpu": "2", "memory": "1Gi"}},
+})]
+
+requiring(term) := {"affinity": {"nodeAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": selector}}} if {
+	selector := {"nodeSelectorTerms": [term]}
+}
+
+expression(key, operator, values) := requiring({"matchExpressions": [{"key": key, "operator": operator, "values": values}]})
+
+requesting(cpu) := {"name": "app", "resources": {"limits": {"cpu": cpu}}}
+
+test_scheduling[name] if {
+	gpu := [{"key": "gpu", "value": "a", "effect": "NoSchedule"}]
+	some name, [pod, taints, field] in {
+		"selector": [{"nodeSelector": {"zone": "a"}}, [], ""],
+		"no such label": [{"nodeSelector": {"zone": "b"}}, [], "nodeSelector"],
+		"other scheduler": [{"nodeSelector": {"zone": "b"}, "schedulerName": "mine"}, [], ""],
+		"In": [expression("zone", "In", ["a"]), [], ""],
+		"NotIn": [expression("zone", "NotIn", ["a"]), [], "affinity"],
+		"Exists": [expression("zone", "Exists", []), [], ""],
+		"DoesNotExist": [expression("rack", "DoesNotExist", []), [], ""],
+		"Gt": [expression("cores", "Gt", ["7"]), [], ""],
+		"Lt": [expression("cores", "Lt", ["7"]), [], "affinity"],
+		"field": [requiring({"matchFields": [{"key": "metadata.name", "operator": "In", "values": ["n"]}]}), [], ""],
+		"tainted": [{}, gpu, "tolerations"],
+		"tolerated": [{"tolerations": [{"key": "gpu", "value": "a"}]}, gpu, ""],
+		"all tolerated": [{"tolerations": [{"operator": "Exists"}]}, gpu, ""],
+		"passing taints": [{}, [{"key": "node.kubernetes.io/not-ready"}, {"key": "a", "effect": "PreferNoSchedule"}], ""],
+		"fits": [{"containers": [requesting("1"), requesting("1")], "initContainers": [requesting("2")]}, [], ""],
+		"too large": [{"containers": [{"name": "a"}, requesting("1"), requesting("1100m")]}, [], "containers[1].resources"],
+	}
+	finds := [concat("", ["warning unschedulable spec.template.spec.", field]) | field != ""]
+	met({"object": deployment(pod), "cluster": node(taints), "finds": finds})
+}

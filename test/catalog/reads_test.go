@@ -1,0 +1,115 @@
+package catalog_test
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"sync"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/test/catalog"
+	"upfront.dev/upfront/webhooks/facts"
+	entries "upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/offline"
+	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/workloads"
+)
+
+// reads holds the fields by which each kind is listed.
+type reads map[schema.GroupKind]sets.Set[string]
+
+func (r reads) add(need contract.ObjectsNeed) {
+	kind := need.GroupVersionKind().GroupKind()
+	r[kind] = r[kind].Union(sets.New[string]())
+	for _, field := range need.Fields {
+		r[kind].Insert(field.String())
+	}
+}
+
+type recorder struct {
+	facts.Source
+
+	mu    *sync.Mutex
+	reads reads
+}
+
+func (r recorder) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
+	r.mu.Lock()
+	r.reads.add(need)
+	r.mu.Unlock()
+	return r.Source.Objects(ctx, need)
+}
+
+// exampleReads returns what rules read while they judge an entry's examples.
+func exampleReads(t *testing.T, entry *entries.Entry, rules func(schema.GroupVersionKind) pipeline.Rules) reads {
+	t.Helper()
+	found := reads{}
+	for _, example := range catalog.Load(t) {
+		if example.Entry != entry.Name {
+			continue
+		}
+		text := example.Prerequisites + "\n---\n" + example.Subject
+		objects := manifest.Read([]string{manifest.Stdin}, strings.NewReader(text)).Objects
+		subject := objects[len(objects)-1].DeepCopy()
+		subject.SetNamespace(cmp.Or(subject.GetNamespace(), metav1.NamespaceDefault))
+		p := pipeline.Pipeline{Facts: recorder{offline.Source(t.Context(), objects), new(sync.Mutex), found}}
+		guard := &pipeline.Guard{Rules: rules(subject.GroupVersionKind())}
+		request := pipeline.Request{Guards: []*pipeline.Guard{guard}, Object: subject}
+		NewWithT(t).Expect(p.Gather(t.Context(), request)).To(Succeed(), example.Name)
+	}
+	return found
+}
+
+func declaredReads(needs []contract.ObjectsNeed) reads {
+	declared := reads{}
+	for _, need := range needs {
+		declared.add(need)
+	}
+	return declared
+}
+
+// The chart's rights and the watches rest on what is declared.
+func TestExamplesReadExactlyWhatTheirEntryDeclares(t *testing.T) {
+	for _, entry := range loaded(t).Entries {
+		t.Run(entry.Name, func(t *testing.T) {
+			g := NewWithT(t)
+			rego, err := entry.Rego()
+			g.Expect(err).NotTo(HaveOccurred())
+			rules := pipeline.Fixed()
+			if rego != nil {
+				rules = pipeline.Rego(rego)
+			}
+			found := exampleReads(t, entry, func(schema.GroupVersionKind) pipeline.Rules { return rules })
+			g.Expect(found).To(Equal(declaredReads(entry.Reads)), "the reads in %s/entry.yaml", entry.Folder())
+		})
+	}
+}
+
+func TestADeclaredPodImpliesExactlyWhatItsRulesRead(t *testing.T) {
+	g := NewWithT(t)
+	entry, err := loaded(t).Entry("workloads")
+	g.Expect(err).NotTo(HaveOccurred())
+	found := exampleReads(t, entry, func(kind schema.GroupVersionKind) pipeline.Rules {
+		rules, err := entry.Declared.Rules(kind)
+		g.Expect(err).NotTo(HaveOccurred())
+		return rules
+	})
+	g.Expect(found).To(Equal(declaredReads(entry.Declared.Reads())))
+}
+
+func TestThePodsOfWorkloadsAreDeclaredWhereTheyAreRehearsed(t *testing.T) {
+	g := NewWithT(t)
+	entry, err := loaded(t).Entry("workloads")
+	g.Expect(err).NotTo(HaveOccurred())
+	for _, kind := range workloads.Kinds {
+		declaration := And(HaveField("For", ContainElement(kind.Kind)), HaveField("Path", kind.Template.String()+".spec"))
+		g.Expect(entry.Policy.Spec.Pods).To(ContainElement(declaration))
+	}
+}

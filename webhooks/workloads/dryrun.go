@@ -1,0 +1,126 @@
+package workloads
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/rehearsal"
+)
+
+// Rehearse dry-runs the pod of a workload of the kind. It fails open, as the catalog does.
+func (k Kind) Rehearse(ctx context.Context, j *pipeline.Judgment) error {
+	r := j.Review
+	found, before, err := rehearsal.RunWorkload(ctx, r.Client, rehearsal.Workload{
+		Object: j.Object, OldObject: r.OldObject, Template: k.Template,
+		Ignores: func(rejection error) bool { return sparesRealPods(r, rejection) },
+	})
+	found.WaiveAlsoIn(before, pipeline.OldFault)
+	if err == nil {
+		err = k.waiveRollback(ctx, j, found)
+	}
+	if err != nil {
+		found = finding.List{j.Guard.NotChecked(err)}
+	}
+	j.Guard.Mode.Apply(found)
+	j.AddRehearsed(found)
+	return nil
+}
+
+// sparesRealPods reports whether a rejection is of Policies that will not hold up the workload's pods.
+// A Constraint will, unless the workload has an exception. Any other Policy on Pods judges the workload itself.
+func sparesRealPods(r *pipeline.Review, rejection error) bool {
+	causes := policyRefusal(rejection)
+	return len(causes) > 0 && !slices.ContainsFunc(causes, func(cause metav1.StatusCause) bool {
+		rule := string(cause.Type)
+		return path.Base(rule) == finding.RuleViolation && r.Exception(rule, r.Object) == ""
+	})
+}
+
+// policyRefusal returns the faults in an error if the users' policies have refused. The type of each is its rule.
+func policyRefusal(err error) []metav1.StatusCause {
+	failure, answered := errors.AsType[*apierrors.StatusError](err)
+	// The API server names the webhook only in its own words.
+	if !answered || failure.ErrStatus.Details == nil || !strings.Contains(err.Error(), `.policies.upfront.dev" denied`) {
+		return nil
+	}
+	return failure.ErrStatus.Details.Causes
+}
+
+// dryRunPod returns the review's one dry-run of the workload's pod.
+// It warns if that has failed for no fault of the pod.
+func dryRunPod(ctx context.Context, j *pipeline.Judgment) (*unstructured.Unstructured, error) {
+	pod, err := pipeline.Once(j.Review, "dry-run", func() (*unstructured.Unstructured, error) {
+		pod := rehearsal.PodOf(j.Review.Object)
+		return pod, j.Review.Client.Create(ctx, pod, client.DryRunAll)
+	})
+	if err != nil && !rehearsal.IsRejection(err) && !apierrors.IsAlreadyExists(err) {
+		j.Findings = append(j.Findings, finding.Skipped(nil, "what admission would change in its pods", err))
+	}
+	return pod, err
+}
+
+// dropMended drops the errors that the real pod would not have, since a LimitRange or a mutating webhook mends it.
+func dropMended(ctx context.Context, j *pipeline.Judgment) (err error) {
+	if j.Review.Client == nil {
+		return nil
+	}
+	pod, answer := dryRunPod(ctx, j)
+	causes := policyRefusal(answer)
+	var holds func(finding.Finding) bool
+	switch {
+	case answer == nil:
+		var mutated finding.List
+		mutated, err = j.Baseline(ctx, pod, j.Facts.WithAllAccess())
+		holds = func(f finding.Finding) bool { return slices.ContainsFunc(mutated, sameRuleAndField(f)) }
+	case len(causes) > 0 && j.Guard.Mode.Enforces():
+		holds = func(f finding.Finding) bool {
+			return slices.ContainsFunc(causes, func(c metav1.StatusCause) bool { return string(c.Type) == f.Rule })
+		}
+	default:
+		// It is judged as it was written.
+		return nil
+	}
+	j.Findings = slices.DeleteFunc(j.Findings, func(f finding.Finding) bool {
+		return f.Severity == finding.Error && !holds(f)
+	})
+	return err
+}
+
+// warnOfMutatedPod warns where the real pod would be refused for what admission adds to it, such as a sidecar.
+func warnOfMutatedPod(ctx context.Context, j *pipeline.Judgment) {
+	r := j.Review
+	if r.Client == nil || !j.Guard.Mode.Enforces() || len(j.Findings) > 0 || len(j.Guard.Rules.Reads().Requester) > 0 {
+		return
+	}
+	_, answer := dryRunPod(ctx, j)
+	for _, cause := range policyRefusal(answer) {
+		rule := string(cause.Type)
+		_, own := j.Guard.Rules.Rule(rule)
+		// Unlike the trial pod, the real ones have their workload's exceptions.
+		if own && (!j.Guard.Waivable(rule) || r.Exception(rule, r.Object) == "") {
+			j.Findings = append(j.Findings, finding.Finding{
+				Rule: rule, Severity: finding.Warning,
+				Message: fmt.Sprintf("its pods would be refused as admission leaves them: %s: %s", cause.Field, cause.Message),
+			})
+		}
+	}
+}
+
+// sameRuleAndField ignores values, which admission may have completed, and where in a workload the pod's template lies.
+func sameRuleAndField(f finding.Finding) func(finding.Finding) bool {
+	field := func(f finding.Finding) string { return strings.TrimPrefix(f.Anchor, `"spec""jobTemplate"`) }
+	return func(other finding.Finding) bool {
+		return other.Severity == finding.Error && other.Rule == f.Rule && field(other) == field(f)
+	}
+}
