@@ -51,7 +51,8 @@ $(CLUSTER_TESTS) soak: export UPFRONT_EVALUATOR := both
 INSTALL_TESTS := ./test/e2e/deployment ./test/e2e/faults
 UPGRADE_TESTS := ./test/e2e/upgrade
 RELEASE_TESTS := ./test/e2e/dist ./test/portable
-# End-to-end tests often wait, so more of them run at once than there are processors. `make lint` vets.
+# End-to-end tests often wait, so more of them run at once than there are processors.
+# With yet more, admission misses its deadlines on two cores. `make lint` vets.
 GO_TEST := go test -count=1 -timeout 30m -vet=off -p 3 -parallel 4
 
 test-go: tools build

@@ -3,6 +3,7 @@ package main
 import (
 	"archive/tar"
 	"bytes"
+	"errors"
 	"io"
 	"os"
 
@@ -38,13 +39,9 @@ func layerWith(binary string) (v1.Layer, error) {
 	}
 	var archive bytes.Buffer
 	files := tar.NewWriter(&archive)
-	if err := files.WriteHeader(&tar.Header{Name: "upfront", Mode: 0o555, Size: int64(len(content))}); err != nil {
-		return nil, err
-	}
-	if _, err := files.Write(content); err != nil {
-		return nil, err
-	}
-	if err := files.Close(); err != nil {
+	headerErr := files.WriteHeader(&tar.Header{Name: "upfront", Mode: 0o555, Size: int64(len(content))})
+	_, writeErr := files.Write(content)
+	if err := errors.Join(headerErr, writeErr, files.Close()); err != nil {
 		return nil, err
 	}
 	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(archive.Bytes())), nil }

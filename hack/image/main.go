@@ -47,7 +47,7 @@ func write(binary, arch, version, output string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("Writing %s: upfront:%s for linux/%s, %.0f MiB compressed\n", output, version, arch,
-		float64(manifest.Layers[0].Size)/(1<<20))
+	mebibytes := float64(manifest.Layers[0].Size) / (1 << 20)
+	fmt.Printf("Writing %s: upfront:%s for linux/%s, %.0f MiB compressed\n", output, version, arch, mebibytes)
 	return tarball.WriteToFile(output, tag, image)
 }

@@ -28,10 +28,11 @@ func (c *Cluster) startTool(name string, args ...string) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The tests tune the control plane to need less processor time. Benchmarks leave it as users run it.
-	env := []string{
-		"GOGC=" + os.Getenv("UPFRONT_CONTROL_PLANE_GOGC"),
-		"GOMAXPROCS=" + os.Getenv("UPFRONT_CONTROL_PLANE_GOMAXPROCS"),
+	// The tests trade the control plane's memory for time. Benchmarks leave it as users run it.
+	env := []string{"GOGC=" + os.Getenv("UPFRONT_CONTROL_PLANE_GOGC")}
+	if name != "kube-apiserver" {
+		// One thread wastes less on waking others. The API server needs more to answer in time on a busy machine.
+		env = append(env, "GOMAXPROCS="+os.Getenv("UPFRONT_CONTROL_PLANE_GOMAXPROCS"))
 	}
 	return c.startProcess(name, path, env, append(args, c.overrides[name]...)...)
 }

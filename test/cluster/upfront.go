@@ -46,11 +46,10 @@ func (c *Cluster) InstallFrom(ctx context.Context, tree string, helmArgs ...stri
 // Sync applies a tree's chart as Argo CD does: rendered without a cluster, and against any other writer.
 func (c *Cluster) Sync(ctx context.Context, tree string, helmArgs ...string) error {
 	manifests, err := c.helmOnChart(ctx, tree, append([]string{"template"}, helmArgs...))
-	if err != nil {
-		return err
+	if err == nil {
+		const asArgoCD = "--field-manager=argocd-controller"
+		_, err = c.Kubectl(ctx, manifests, "apply", "--server-side", "--force-conflicts", asArgoCD, "-f", "-")
 	}
-	const asArgoCD = "--field-manager=argocd-controller"
-	_, err = c.Kubectl(ctx, manifests, "apply", "--server-side", "--force-conflicts", asArgoCD, "-f", "-")
 	return err
 }
 

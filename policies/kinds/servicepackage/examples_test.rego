@@ -55,7 +55,7 @@ test_a_mistyped_value_is_a_shape_fault if {
 		path != []
 		wrong := object.get({"string": 7, "number": "7", "array": {"a": 7}, "object": [7]}, type_name(value), "")
 	}
-	count(mistyped) > 0
+	count(mistyped) > 0 # regal ignore:non-loop-expression
 	none_fails({path | some path, payload in mistyped; not has_shape_fault(payload)})
 }
 
