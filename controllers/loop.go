@@ -3,10 +3,13 @@ package controllers
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/events"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -14,8 +17,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
+	"upfront.dev/upfront/internal/child"
 	"upfront.dev/upfront/internal/keyring"
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/internal/stamp"
 	"upfront.dev/upfront/internal/untyped"
 )
 
@@ -166,4 +171,94 @@ func (l *loop[T]) unlessSuperseded(ctx context.Context, seen client.Object, err 
 		return errSuperseded
 	}
 	return err
+}
+
+// resubmitInterval is how often a refused resource is tried again, for facts that are not watched.
+const resubmitInterval = time.Minute
+
+// admit returns nil for a resource that admission has stamped. Any other it
+// resubmits, so that admission judges it as new.
+func (l *loop[T]) admit(ctx context.Context, cluster *Cluster, stored *unstructured.Unstructured) error {
+	if stamp.Valid(l.key, stored) {
+		return nil
+	}
+	// Any Secret of the namespace may be the one that it was refused for.
+	cluster.track(secretKind, client.ObjectKey{Namespace: stored.GetNamespace()})
+
+	resubmit := func(options ...client.PatchOption) error {
+		submitted := stored.DeepCopy()
+		submitted.SetAnnotations(child.Merge(stored.GetAnnotations(), map[string]string{
+			stamp.ResubmitAnnotation: stored.GetResourceVersion(),
+		}))
+		err := l.client.Patch(ctx, submitted, MergeFromVersion(stored), options...)
+		if err == nil && !stamp.Valid(l.key, submitted) {
+			return errors.New("upfront's webhooks were not both called; check their configurations")
+		}
+		return err
+	}
+	// Without the webhooks, a real write would only bring another pass and another write.
+	err := resubmit(client.DryRunAll)
+	if err == nil {
+		err = resubmit()
+	}
+	if err == nil || apierrors.IsNotFound(err) {
+		return errSuperseded
+	}
+	if findings := findingsOf(err); findings != "" {
+		return Stalled.Errorf(ReasonNotAdmitted, "admission refuses the stored spec: %s", findings)
+	}
+	err = l.unlessSuperseded(ctx, stored, err)
+	return Failed.Errorf(ReasonResubmitFailed, "submitting the stored spec to admission: %w", err)
+}
+
+func findingsOf(err error) string {
+	refusal, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok || refusal.ErrStatus.Details == nil || (!apierrors.IsForbidden(err) && !apierrors.IsInvalid(err)) {
+		return ""
+	}
+	var lines []string
+	for _, cause := range refusal.ErrStatus.Details.Causes {
+		lines = append(lines, fmt.Sprintf("%s: %s", cause.Field, cause.Message))
+	}
+	return strings.Join(lines, " ")
+}
+
+// addFinalizer ends the pass unless the finalizer is there. The pass that follows from the write does the work.
+func (l *loop[T]) addFinalizer(ctx context.Context, stored *unstructured.Unstructured) error {
+	if l.kind.Finalizer == "" || controllerutil.ContainsFinalizer(stored, l.kind.Finalizer) {
+		return nil
+	}
+	err := l.editFinalizers(ctx, stored, controllerutil.AddFinalizer, l.kind.Finalizer)
+	return Failed.Errorf(ReasonAddFinalizerFailed, "adding the finalizer: %w", err)
+}
+
+// finalize first reports the deletion, and in the pass that follows cleans up and lets go.
+func (l *loop[T]) finalize(
+	ctx context.Context, cluster *Cluster, stored *unstructured.Unstructured, resource T,
+) (Outcome, error) {
+	outcome := Outcome{State: Applied, Deleting: true}
+	if reportsDeletion(resource) {
+		// The garbage collector is yet to release the children, which are all to stay.
+		if !controllerutil.ContainsFinalizer(stored, metav1.FinalizerOrphanDependents) {
+			outcome.record(l.kind.Finalize(ctx, cluster, resource))
+		}
+		if outcome.State == Applied {
+			return outcome, l.editFinalizers(ctx, stored, controllerutil.RemoveFinalizer, l.kind.Finalizer)
+		}
+	}
+	err := l.report(ctx, cluster, resource, &outcome)
+	return outcome, err
+}
+
+// editFinalizers returns errSuperseded unless it fails.
+func (l *loop[T]) editFinalizers(
+	ctx context.Context, stored *unstructured.Unstructured, edit func(client.Object, string) bool, finalizer string,
+) error {
+	edited := stored.DeepCopy()
+	edit(edited, finalizer)
+	err := l.client.Patch(ctx, edited, MergeFromVersion(stored))
+	if err == nil || apierrors.IsNotFound(err) {
+		return errSuperseded
+	}
+	return l.unlessSuperseded(ctx, stored, err)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync"
 
 	"gomodules.xyz/jsonpatch/v2"
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/internal/conditions"
+	"upfront.dev/upfront/internal/metrics"
 	"upfront.dev/upfront/internal/untyped"
 )
 
@@ -139,4 +141,26 @@ func defaultEvents[T Resource](before, after T, outcome Outcome) []Event {
 	}
 	ready := meta.FindStatusCondition(after.GetConditions(), conditions.Ready)
 	return []Event{{Warning: outcome.NeedsAttention(), Reason: ready.Reason, Message: ready.Message}}
+}
+
+// conditionGauge counts a kind's resources by condition, so that the metric needs no label per resource.
+type conditionGauge struct {
+	kind string
+
+	mu    sync.Mutex
+	holds map[client.ObjectKey]string
+}
+
+// set records the condition that holds for a resource, or "" once it is gone.
+func (g *conditionGauge) set(resource client.ObjectKey, condition string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if was, counted := g.holds[resource]; counted {
+		metrics.Resources.WithLabelValues(g.kind, was).Dec()
+		delete(g.holds, resource)
+	}
+	if condition != "" {
+		metrics.Resources.WithLabelValues(g.kind, condition).Inc()
+		g.holds[resource] = condition
+	}
 }

@@ -2,12 +2,18 @@ package lmcacheengine
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/labels"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"upfront.dev/upfront/api/lmcache/v1alpha1"
 	"upfront.dev/upfront/controllers"
@@ -89,4 +95,31 @@ func setCondition(e *engine, name string, holds bool, reasonIfTrue, reasonIfFals
 		why.Reason = reasonIfTrue
 	}
 	conditions.Set(&e.Status.Conditions, name, holds, why)
+}
+
+const podIndex = "lmcacheengine"
+
+// enginesOf names the engine whose selector labels pod has, if any.
+func enginesOf(pod client.Object) []string {
+	name := pod.GetLabels()[instanceLabel]
+	if name == "" || !labels.ValidatedSetSelector(selector(name)).Matches(labels.Set(pod.GetLabels())) {
+		return nil
+	}
+	return []string{name}
+}
+
+func watchPods(informers cache.Cache) []source.Source {
+	wake := func(_ context.Context, pod client.Object) (requests []reconcile.Request) {
+		for _, name := range enginesOf(pod) {
+			requests = append(requests, controllers.Request(pod.GetNamespace(), name))
+		}
+		return requests
+	}
+	return controllers.WatchPods(informers, podIndex, enginesOf, wake)
+}
+
+// listPods returns the cache's own objects, which must not be changed.
+func listPods(ctx context.Context, cluster *controllers.Cluster, e *engine) ([]client.Object, error) {
+	return controllers.ListObjects(ctx, cluster, &corev1.PodList{},
+		client.InNamespace(e.Namespace), client.MatchingFields{podIndex: e.Name}, client.UnsafeDisableDeepCopy)
 }

@@ -11,11 +11,18 @@ import (
 	"sync"
 	"time"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	clientdiscovery "k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	"k8s.io/utils/clock"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+
+	"upfront.dev/upfront/internal/untyped"
 )
 
 const (
@@ -204,4 +211,41 @@ func Path(version schema.GroupVersion) string {
 // Addressable is false for names that no object can have, and that client-go would not send.
 func Addressable(names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool { return len(rest.IsValidPathSegmentName(name)) > 0 })
+}
+
+// Manager is a manager with the one Cache that its controllers and webhooks share.
+type Manager struct {
+	manager.Manager
+
+	Kinds *Cache
+}
+
+// Attach gives mgr a Cache that follows the cluster's CRDs.
+func Attach(ctx context.Context, mgr manager.Manager) (*Manager, error) {
+	client, err := clientdiscovery.NewDiscoveryClientForConfigAndClient(mgr.GetConfig(), mgr.GetHTTPClient())
+	if err != nil {
+		return nil, err
+	}
+	kinds := New(client.RESTClient())
+	return &Manager{mgr, kinds}, kinds.followCRDs(ctx, mgr.GetCache())
+}
+
+// followCRDs makes a CRD's change outdate the answers for its group.
+func (c *Cache) followCRDs(ctx context.Context, informers cache.Informers) error {
+	crd := untyped.Metadata(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
+	informer, err := informers.GetInformer(ctx, crd)
+	if err != nil {
+		return err
+	}
+	changed := func(item any) {
+		if name, err := toolscache.DeletionHandlingObjectToName(item); err == nil {
+			// A CRD's name is its plural and its group.
+			_, group, _ := strings.Cut(name.Name, ".")
+			c.invalidate(group)
+		}
+	}
+	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerFuncs{
+		AddFunc: changed, UpdateFunc: func(_, item any) { changed(item) }, DeleteFunc: changed,
+	})
+	return err
 }

@@ -4,19 +4,28 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
 	"maps"
+	"reflect"
+	"regexp"
 	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/kube-openapi/pkg/validation/spec"
+	"k8s.io/kube-openapi/pkg/validation/strfmt"
+	"k8s.io/kube-openapi/pkg/validation/validate"
+	kjson "sigs.k8s.io/json"
 
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
@@ -107,4 +116,120 @@ func faults(errs field.ErrorList, content any, show func(any) string) []Fault {
 		found = append(found, fault)
 	}
 	return found
+}
+
+// maxFaults is where validation stops, since Kubernetes' validator compares each fault with all the others.
+const maxFaults = 500
+
+// bounded is Kubernetes' validator for one object. It passes over what is left once it has more than maxFaults.
+type bounded struct {
+	schema *spec.Schema
+	faults int
+}
+
+func (b *bounded) Validate(value any, _ ...validation.ValidationOption) *validate.Result {
+	if isValid(b.schema, value) {
+		return &validate.Result{}
+	}
+	return (&place{whole: b, schema: b.schema}).Validate(value)
+}
+
+func (b *bounded) descend(options *validate.SchemaValidatorOptions) {
+	options.NewValidatorForField = inner[string](b)
+	options.NewValidatorForIndex = inner[int](b)
+}
+
+type validator = validate.ValueValidator
+
+// inner makes the validators of an object's fields, or of a list's items.
+func inner[Step any](b *bounded) func(Step, *spec.Schema, any, string, strfmt.Registry, ...validate.Option) validator {
+	return func(_ Step, schema *spec.Schema, _ any, path string, _ strfmt.Registry, _ ...validate.Option) validator {
+		return &place{b, schema, path}
+	}
+}
+
+// place validates the value at one path.
+type place struct {
+	whole  *bounded
+	schema *spec.Schema
+	path   string
+}
+
+func (p *place) SetPath(path string)          { p.path = path }
+func (*place) Applies(any, reflect.Kind) bool { return true }
+
+func (p *place) Validate(value any) *validate.Result {
+	before := p.whole.faults
+	if before > maxFaults || plainlyValid(p.schema, value) {
+		return nil
+	}
+	own := validate.NewSchemaValidator(p.schema, p.whole.schema, p.path, strfmt.Default, p.whole.descend)
+	result := own.Validate(value)
+	// The result includes the faults that were counted further down.
+	p.whole.faults = before + len(result.Errors)
+	return result
+}
+
+// ForDocument reads the schema of an embedded document, which is written in JSON as in a CRD.
+func ForDocument(text []byte) (*Schema, error) {
+	var props apiextensionsv1.JSONSchemaProps
+	unknown, err := kjson.UnmarshalStrict(text, &props, kjson.DisallowUnknownFields)
+	if err != nil || len(unknown) > 0 {
+		return nil, errors.Join(append(unknown, err)...)
+	}
+	s, err := fromProps(&props)
+	if err != nil {
+		return nil, err
+	}
+	// Unlike a resource, a document need not be an object.
+	wrapper := &structuralschema.Structural{
+		Generic:    structuralschema.Generic{Type: "object"},
+		Properties: map[string]structuralschema.Structural{"root": *s.structural},
+	}
+	if errs := structuralschema.ValidateStructural(field.NewPath("schema"), wrapper); len(errs) > 0 {
+		return nil, errors.New(wrapperPrefix.ReplaceAllString(errs[0].Error(), ""))
+	}
+	return s, nil
+}
+
+var wrapperPrefix = regexp.MustCompile(`^schema\.properties\[root\]\.?`)
+
+func fromProps(written *apiextensionsv1.JSONSchemaProps) (*Schema, error) {
+	var props apiextensions.JSONSchemaProps
+	err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(written, &props, nil)
+	if err != nil {
+		return nil, err
+	}
+	structural, err := structuralschema.NewStructural(&props)
+	if err != nil {
+		return nil, err
+	}
+	_, openAPI, err := validation.NewSchemaValidator(&props)
+	return &Schema{structural: structural, openAPI: openAPI}, err
+}
+
+// Default fills in the schema's defaults.
+func (s *Schema) Default(value any) { defaulting.Default(value, s.structural) }
+
+// Prune removes the keys that the schema lacks, and returns their paths. It also removes forbidden nulls.
+func (s *Schema) Prune(value any) []string { return s.prune(value, false) }
+
+// CheckDocument returns the unknown keys and the wrong values of a document. No message quotes a value.
+func (s *Schema) CheckDocument(value any) (findings finding.List) {
+	if value == nil {
+		// Programs read an empty document as one with no keys.
+		value = map[string]any{}
+	}
+	pruned := runtime.DeepCopyJSONValue(value)
+	unknown := s.Prune(pruned)
+	for _, text := range unknown[:min(len(unknown), maxFaults)] {
+		f := s.unknownAt(fieldpath.Parse(text, value))
+		f.Message = "is not a known key"
+		findings = append(findings, f)
+	}
+	errs := validation.ValidateCustomResource(nil, pruned, &bounded{schema: s.openAPI})
+	for _, fault := range faults(errs[:min(len(errs), maxFaults)], pruned, func(any) string { return "" }) {
+		findings = append(findings, fault.Finding)
+	}
+	return findings
 }

@@ -68,7 +68,12 @@ func finder(tb testing.TB, name string, count int) *pipeline.Guard {
 deny.a contains {"path": ["a", i], "message": "m"} if { some i in numbers.range(0, %d); i > 0 }`, count)
 	policy, err := engine.Compile(engine.Source{Modules: map[string]string{"p.rego": module}, Data: map[string]any{}})
 	NewWithT(tb).Expect(err).NotTo(HaveOccurred())
-	return &pipeline.Guard{Name: name, Match: pipeline.Match{Kind: informerstest.Kind}, Rules: pipeline.Rego(policy), Mode: pipeline.PolicyMode(pipeline.Audit)}
+	return &pipeline.Guard{
+		Name:  name,
+		Match: pipeline.Match{Kind: informerstest.Kind},
+		Rules: pipeline.Rego(policy),
+		Mode:  pipeline.PolicyMode(pipeline.Audit),
+	}
 }
 
 func (f fixture) update(guards ...*pipeline.Guard) {

@@ -37,7 +37,7 @@ workload := paths.child(template, "spec")
 # The maps whose keys are substituted too. Other keys are field names.
 keyed_fields := {"labels", "annotations", "matchLabels", "nodeSelector"}
 
-# controllers/persistence/substitute.go does the same, and the two must agree.
+# controllers/persistence/render.go does the same, and the two must agree.
 substituted(of) := json.patch(of.statefulSet, array.concat(value_edits, key_edits)) if {
 	text := of.nameSubstitution
 	text != ""

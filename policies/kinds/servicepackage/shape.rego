@@ -74,7 +74,7 @@ well_typed(entry) if {
 	}
 }
 
-# The values below root, each with its parent's shape. hack/payloadshape describes shapes.
+# The values below root, each with its parent's shape. hack/generate describes shapes.
 nodes(root, shape, prefix) := [node |
 	is_object(root)
 	walk(root, [path, holder])

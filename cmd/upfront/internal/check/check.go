@@ -2,11 +2,23 @@
 package check
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
+	"upfront.dev/upfront/cmd/upfront/internal/gctuner"
+	"upfront.dev/upfront/cmd/upfront/internal/policy/gatekeeper"
 	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/webhooks/offline"
 )
 
@@ -60,4 +72,130 @@ Findings go to standard error, and the exit codes are those of check.`,
 	}
 	inputs.addTo(cmd)
 	return cmd
+}
+
+// inputFlags are what check and render share.
+type inputFlags struct {
+	old                          []string
+	cluster, catalog, gatekeeper bool
+	options                      offline.Options
+	kubeconfig                   cliflags.Kubeconfig
+	policies                     cliflags.Policies
+}
+
+func (f *inputFlags) addTo(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.old, "old", nil, "a file or folder of stored objects, which the inputs update; repeatable")
+	flags.StringVarP(&f.options.Namespace, "namespace", "n", "",
+		`the namespace of objects that name none (default "default", or with --cluster the context's)`)
+	flags.BoolVar(&f.cluster, "cluster", false,
+		"read missing facts and stored objects from the cluster; nothing is written")
+	flags.BoolVar(&f.catalog, "catalog", false,
+		"also judge workloads and other operators' kinds, as the catalog does where it enforces")
+	flags.BoolVar(&f.gatekeeper, "gatekeeper", false,
+		"judge by Gatekeeper's ConstraintTemplates and Constraints among the inputs")
+	flags.BoolVar(&f.options.Complete, "complete", false,
+		"take the inputs for all there is, so that an object which they lack is missing")
+	flags.BoolVarP(&f.options.Verbose, "verbose", "v", false,
+		"tell standard error which policies matched each resource, with their facts, defaults, waivers and time")
+	flags.BoolVar(&f.options.SkipForeign, "skip-non-kubernetes", false,
+		"pass over documents with neither apiVersion nor kind, such as Helm values")
+	f.kubeconfig.AddTo(cmd, "with --cluster, ")
+	f.policies.AddTo(cmd, "a policy folder to judge by, besides the policies among the inputs")
+	extensions := []string{"yaml", "yml", "json"}
+	cmd.ValidArgsFunction = cobra.FixedCompletions(extensions, cobra.ShellCompDirectiveFilterFileExt)
+}
+
+func (f *inputFlags) validate(paths []string) error {
+	switch {
+	case len(paths) == 0:
+		return errors.New("name a file, a folder, or - for standard input")
+	case slices.Contains(paths, manifest.Stdin) && slices.Contains(f.old, manifest.Stdin):
+		return errors.New("standard input cannot be both an input and --old")
+	case !f.cluster && f.kubeconfig != cliflags.Kubeconfig{}:
+		return errors.New("--kubeconfig and --context need --cluster")
+	case f.cluster && f.options.Complete:
+		return errors.New("--complete and --cluster both say where missing objects are; pass one")
+	case f.options.Namespace != "":
+		return cliflags.ValidateNamespaces("--namespace", f.options.Namespace)
+	}
+	return nil
+}
+
+func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result, error) {
+	if err := f.validate(paths); err != nil {
+		return nil, err
+	}
+	policies, err := f.policies.Read(cmd)
+	if err != nil {
+		return nil, err
+	}
+	if f.catalog {
+		policies.Settings.Catalog = offline.Enforced
+	}
+	options := f.options
+	if f.cluster {
+		options.Cluster, err = f.kubeconfig.Connect(cmd)
+		if err != nil {
+			return nil, fmt.Errorf("--cluster: %w", err)
+		}
+		options.Namespace = cmp.Or(options.Namespace, options.Cluster.Namespace)
+	}
+	var collector gctuner.Tuner
+	options.Old = collector.ReadManifests(f.old, cmd.InOrStdin())
+	inputs := collector.ReadManifests(paths, cmd.InOrStdin())
+	if f.gatekeeper {
+		convertConstraints(cmd, &inputs)
+		// A Constraint needs no opt-in for its kinds.
+		policies.Settings.ConstraintsMatchAll = true
+	} else if i := slices.IndexFunc(inputs.Objects, gatekeeper.IsTemplateOrConstraint); i >= 0 {
+		file := inputs.Objects[i].File()
+		report.Warn(cmd.ErrOrStderr(), file+" has Gatekeeper's rules; pass --gatekeeper to judge by them")
+	}
+	result := policies.Run(cmd.Context(), inputs, options)
+	for _, file := range inputs.Overlays {
+		dir := shellQuote(filepath.ToSlash(filepath.Dir(file)))
+		hint := fmt.Sprintf("what %s changes; run `kubectl kustomize %s | %s -`", file, dir, commandLine(cmd))
+		result.Unchecked = append(result.Unchecked, hint)
+	}
+	return result, nil
+}
+
+// commandLine returns the command with the flags that it was given, for inputs that come from standard input.
+func commandLine(cmd *cobra.Command) string {
+	line := cmd.CommandPath()
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if repeated, ok := flag.Value.(pflag.SliceValue); ok {
+			values = repeated.GetSlice()
+		}
+		for _, value := range values {
+			line += " --" + flag.Name
+			if flag.Name == "old" && value == manifest.Stdin {
+				line += "=FILE"
+			} else if flag.Value.Type() != "bool" || value != "true" {
+				line += "=" + shellQuote(value)
+			}
+		}
+	})
+	return line
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:@+-]+$`)
+
+func shellQuote(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// convertConstraints replaces Gatekeeper's objects among the inputs by their Policies.
+func convertConstraints(cmd *cobra.Command, inputs *manifest.Inputs) {
+	converted := gatekeeper.Convert(inputs.Objects, gatekeeper.Options{})
+	for _, warning := range converted.Warnings {
+		report.Warn(cmd.ErrOrStderr(), warning.String())
+	}
+	inputs.Objects = append(slices.DeleteFunc(inputs.Objects, gatekeeper.IsOwnKind), converted.Policies...)
+	inputs.Problems = append(inputs.Problems, converted.Refused...)
 }

@@ -138,3 +138,77 @@ func escapeLine(line string) string {
 }
 
 var ciCommandEscapes = strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`)
+
+// ExitError is the exit code of a command that has said all there is to say.
+type ExitError int
+
+// The exit codes other than 0.
+const (
+	ErrRefused ExitError = 1
+	// ErrUnusable is for a call or an input that cannot be used.
+	ErrUnusable ExitError = 2
+)
+
+func (e ExitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// Exit returns the exit code for a result, or nil for 0.
+func Exit(result *offline.Result, strict bool) error {
+	fails := func(v offline.Verdict) bool { return v.Fails(strict) }
+	switch {
+	case len(result.Problems) > 0:
+		return ErrUnusable
+	case strict && len(result.Unchecked) > 0, slices.ContainsFunc(result.Verdicts, fails):
+		return ErrRefused
+	}
+	return nil
+}
+
+const bold = "1"
+
+var severityStyles = map[finding.Severity]string{finding.Error: "1;31", finding.Warning: "1;33"}
+
+func writeText(out io.Writer, result *offline.Result, options Options) error {
+	writeFindings(out, result, options)
+	_, err := fmt.Fprintln(out, summarize(result))
+	return err
+}
+
+// writeFindings writes one line for each finding, in the form that editors know from compilers.
+func writeFindings(out io.Writer, result *offline.Result, options Options) {
+	paint := func(style, text string) string {
+		if !options.Color {
+			return text
+		}
+		return "\x1b[" + style + "m" + text + "\x1b[0m"
+	}
+	for _, verdict := range result.Verdicts {
+		for _, f := range verdict.Findings {
+			place, severity := paint(bold, escapeLine(f.At.String())), paint(severityStyles[f.Severity], string(f.Severity))
+			fmt.Fprintf(out, "%s: %s: %s\n", place, severity, escapeLine(findingText(verdict, f)))
+		}
+	}
+}
+
+// Warn writes a warning that is about no resource.
+func Warn(stderr io.Writer, text string) {
+	fmt.Fprintln(stderr, "upfront: warning:", finding.Printable(text))
+}
+
+// Problems writes what was not checked, the notes for a policy's author, and each input that could not be used.
+func Problems(stderr io.Writer, result *offline.Result) {
+	for _, what := range result.Unchecked {
+		Warn(stderr, "not checked: "+what)
+	}
+	for _, note := range result.Notes {
+		fmt.Fprintln(stderr, escapeLine(note))
+	}
+	for _, problem := range result.Problems {
+		fmt.Fprintln(stderr, escapeLine("upfront: "+problem.String()))
+	}
+}
+
+// Diagnostics writes the problems and the findings, for a command whose output is something else.
+func Diagnostics(stderr io.Writer, result *offline.Result) {
+	Problems(stderr, result)
+	writeFindings(stderr, result, Options{})
+}

@@ -1,18 +1,24 @@
 package gatekeeper
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/offline"
 )
 
 var (
@@ -111,4 +117,30 @@ func (in *installation) exclude(spec *v1alpha1.PolicySpec) {
 	if len(spec.Gatekeeper.Inventory) > 0 {
 		spec.Gatekeeper.Sync.ExcludedNamespaces = slices.Sorted(maps.Keys(sets.New(in.excluded["sync"]...)))
 	}
+}
+
+// List returns Gatekeeper's objects in a cluster, and those that say where they are in force.
+func List(ctx context.Context, cluster *offline.Connection) (objects []*manifest.Object, _ error) {
+	patterns := []schema.GroupVersionKind{namespaceKind, webhooksKind, bindingKind}
+	supported := []string{templatesGroup, constraintsGroup, configGroup, syncSetGroup}
+	for _, group := range append(supported, slices.Sorted(maps.Keys(unsupported))...) {
+		patterns = append(patterns, schema.GroupVersionKind{Group: group, Version: discovery.Any, Kind: discovery.Any})
+	}
+	for _, pattern := range patterns {
+		served, err := cluster.Kinds.Expand(ctx, pattern)
+		if err != nil {
+			return nil, fmt.Errorf("discovering %s: %w", pattern.GroupVersion(), err)
+		}
+		for _, kind := range served {
+			found, err := cluster.Objects(ctx, contract.ObjectNeed(kind.GroupVersionKind, "", ""))
+			if err != nil {
+				return nil, fmt.Errorf("listing the cluster's %s objects: %w", kind.Kind, err)
+			}
+			for _, item := range found.Items {
+				object := &unstructured.Unstructured{Object: item}
+				objects = append(objects, manifest.Derived(object, manifest.Place{File: "cluster"}))
+			}
+		}
+	}
+	return objects, nil
 }

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/guards/catalog"
+)
+
+type chartFile struct {
+	Entries map[string]chartEntry `json:"entries"`
+	// Writers are the rights on the kinds that have Secrets and ConfigMaps written.
+	Writers         []rbacv1.PolicyRule                      `json:"writers"`
+	MatchConditions []admissionregistrationv1.MatchCondition `json:"matchConditions"`
+}
+
+type chartEntry struct {
+	PartOf string              `json:"partOf,omitempty"`
+	Rights []rbacv1.PolicyRule `json:"rights"`
+	// Rules are for Kubernetes' own kinds, whose webhook need not wait for a CRD.
+	Rules []admissionregistrationv1.RuleWithOperations `json:"rules,omitempty"`
+	// Workloads says that it judges their pods, and so their rollbacks.
+	Workloads bool `json:"workloads,omitempty"`
+	InUse     bool `json:"inUse,omitempty"`
+}
+
+// writeCatalog writes what follows from the catalog: the chart's rules and rights, and the list of its kinds.
+func writeCatalog() error {
+	all, err := catalog.Load()
+	if err != nil {
+		return err
+	}
+	file := chartFile{Entries: map[string]chartEntry{}, MatchConditions: all.MatchConditions()}
+	kinds := sets.New[string]()
+	for _, entry := range all.Entries {
+		file.Entries[entry.Name] = forChart(entry)
+		for _, kind := range entry.JudgedKinds() {
+			kinds.Insert(kind.String() + "\n")
+		}
+	}
+	var writers []contract.ObjectsNeed
+	for _, writer := range all.Writers {
+		writers = append(writers, contract.ObjectNeed(writer.Kind, "", ""))
+	}
+	file.Writers = guards.Settings{}.ReadRules(&v1alpha1.Policy{}, writers)
+	return errors.Join(
+		writeYAML("config/chart/files/catalog.yaml", file),
+		os.WriteFile("policies/"+catalog.KindsFile, []byte(header+strings.Join(sets.List(kinds), "")), 0o600),
+	)
+}
+
+func forChart(entry *catalog.Entry) chartEntry {
+	e := chartEntry{PartOf: entry.PartOf, InUse: entry.InUse}
+	// The API server converts a kind's other versions to its first.
+	sameKind := func(a, b schema.GroupVersionKind) bool { return a.GroupKind() == b.GroupKind() }
+	for _, kind := range slices.CompactFunc(entry.JudgedKinds(), sameKind) {
+		if scheme.Scheme.Recognizes(kind) {
+			e.Rules = append(e.Rules, webhookRule(kind))
+		}
+		_, isWorkload := entry.Workload(kind)
+		e.Workloads = e.Workloads || isWorkload
+	}
+	e.Rights = guards.Settings{}.ReadRules(entry.Policy, entry.AllReads())
+	return e
+}
+
+func webhookRule(kind schema.GroupVersionKind) (rule admissionregistrationv1.RuleWithOperations) {
+	rule.Operations = append(rule.Operations, admissionregistrationv1.Create, admissionregistrationv1.Update)
+	rule.APIGroups = []string{kind.Group}
+	rule.APIVersions = []string{kind.Version}
+	rule.Resources = []string{discovery.GuessResource(kind.GroupKind()).Resource}
+	return rule
+}
