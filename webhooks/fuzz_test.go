@@ -21,7 +21,8 @@ func FuzzDecodeReadsAsKubernetesDoes(f *testing.F) {
 		wantErr := kjson.Unmarshal([]byte(raw), &want)
 		got, err := decodeObject([]byte(raw), "")
 		// The transport has refused what is not JSON.
-		if g := NewWithT(t); wantErr == nil && want != nil {
+		g := NewWithT(t)
+		if wantErr == nil && want != nil {
 			g.Expect(got, err).To(HaveField("Object", Equal(want)))
 		} else if json.Valid([]byte(raw)) {
 			g.Expect(err).To(HaveOccurred())
@@ -30,12 +31,15 @@ func FuzzDecodeReadsAsKubernetesDoes(f *testing.F) {
 }
 
 func FuzzOutgoing(f *testing.F) {
-	for _, seed := range []string{"field is immutable field", "a\nb\x1b[0m\xff", strings.Repeat("é", maxLine), strings.Repeat("is immutable", 125)} {
+	for _, seed := range []string{
+		"field is immutable field", "a\nb\x1b[0m\xff", strings.Repeat("é", maxLine), strings.Repeat("is immutable", 125),
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		line := outgoing(text)
-		if line != finding.Printable(line) || len(line) > 2*maxLine || isImmutable.MatchString(line) || immutableField.MatchString(line) {
+		if line != finding.Printable(line) || len(line) > 2*maxLine || isImmutable.MatchString(line) ||
+			immutableField.MatchString(line) {
 			t.Fatalf("%q is not fit to send", line)
 		}
 	})

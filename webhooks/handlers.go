@@ -3,11 +3,12 @@
 package webhooks
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"runtime"
 	"time"
 
 	jsonv2 "github.com/go-json-experiment/json"
@@ -15,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -29,9 +31,11 @@ func Handlers(a *pipeline.Admission) map[string]http.Handler {
 	handlers := map[string]http.Handler{}
 	// A large resource waits for the rehearsal of its large pod, so the two cannot share a limiter.
 	add := func(limit time.Duration, reading jsonv2.Options, webhooks ...pipeline.Webhook) {
-		large, late := newLimiter(), fmt.Errorf("no verdict within %v", limit)
+		large := newLimiter()
+		late := fmt.Errorf("no verdict within %v", limit)
 		for _, webhook := range webhooks {
-			handlers[string(webhook)] = transport{&admission.Webhook{Handler: &handler{a, webhook, large, limit, late}, LogConstructor: plainLogger}, reading}
+			h := &handler{a, webhook, large, limit, late}
+			handlers[string(webhook)] = transport{&admission.Webhook{Handler: h, LogConstructor: plainLogger}, reading}
 		}
 	}
 	add(deadline, asKubernetes, pipeline.WebhookMutate, pipeline.WebhookValidate)
@@ -75,7 +79,8 @@ func (h *handler) noVerdict(ctx context.Context, kind, name string, err error) a
 	if h.webhook.FailsOpen() {
 		consequence = ""
 	}
-	return h.fail(http.StatusInternalServerError, fmt.Errorf("%s %q could not be judged%s: %w", kind, name, consequence, err))
+	err = fmt.Errorf("%s %q could not be judged%s: %w", kind, name, consequence, err)
+	return h.fail(http.StatusInternalServerError, err)
 }
 
 func (h *handler) answer(ctx context.Context, review admission.Request) admission.Response {
@@ -99,8 +104,8 @@ func (h *handler) answer(ctx context.Context, review admission.Request) admissio
 			return h.noVerdict(ctx, review.Kind.Kind, review.Name, err)
 		}
 	}
-	if err := checkGroup(ctx, kind); err != nil {
-		return h.fail(http.StatusBadRequest, err)
+	if group, _ := ctx.Value(groupKey{}).(string); group != "" && group != kind.Group {
+		return h.fail(http.StatusBadRequest, fmt.Errorf("this webhook is only for the group %s", group))
 	}
 	request.Guards, err = router.Route(h.webhook, kind, request.Object.GetNamespace())
 	if err != nil {
@@ -114,21 +119,79 @@ func (h *handler) answer(ctx context.Context, review admission.Request) admissio
 			return h.noVerdict(ctx, kind.Kind, review.Name, err)
 		}
 	}
-	request.Exceptions, request.Writers = router.Exceptions(), router.Writers
+	request.Exceptions = router.Exceptions()
+	request.Writers = router.Writers
 
 	verdict, err := h.admission.Admit(ctx, h.webhook, request)
 	if err != nil {
-		name := cmp.Or(request.Object.GetName(), request.Object.GetGenerateName())
-		return h.noVerdict(ctx, request.Object.GetKind(), name, err)
+		return h.noVerdict(ctx, request.Object.GetKind(), nameOf(request.Object), err)
 	}
 	if !verdict.Judged {
 		return admission.Patched("", verdict.Patch...).WithWarnings(warnings(verdict.Findings, defaultsBudget)...)
 	}
 	budget := 0
 	if len(verdict.Findings) > 0 {
-		budget = warningShare(h.admission, router, kind, request.Object.GetNamespace())
+		budget = h.warningShare(router, kind, request.Object.GetNamespace())
 	}
 	response := reply(request.Object, verdict.Findings, budget)
-	h.record(ctx, &request, verdict.Findings, &response)
+	response.AuditAnnotations = h.record(ctx, &request, verdict.Findings)
 	return response
+}
+
+type groupKey struct{}
+
+// OnlyGroup limits a call to the kinds of one API group, unless that is "". Whoever learns the path of one
+// kind's webhook can then not use it to ask about another's.
+func OnlyGroup(ctx context.Context, group string) context.Context {
+	return context.WithValue(ctx, groupKey{}, group)
+}
+
+// These are several times what a usual object has, with its managed fields.
+// Commas stand for values, which cost more time than bytes do.
+const (
+	largeBytes  = 64 << 10
+	largeCommas = 2_000
+)
+
+var errTooManyLarge = errors.New("too many large objects are waiting to be judged; try again")
+
+func isLarge(review admission.Request) bool {
+	large := func(object []byte) bool {
+		return len(object) > largeBytes || bytes.Count(object, []byte(",")) > largeCommas
+	}
+	return large(review.Object.Raw) || large(review.OldObject.Raw)
+}
+
+// limiter makes large reviews take turns, so that they leave processors and memory to the small ones.
+type limiter chan struct{}
+
+func newLimiter() limiter { return make(limiter, max(runtime.GOMAXPROCS(0)/2, 1)) }
+
+// run calls answer. For a large review it returns when ctx ends, even if
+// answer is in a parser that cannot be stopped. That keeps its turn until it is done.
+func (l limiter) run(
+	ctx context.Context, review admission.Request, answer func() (admission.Response, error),
+) (none admission.Response, _ error) {
+	if !isLarge(review) {
+		return parallel.Recovered(answer)
+	}
+	select {
+	case l <- struct{}{}:
+	case <-ctx.Done():
+		return none, errTooManyLarge
+	}
+	var response admission.Response
+	done := make(chan error, 1)
+	go func() {
+		defer func() { <-l }()
+		var err error
+		response, err = parallel.Recovered(answer)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return response, err
+	case <-ctx.Done():
+		return none, context.Cause(ctx)
+	}
 }

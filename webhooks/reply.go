@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -17,6 +18,8 @@ import (
 
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 const (
@@ -28,22 +31,25 @@ const (
 
 // reply turns a verdict into a response. budget is for its warnings.
 func reply(object *unstructured.Unstructured, findings finding.List, budget int) admission.Response {
-	kind, name := object.GetKind(), cmp.Or(object.GetName(), object.GetGenerateName())
-
+	kind := object.GetKind()
 	findings = findings.ForRequester()
 	for _, f := range findings {
 		metrics.Findings.WithLabelValues(kind, f.Rule, string(f.Severity)).Inc()
 	}
-	response := admissionv1.AdmissionResponse{Allowed: true, Warnings: warnings(findings.Only(finding.Warning), budget)}
+	response := admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Allowed: !findings.Refuses()}}
+	response.Warnings = warnings(findings.Only(finding.Warning), budget)
 	verdict := "admitted"
-	if errs := findings.Only(finding.Error); len(errs) > 0 {
-		verdict, response.Allowed, response.Result = "refused", false, refusal(kind, name, errs)
+	if !response.Allowed {
+		verdict = "refused"
+		response.Result = refusal(kind, nameOf(object), findings.Only(finding.Error))
 	} else if len(findings) > 0 {
 		verdict = "warned"
 	}
 	metrics.Verdicts.WithLabelValues(kind, verdict).Inc()
-	return admission.Response{AdmissionResponse: response}
+	return response
 }
+
+func nameOf(object metav1.Object) string { return cmp.Or(object.GetName(), object.GetGenerateName()) }
 
 // logger names the request. The webhook's own logger would do so for every request, and most log nothing.
 func logger(ctx context.Context) logr.Logger {
@@ -90,4 +96,56 @@ func outgoing(line string) string {
 		line = strings.ToValidUTF8(line[:maxLine/2]+" ... "+line[len(line)-maxLine/2:], "")
 	}
 	return immutableField.ReplaceAllString(isImmutable.ReplaceAllString(line, "cannot be changed"), "unchangeable field")
+}
+
+// maxRecorded bounds the rules and the fields of one record.
+const maxRecorded = 20
+
+// record leaves the trace of a refusal, or of a warning that would be one if its guard
+// enforced: a line in the log, and perhaps an Event. It returns the annotations for the API server's audit log.
+func (h *handler) record(ctx context.Context, request *pipeline.Request, findings finding.List) map[string]string {
+	findings = withoutUnwrittenKeys(request.Object, findings)
+	verdict, message, faults := "refused", "Refused", findings.Only(finding.Error)
+	if len(faults) == 0 {
+		verdict, message = "would-refuse", "Would refuse"
+		faults = slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !f.Unenforced })
+	} else if !request.DryRun {
+		h.admission.OnRefusal(request.Object, request.User.Username, faults)
+	}
+	if len(faults) == 0 {
+		return nil
+	}
+	var rules, fields []string
+	for _, f := range faults {
+		rules = addOnce(rules, f.Rule)
+		fields = addOnce(fields, outgoing(f.Path.String()))
+	}
+	object := request.Object
+	log.FromContext(ctx).Info(message,
+		"user", request.User.Username, "operation", string(request.Operation()), "dryRun", request.DryRun,
+		"kind", object.GetKind(), "namespace", object.GetNamespace(), "name", nameOf(object),
+		"problems", len(faults), "firstRule", rules[0], "rules", rules, "fields", fields)
+	return map[string]string{"verdict": verdict, "rules": strings.Join(rules, ","), "fields": strings.Join(fields, ",")}
+}
+
+// withoutUnwrittenKeys ends a path before a key that the request takes out of a Secret or a ConfigMap.
+// Those who read the record may have no right to that object.
+func withoutUnwrittenKeys(object *unstructured.Unstructured, findings finding.List) finding.List {
+	if object.GetAPIVersion() != "v1" || !contract.HasKeys(object.GetKind()) {
+		return findings
+	}
+	findings = slices.Clone(findings)
+	for i, f := range findings {
+		if _, written := f.Path.Lookup(object.Object); !written && len(f.Path) > 1 && f.Path[0].Key != "metadata" {
+			findings[i].Path = f.Path[:1]
+		}
+	}
+	return findings
+}
+
+func addOnce(list []string, item string) []string {
+	if len(list) >= maxRecorded || slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
 }

@@ -22,16 +22,17 @@ const (
 )
 
 // warningShare is what one webhook may spend on a request, so that the others' warnings arrive too.
-func warningShare(a *pipeline.Admission, router pipeline.Router, kind schema.GroupVersionKind, namespace string) int {
+func (h *handler) warningShare(router pipeline.Router, kind schema.GroupVersionKind, namespace string) int {
 	if _, err := router.Route(pipeline.WebhookValidate, kind, namespace); err == nil {
 		// A built-in kind's webhook answers for the policies too.
 		return verdictBudget
 	}
 	webhooks := 0
-	if a.InUse != nil && kind.Group == "" {
+	if h.admission.InUse != nil && kind.Group == "" {
 		webhooks++
 	}
-	for _, webhook := range []pipeline.Webhook{pipeline.WebhookPolicyEnforce, pipeline.WebhookPolicyWarn, pipeline.WebhookCatalog} {
+	routed := []pipeline.Webhook{pipeline.WebhookPolicyEnforce, pipeline.WebhookPolicyWarn, pipeline.WebhookCatalog}
+	for _, webhook := range routed {
 		if guards, _ := router.Route(webhook, kind, namespace); len(guards) > 0 {
 			webhooks++
 		}
@@ -39,7 +40,7 @@ func warningShare(a *pipeline.Admission, router pipeline.Router, kind schema.Gro
 	return verdictBudget / max(webhooks, 1)
 }
 
-// warnings words as many findings as fit in budget, and counts the others. What is left of it goes to the rest of the long ones.
+// warnings words as many findings as fit in budget, and counts the others. Spare room goes to the long ones.
 func warnings(findings finding.List, budget int) (lines []string) {
 	const more = "and %d more warnings"
 	budget -= len(fmt.Sprintf(more, len(findings)))
@@ -49,11 +50,14 @@ func warnings(findings finding.List, budget int) (lines []string) {
 		if len(first) > budget {
 			break
 		}
-		firsts, rests, budget = append(firsts, first), append(rests, rest), budget-len(first)
+		firsts, rests = append(firsts, first), append(rests, rest)
+		budget -= len(first)
 	}
 	for i, rest := range rests {
-		if lines = append(lines, firsts[i]); rest != "" && len(rest) <= budget {
-			lines, budget = append(lines, rest), budget-len(rest)
+		lines = append(lines, firsts[i])
+		if rest != "" && len(rest) <= budget {
+			lines = append(lines, rest)
+			budget -= len(rest)
 		}
 	}
 	if left := len(findings) - len(firsts); left > 0 {
@@ -62,7 +66,7 @@ func warnings(findings finding.List, budget int) (lines []string) {
 	return lines
 }
 
-// splitWarning returns a line with the field, the fix and the rule that the API server never cuts, and what had no room in it.
+// splitWarning returns a line that the API server never cuts, with field, fix and rule, and what had no room in it.
 func splitWarning(f finding.Finding) (first, rest string) {
 	whole := outgoing(f.String())
 	if utf8.RuneCountInString(whole) <= uncutWarning {
@@ -95,7 +99,8 @@ func notChecked(reason string) admission.Response {
 	const rule = " [" + finding.RuleNotChecked + "]"
 	first, rest := cutWords(outgoing(reason), uncutWarning-len(rule))
 	response := admission.Allowed("").WithWarnings(first + rule)
-	if rest, _ = cutWords(rest, defaultsBudget); rest != "" {
+	rest, _ = cutWords(rest, defaultsBudget)
+	if rest != "" {
 		response = response.WithWarnings(rest)
 	}
 	return response

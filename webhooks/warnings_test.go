@@ -13,7 +13,13 @@ import (
 )
 
 func TestALongWarningKeepsItsFixAndRuleAndContinuesInAnother(t *testing.T) {
-	long := finding.Finding{Rule: "r", Path: fieldpath.New("spec"), Line: 4, Message: strings.Repeat("word ", 60) + "end", Hint: "mend it"}
+	long := finding.Finding{
+		Rule:    "r",
+		Path:    fieldpath.New("spec"),
+		Line:    4,
+		Message: strings.Repeat("word ", 60) + "end",
+		Hint:    "mend it",
+	}
 	NewWithT(t).Expect(warnings(finding.List{long}, verdictBudget)).To(HaveExactElements(
 		"spec, line 4: "+strings.Repeat("word ", 45)+"...; mend it [r]",
 		"... "+strings.Repeat("word ", 15)+"end",
@@ -22,7 +28,10 @@ func TestALongWarningKeepsItsFixAndRuleAndContinuesInAnother(t *testing.T) {
 
 func TestNoWarningNeedsMoreThanTheAPIServerKeeps(t *testing.T) {
 	text := func(t *rapid.T, most int) string {
-		return strings.Repeat(rapid.SampledFrom([]string{"a", "é", "word ", "\x00", "is immutable "}).Draw(t, "unit"), rapid.IntRange(0, most).Draw(t, "count"))
+		return strings.Repeat(
+			rapid.SampledFrom([]string{"a", "é", "word ", "\x00", "is immutable "}).Draw(t, "unit"),
+			rapid.IntRange(0, most).Draw(t, "count"),
+		)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		g := NewWithT(t)

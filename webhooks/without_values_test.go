@@ -26,11 +26,16 @@ func (spy) Start(review engine.Review) (pipeline.Evaluation, error) {
 }
 
 func postInUse(ctx context.Context, a *pipeline.Admission) string {
-	const secret = `{"apiVersion": "v1", "kind": "Secret", "data": {"full": "canary", "empty": ""}, "stringData": {"a": "canary"}, "metadata": {"name": "db",
+	const secret = `{"apiVersion": "v1", "kind": "Secret", "data": {"full": "canary", "empty": ""},
+		"stringData": {"a": "canary"}, "metadata": {"name": "db",
 		"annotations": {"kubectl.kubernetes.io/last-applied-configuration": "canary", "meta.helm.sh/release-name": "shop"}}}`
-	body := `{"request": {"uid": "1", "operation": "UPDATE", "options": null, "object": ` + secret + `, "oldObject": ` + secret + `}}`
+	body := `{"request": {"uid": "1", "operation": "UPDATE", "options": null,
+		"object": ` + secret + `, "oldObject": ` + secret + `}}`
 	reply := httptest.NewRecorder()
-	Handlers(a)[string(pipeline.WebhookInUse)].ServeHTTP(reply, httptest.NewRequestWithContext(ctx, http.MethodPost, "/", strings.NewReader(body)))
+	Handlers(a)[string(pipeline.WebhookInUse)].ServeHTTP(
+		reply,
+		httptest.NewRequestWithContext(ctx, http.MethodPost, "/", strings.NewReader(body)),
+	)
 	return reply.Body.String()
 }
 
@@ -40,10 +45,17 @@ func TestNoValueReachesTheRulesOnWhatIsInUse(t *testing.T) {
 		InUse:  &pipeline.Guard{Rules: spy{}, Mode: pipeline.Mode{FailOpen: true}},
 		Cache:  facts.NewCache(nil, nil, nil),
 	})
-	NewWithT(t).Expect(reply).To(And(ContainSubstring("data:map[empty: full:-]"), ContainSubstring("release-name:shop"), Not(ContainSubstring("canary"))))
+	NewWithT(
+		t,
+	).Expect(reply).
+		To(And(ContainSubstring("data:map[empty: full:-]"), ContainSubstring("release-name:shop"),
+			Not(ContainSubstring("canary"))))
 }
 
 func TestAWebhookThatFailsOpenAdmitsWhatItCannotJudge(t *testing.T) {
-	reply := postInUse(t.Context(), &pipeline.Admission{Router: func() (pipeline.Router, error) { return nil, errors.New("not yet") }})
+	reply := postInUse(
+		t.Context(),
+		&pipeline.Admission{Router: func() (pipeline.Router, error) { return nil, errors.New("not yet") }},
+	)
 	NewWithT(t).Expect(reply).To(And(ContainSubstring(`"allowed":true`), ContainSubstring("not yet [not-checked]")))
 }

@@ -40,8 +40,8 @@ type Problem struct {
 	Place
 
 	Message string `json:"message"`
-	// Foreign marks a well-formed document that does not claim to be a Kubernetes object.
-	Foreign bool `json:"-"`
+	// NotKubernetes marks a well-formed document that does not claim to be a Kubernetes object.
+	NotKubernetes bool `json:"-"`
 }
 
 func (p Problem) String() string {
@@ -63,7 +63,7 @@ type Inputs struct {
 
 // KubernetesProblems leaves out the documents that do not claim to be Kubernetes objects.
 func (in *Inputs) KubernetesProblems() []Problem {
-	return slices.DeleteFunc(slices.Clone(in.Problems), func(p Problem) bool { return p.Foreign })
+	return slices.DeleteFunc(slices.Clone(in.Problems), func(p Problem) bool { return p.NotKubernetes })
 }
 
 // Read reads files, folders with all that is below them, and Stdin. A problem hides nothing else.

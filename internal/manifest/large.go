@@ -45,7 +45,7 @@ func (in *Inputs) parseLarge(p part) (done bool) {
 	switch {
 	case head.APIVersion == nil && head.Kind == nil && !p.isItem():
 		first, _ := p.firstKey()
-		in.Problems = append(in.Problems, Problem{Place: p.place(first), Foreign: true, Message: notAnObject + "kind"})
+		in.Problems = append(in.Problems, Problem{Place: p.place(first), NotKubernetes: true, Message: notAnObject + "kind"})
 	case items != nil && list.Kind != "" && list.Version != "":
 		in.parseParts(items, func(item *part) { item.list = list })
 	case language.CountValues(p.text) > MaxValues:

@@ -20,7 +20,7 @@ func summary(in manifest.Inputs) (lines []string) {
 			object.Locate(fieldpath.New("spec", "text"), language.Position{Line: 2, Column: 3})))
 	}
 	for _, problem := range in.Problems {
-		lines = append(lines, fmt.Sprint(problem, problem.Foreign))
+		lines = append(lines, fmt.Sprint(problem, problem.NotKubernetes))
 	}
 	return lines
 }
@@ -84,7 +84,7 @@ func TestOnlyTheValuesOfOneObjectAreLimited(t *testing.T) {
 				g.Expect(len(in.Objects)).To(BeNumerically(">", 0))
 			} else {
 				message := HaveField("Message", ContainSubstring(c.problem))
-				g.Expect(in.Problems).To(ConsistOf(And(message, HaveField("Foreign", false))))
+				g.Expect(in.Problems).To(ConsistOf(And(message, HaveField("NotKubernetes", false))))
 			}
 		})
 	}

@@ -94,7 +94,7 @@ func (in *Inputs) add(o Object, value any, implied schema.GroupVersionKind) {
 			lacks = "kind"
 		}
 		in.Problems = append(in.Problems, Problem{
-			Place: o.Locate(nil, language.Position{}), Foreign: untyped && len(o.root) == 0 && !o.part.isItem(),
+			Place: o.Locate(nil, language.Position{}), NotKubernetes: untyped && len(o.root) == 0 && !o.part.isItem(),
 			Message: notAnObject + lacks,
 		})
 		return

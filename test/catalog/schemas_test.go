@@ -43,7 +43,7 @@ func readCRDs(t *testing.T) realCRDs {
 	}
 	crds := realCRDs{}
 	for _, file := range read {
-		g.Expect(file.Problems).To(Or(BeEmpty(), HaveEach(HaveField("Foreign", true))))
+		g.Expect(file.Problems).To(Or(BeEmpty(), HaveEach(HaveField("NotKubernetes", true))))
 		for _, found := range file.Objects {
 			if found.GetKind() != "CustomResourceDefinition" {
 				continue

@@ -6,12 +6,13 @@ import (
 	"sync"
 	"time"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/utils/clock"
 	"k8s.io/utils/lru"
 
 	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/informers"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/policies/contract"
 )
@@ -33,7 +34,7 @@ type Cache struct {
 func NewCache(live Source, versions *Versions, projections map[schema.GroupKind][]fieldpath.Pattern) *Cache {
 	return &Cache{
 		live: live, versions: versions, shared: projections,
-		secrets: lru.New(maxStoredFacts), objects: newStore(live, clock.RealClock{}), projections: lru.New(maxProjections),
+		secrets: lru.New(maxCachedFacts), objects: newStore(live, clock.RealClock{}), projections: lru.New(maxProjections),
 	}
 }
 
@@ -56,7 +57,7 @@ type recent struct {
 
 func (r recent) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
 	if need.Fields != nil {
-		if fact, err := r.cache.projected(ctx, r.judged, need); fact != nil || err != nil {
+		if fact, err := r.projected(ctx, need); fact != nil || err != nil {
 			return fact, err
 		}
 	}
@@ -65,19 +66,19 @@ func (r recent) Objects(ctx context.Context, need contract.ObjectsNeed) (*contra
 
 // View is the cache as the Source of one request.
 type View struct {
-	*Cache
+	// Source is the live one. Access checks are never cached.
+	Source
 
+	cache  *Cache
 	judged schema.GroupKind
-	live   Source
-
-	mu sync.Mutex
+	mu     sync.Mutex
 	// checks report whether each cached answer is the live one.
 	checks []func(context.Context) bool
 }
 
 // View returns a new view, for judging an object of a kind.
 func (c *Cache) View(judged schema.GroupKind) *View {
-	return &View{Cache: c, judged: judged, live: c.Since(judged, time.Now())}
+	return &View{Source: c.Since(judged, time.Now()), cache: c, judged: judged}
 }
 
 // IsCurrent reads live what the cache has answered, and reports whether all of it still holds.
@@ -97,21 +98,22 @@ func (v *View) answered(check func(context.Context) bool) {
 }
 
 // Live returns the Source for judging the same request again.
-func (v *View) Live() Source { return v.live }
+func (v *View) Live() Source { return v.Source }
 
 // Secret implements Source. An absence is always read live, since even its warning would mislead.
 func (v *View) Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error) {
-	value, _ := v.secrets.Get(secretKeyOf(need))
-	if cached, found := value.(*contract.Secret); found && cached.ResourceVersion == v.versions.secret(ctx, need) {
+	value, _ := v.cache.secrets.Get(secretKeyOf(need))
+	cached, found := value.(*contract.Secret)
+	if found && cached.ResourceVersion == v.cache.versions.secret(ctx, need) {
 		v.answered(func(ctx context.Context) bool {
-			fact, err := v.live.Secret(ctx, need)
+			fact, err := v.Source.Secret(ctx, need)
 			return err == nil && fact.ResourceVersion == cached.ResourceVersion
 		})
 		return cached, nil
 	}
-	fact, err := v.live.Secret(ctx, need)
+	fact, err := v.Source.Secret(ctx, need)
 	if err == nil && fact.Exists {
-		v.secrets.Add(secretKeyOf(need), fact)
+		v.cache.secrets.Add(secretKeyOf(need), fact)
 	}
 	return fact, err
 }
@@ -120,22 +122,22 @@ func (v *View) Secret(ctx context.Context, need contract.SecretNeed) (*contract.
 func (v *View) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
 	// Siblings that clash tend to come in one apply, faster than a watch tells of them.
 	if need.GroupVersionKind().GroupKind() == v.judged || need.Live || need.Fields != nil || need.ListSelector != "" {
-		return v.live.Objects(ctx, need)
+		return v.Source.Objects(ctx, need)
 	}
-	objects, known := v.versions.watched(ctx, v.judged, need)
+	objects, known := v.cache.versions.watched(ctx, v.judged, need)
 	var versions fingerprint
 	for _, object := range objects {
 		versions.add(object)
 	}
 	read := &objectsRead{fact: &contract.Objects{Items: []map[string]any{}}}
 	if versions.count > 0 {
-		read = v.objects.latest(keyOf(need))
+		read = v.cache.objects.latest(keyOf(need))
 	}
 	if !known || read == nil || read.versions != versions {
-		return v.live.Objects(ctx, need)
+		return v.Source.Objects(ctx, need)
 	}
 	v.answered(func(ctx context.Context) bool {
-		fact, err := v.live.Objects(ctx, need)
+		fact, err := v.Source.Objects(ctx, need)
 		return err == nil && fingerprintOf(fact) == versions
 	})
 	return read.fact, nil
@@ -143,15 +145,55 @@ func (v *View) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 
 // Kind implements Source.
 func (v *View) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
-	cached, err := kindOf(v.versions.kinds.Lookup(ctx, need.GroupVersionKind()))
+	cached, err := kindOf(v.cache.versions.kinds.Lookup(ctx, need.GroupVersionKind()))
 	v.answered(func(ctx context.Context) bool {
-		fact, err := v.live.Kind(ctx, need)
+		fact, err := v.Source.Kind(ctx, need)
 		return err == nil && *fact == *cached
 	})
 	return cached, err
 }
 
-// Access implements Source. It is never cached.
-func (v *View) Access(ctx context.Context, user authenticationv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
-	return v.live.Access(ctx, user, need)
+// maxProjections bounds how many lists with Fields are kept decoded.
+const maxProjections = 128
+
+type projection struct {
+	contents fingerprint
+	fact     *contract.Objects
+}
+
+// projected answers a need with Fields from a watch, or returns nil until that has its first list.
+// Nodes change all the time, and listing them again for each Deployment would not scale.
+func (r recent) projected(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
+	watch := need
+	shared := r.cache.shared[need.GroupVersionKind().GroupKind()]
+	isUnshared := func(field fieldpath.Pattern) bool {
+		return !slices.ContainsFunc(shared, func(other fieldpath.Pattern) bool { return slices.Equal(field, other) })
+	}
+	if len(shared) > 0 && !slices.ContainsFunc(need.Fields, isUnshared) {
+		watch.Fields = shared
+	}
+	objects, known := r.cache.versions.watched(ctx, r.judged, watch)
+	if !known {
+		return nil, nil //nolint:nilnil // The caller reads them instead.
+	}
+	var contents fingerprint
+	for _, object := range objects {
+		contents.count++
+		contents.sum += object.ContentHash
+	}
+	earlier, found := r.cache.projections.Get(keyOf(need))
+	if found && earlier.(projection).contents == contents {
+		return earlier.(projection).fact, nil
+	}
+
+	slices.SortFunc(objects, informers.ByName)
+	fact := &contract.Objects{Items: make([]map[string]any, len(objects)), Privileged: true}
+	for i, object := range objects {
+		if err := json.Unmarshal(object.Content, &fact.Items[i]); err != nil {
+			return nil, err
+		}
+		fact.Items[i] = need.Project(fact.Items[i])
+	}
+	r.cache.projections.Add(keyOf(need), projection{contents, fact})
+	return fact, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"k8s.io/utils/lru"
 
@@ -57,14 +56,16 @@ func violations(text string, parsed *language.Document, value any) ([]contract.V
 	compiled, known := schemas.Get(text)
 	if !known {
 		var err error
-		if compiled, err = schema.ForDocument([]byte(text)); err != nil {
+		compiled, err = schema.ForDocument([]byte(text))
+		if err != nil {
 			return nil, fmt.Errorf("schema: %w", err)
 		}
 		schemas.Add(text, compiled)
 	}
 	found := []contract.Violation{}
 	for _, f := range compiled.(*schema.Schema).CheckDocument(value) {
-		found = append(found, contract.Violation{parsed.Position(f.Path), append(fieldpath.Path{}, f.Path...), f.Message, f.Hint})
+		key := append(fieldpath.Path{}, f.Path...)
+		found = append(found, contract.Violation{parsed.Position(f.Path), key, f.Message, f.Hint})
 	}
 	return found, nil
 }
@@ -120,7 +121,7 @@ func (s *Set) addDocument(ctx context.Context, name string, need contract.Docume
 		}
 	case result.limit != nil:
 		// An update that replaces such a document must stay possible.
-		if stored, _ := need.Path.Lookup(s.stored); stored != text || value == text {
+		if old, _ := need.Path.Lookup(s.old); old != text || value == text {
 			s.oversized[name] = finding.Finding{
 				Rule: finding.RuleDocumentLimit, Severity: finding.Error, Path: need.Field(),
 				Message: "the embedded document " + result.limit.Error(), Hint: "shorten it",
@@ -133,19 +134,4 @@ func (s *Set) addDocument(ctx context.Context, name string, need contract.Docume
 		}
 	}
 	return nil
-}
-
-// Locate gives f the value that it is about, its anchor and, inside a document, its position.
-func (s *Set) Locate(f *finding.Finding) {
-	f.Value, _ = f.Path.Lookup(s.object.Object)
-	var content any
-	for _, doc := range s.embedded {
-		if len(f.Key) > 0 && slices.Equal(doc.path, f.Path) {
-			content = doc.fact.Value
-			f.Value, _ = f.Key.Lookup(content)
-			at := doc.positions.Position(f.Key)
-			f.Line, f.Column = at.Line, at.Column
-		}
-	}
-	f.Anchor = f.Path.ByNames(s.object.Object) + " " + f.Key.ByNames(content)
 }

@@ -47,14 +47,19 @@ func TestAHintIsPrivateIfItTellsOfWhatUpfrontHasRead(t *testing.T) {
 		"that key in other case":  {suggested: "PASSWORD", want: []finding.Subject{secret}},
 		"a key of two ConfigMaps": {suggested: "theme", want: []finding.Subject{named, listed}},
 		"another word":            {suggested: "http"},
-		"what a rule has marked":  {says: []finding.Subject{{Kind: "ConfigMap", Name: "app"}}, want: []finding.Subject{named}},
-		"the user's own reads":    {usersOwn: true, suggested: "password", says: []finding.Subject{named}},
+		"what a rule has marked": {
+			says: []finding.Subject{{Kind: "ConfigMap", Name: "app"}}, want: []finding.Subject{named},
+		},
+		"the user's own reads": {usersOwn: true, suggested: "password", says: []finding.Subject{named}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, set := NewWithT(t), newSet(keyed{privileged: !example.usersOwn})
 			set.object.SetNamespace("shop")
 			g.Expect(set.Gather(t.Context(), needs)).To(BeTrue())
-			f := finding.Finding{Hint: "plain", Private: &finding.Private{Hint: "better", Suggested: example.suggested, Holders: example.says}}
+			f := finding.Finding{
+				Hint:    "plain",
+				Private: &finding.Private{Hint: "better", Suggested: example.suggested, Holders: example.says},
+			}
 			set.Classify(&f)
 			if example.want == nil {
 				g.Expect(f).To(Equal(finding.Finding{Hint: "better"}))

@@ -3,8 +3,8 @@ package facts
 import (
 	"context"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
+	authnv1 "k8s.io/api/authentication/v1"
+	authzv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -53,7 +53,8 @@ func (l *Live) Secret(ctx context.Context, need contract.SecretNeed) (*contract.
 
 // Objects implements Source.
 func (l *Live) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
-	fact, kind := &contract.Objects{Items: []map[string]any{}, Privileged: l.isPrivileged()}, need.GroupVersionKind()
+	fact := &contract.Objects{Items: []map[string]any{}, Privileged: l.isPrivileged()}
+	kind := need.GroupVersionKind()
 	if kind.Version == "" || !discovery.Addressable(kind.Group, kind.Version, need.Namespace, need.Name) {
 		return fact, nil
 	}
@@ -111,7 +112,10 @@ func resourceOf(ctx context.Context, kinds *discovery.Cache, need contract.Objec
 const pageSize = "500"
 
 // Each calls visit for every object of a served resource that need asks for.
-func (l *Live) Each(ctx context.Context, resource discovery.Resource, need contract.ObjectsNeed, visit func(*unstructured.Unstructured) error) error {
+func (l *Live) Each(
+	ctx context.Context, resource discovery.Resource, need contract.ObjectsNeed,
+	visit func(*unstructured.Unstructured) error,
+) error {
 	for next := ""; ; {
 		page, err := l.read(ctx, resource, need, next)
 		if err != nil {
@@ -123,19 +127,23 @@ func (l *Live) Each(ctx context.Context, resource discovery.Resource, need contr
 				return err
 			}
 		}
-		if next = page.GetContinue(); next == "" {
+		next = page.GetContinue()
+		if next == "" {
 			return nil
 		}
 	}
 }
 
-func (l *Live) read(ctx context.Context, resource discovery.Resource, need contract.ObjectsNeed, next string) (*unstructured.UnstructuredList, error) {
+func (l *Live) read(
+	ctx context.Context, resource discovery.Resource, need contract.ObjectsNeed, next string,
+) (*unstructured.UnstructuredList, error) {
 	request := l.Discovery.Get().AbsPath(discovery.Path(resource.GroupVersion())).SetHeader("Accept", "application/json").
 		NamespaceIfScoped(need.Namespace, resource.Namespaced).Resource(resource.Resource)
 	if need.Name != "" {
 		request.Name(need.Name)
 	} else {
-		for name, value := range map[string]string{"limit": pageSize, "continue": next, "labelSelector": need.ListSelector} {
+		query := map[string]string{"limit": pageSize, "continue": next, "labelSelector": need.ListSelector}
+		for name, value := range query {
 			if value != "" {
 				request.Param(name, value)
 			}
@@ -165,15 +173,15 @@ func kindOf(resource discovery.Resource, err error) (*contract.Kind, error) {
 }
 
 // Access implements Source.
-func (l *Live) Access(ctx context.Context, user authenticationv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
+func (l *Live) Access(ctx context.Context, user authnv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
 	if user.Username == l.Self {
 		return &contract.Access{}, nil
 	}
-	review := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: map[string]authorizationv1.ExtraValue{},
+	review := &authzv1.SubjectAccessReview{Spec: authzv1.SubjectAccessReviewSpec{
+		User: user.Username, UID: user.UID, Groups: user.Groups, Extra: map[string]authzv1.ExtraValue{},
 	}}
 	for name, values := range user.Extra {
-		review.Spec.Extra[name] = authorizationv1.ExtraValue(values)
+		review.Spec.Extra[name] = authzv1.ExtraValue(values)
 	}
 	review.Spec.ResourceAttributes, review.Spec.NonResourceAttributes = need.Attributes()
 	if err := l.Client.Create(ctx, review); err != nil {

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"sync"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
+	authnv1 "k8s.io/api/authentication/v1"
+	authzv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
@@ -70,13 +70,8 @@ func secretKeyOf(n contract.SecretNeed) objectsKey {
 
 // accessKey has no user, since a request has one.
 type accessKey struct {
-	resource authorizationv1.ResourceAttributes
-	url      authorizationv1.NonResourceAttributes
-}
-
-func accessKeyOf(n contract.AccessNeed) accessKey {
-	resource, url := n.Attributes()
-	return accessKey{ptr.Deref(resource, authorizationv1.ResourceAttributes{}), ptr.Deref(url, authorizationv1.NonResourceAttributes{})}
+	resource authzv1.ResourceAttributes
+	url      authzv1.NonResourceAttributes
 }
 
 // Memoize returns source behind a Memo, unless it is one.
@@ -94,7 +89,8 @@ func (m *Memo) WithAllAccess() *Memo {
 
 // Secret implements Source.
 func (m *Memo) Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error) {
-	return m.tables.secrets.get(ctx, secretKeyOf(need), func() (*contract.Secret, error) { return m.source.Secret(ctx, need) })
+	read := func() (*contract.Secret, error) { return m.source.Secret(ctx, need) }
+	return m.tables.secrets.get(ctx, secretKeyOf(need), read)
 }
 
 // Objects implements Source. It applies the need's selection, which the source may have left to it.
@@ -114,15 +110,18 @@ func (m *Memo) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 
 // Kind implements Source.
 func (m *Memo) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
-	return m.tables.kinds.get(ctx, need.GroupVersionKind(), func() (*contract.Kind, error) { return m.source.Kind(ctx, need) })
+	read := func() (*contract.Kind, error) { return m.source.Kind(ctx, need) }
+	return m.tables.kinds.get(ctx, need.GroupVersionKind(), read)
 }
 
 // Access implements Source.
-func (m *Memo) Access(ctx context.Context, user authenticationv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
+func (m *Memo) Access(ctx context.Context, user authnv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
 	if m.allAccess {
 		return &contract.Access{Allowed: true}, nil
 	}
-	return m.tables.access.get(ctx, accessKeyOf(need), func() (*contract.Access, error) { return m.source.Access(ctx, user, need) })
+	resource, url := need.Attributes()
+	key := accessKey{ptr.Deref(resource, authzv1.ResourceAttributes{}), ptr.Deref(url, authzv1.NonResourceAttributes{})}
+	return m.tables.access.get(ctx, key, func() (*contract.Access, error) { return m.source.Access(ctx, user, need) })
 }
 
 type memoTable[K comparable, V any] struct {
@@ -137,7 +136,7 @@ type memoEntry[V any] struct {
 	done  bool
 }
 
-// get does not keep an error, which may be only the end of one guard's time. It waits for another's read until ctx ends.
+// get keeps no error, which may be only the end of one guard's time. It waits for another's read until ctx ends.
 func (t *memoTable[K, V]) get(ctx context.Context, key K, read func() (*V, error)) (_ *V, err error) {
 	t.mu.Lock()
 	if t.entries == nil {

@@ -15,15 +15,14 @@ import (
 // Select returns the positions in list of the objects that a need's selection leaves, in order.
 // The index is built once for a list, however many objects ask of it.
 func Select(list *contract.Objects, s contract.Selection) []int {
-	var index *labelIndex
 	if s.Selector != nil {
 		at := s.LabelsPath()
-		index = contract.Derived(list, "labels "+at.String(), func() *labelIndex { return indexLabels(list.Items, at) })
-		return index.selectedBy(selectorOf(s.Selector))
+		build := func() *labelIndex { return indexLabels(list.Items, at) }
+		return contract.Derived(list, "labels "+at.String(), build).selectedBy(selectorOf(s.Selector))
 	}
 	at := s.SelectorPath()
-	index = contract.Derived(list, "selectors "+at.String(), func() *labelIndex { return indexSelectors(list.Items, at) })
-	return index.selecting(labelsOf(s.Selects))
+	build := func() *labelIndex { return indexSelectors(list.Items, at) }
+	return contract.Derived(list, "selectors "+at.String(), build).selecting(labelsOf(s.Selects))
 }
 
 type label struct{ key, value string }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
+	authnv1 "k8s.io/api/authentication/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -32,11 +32,10 @@ type Set struct {
 
 	source *Memo
 	object *unstructured.Unstructured
-	stored map[string]any
-	user   authenticationv1.UserInfo
+	old    map[string]any
+	user   authnv1.UserInfo
 	// asked holds each need as it was last answered.
-	asked   map[needID]any
-	unknown map[needID]unknown
+	asked map[needID]answer
 	// These two are by the name of a document's need.
 	embedded  map[string]embedded
 	oversized map[string]finding.Finding
@@ -46,22 +45,24 @@ type Set struct {
 
 type needID struct{ category, name string }
 
-type unknown struct {
-	path fieldpath.Path
-	what string
-	// failure is nil if the source has only not known it.
+// answer is a need, and what has come of it.
+type answer struct {
+	need any
+	// fact is nil if it is not known, and failure then says if a read has failed.
+	fact    any
 	failure error
 }
 
-// NewSet returns an empty set of facts about object, as submitted by user. Stored is what it updates, or nil.
-func NewSet(source Source, object *unstructured.Unstructured, stored map[string]any, user authenticationv1.UserInfo) *Set {
+// NewSet returns an empty set of facts about object, as submitted by user. Old is what it updates, or nil.
+func NewSet(source Source, object *unstructured.Unstructured, old map[string]any, user authnv1.UserInfo) *Set {
 	return &Set{
 		Facts: contract.Facts{
-			Documents: map[string]*contract.Parsed{}, Secrets: map[string]*contract.Secret{}, Objects: map[string]*contract.Objects{},
-			ConfigMaps: map[string]*contract.ConfigMap{}, Kinds: map[string]*contract.Kind{}, Access: map[string]*contract.Access{},
+			Documents: map[string]*contract.Parsed{}, Objects: map[string]*contract.Objects{},
+			Secrets: map[string]*contract.Secret{}, ConfigMaps: map[string]*contract.ConfigMap{},
+			Kinds: map[string]*contract.Kind{}, Access: map[string]*contract.Access{},
 		},
-		source: Memoize(source), object: object, stored: stored, user: user,
-		asked: map[needID]any{}, unknown: map[needID]unknown{}, embedded: map[string]embedded{}, oversized: map[string]finding.Finding{},
+		source: Memoize(source), object: object, old: old, user: user,
+		asked: map[needID]answer{}, embedded: map[string]embedded{}, oversized: map[string]finding.Finding{},
 	}
 }
 
@@ -112,15 +113,15 @@ func unanswered[N, F any](s *Set, category string, needs map[string]N, answers m
 	var open map[string]N
 	for name, need := range needs {
 		id := needID{category, name}
-		if earlier, asked := s.asked[id].(N); asked && reflect.DeepEqual(earlier, need) {
+		if earlier, asked := s.asked[id].need.(N); asked && reflect.DeepEqual(earlier, need) {
 			continue
 		}
 		if open == nil {
 			open = map[string]N{}
 		}
-		s.asked[id], open[name] = need, need
+		s.asked[id] = answer{need: need}
+		open[name] = need
 		delete(answers, name)
-		delete(s.unknown, id)
 	}
 	return open
 }
@@ -143,13 +144,13 @@ func readsOf[N describedNeed, F any](
 				return nil, fmt.Errorf("checking %v: %w", need, err)
 			}
 			return func() {
+				id := needID{category, name}
+				result := answer{need: s.asked[id].need, failure: err}
 				if err == nil && fact != nil {
 					answers[name] = fact
+					result.fact = fact
 				}
-				list, isList := any(fact).(*contract.Objects)
-				if err != nil || (!need.IsQuiet() && (fact == nil || (isList && list.Partial))) {
-					s.unknown[needID{category, name}] = unknown{need.Field(), need.String(), err}
-				}
+				s.asked[id] = result
 			}, nil
 		})
 	}
@@ -205,4 +206,22 @@ func (s *Set) objects(ctx context.Context, need contract.ObjectsNeed) (*contract
 
 func (s *Set) access(ctx context.Context, need contract.AccessNeed) (*contract.Access, error) {
 	return s.source.Access(ctx, s.user, need)
+}
+
+func (s *Set) configMap(ctx context.Context, need contract.ConfigMapNeed) (*contract.ConfigMap, error) {
+	if need.Name == "" {
+		return &contract.ConfigMap{}, nil
+	}
+	need.Namespace = cmp.Or(need.Namespace, s.object.GetNamespace())
+	found, err := s.source.Objects(ctx, contract.ObjectNeed(contract.ConfigMapKind, need.Namespace, need.Name))
+	if err != nil || found == nil {
+		return nil, err
+	}
+	fact := &contract.ConfigMap{Exists: len(found.Items) > 0, Privileged: found.Privileged}
+	if fact.Exists {
+		fact.Keys, fact.BinaryKeys = keysOf(found.Items[0], "data"), keysOf(found.Items[0], "binaryData")
+	}
+	keys := slices.Concat(fact.Keys, fact.BinaryKeys)
+	fact.Expected, err = s.expected(ctx, contract.ConfigMapKind.Kind, contract.SecretNeed(need), fact.Exists, keys)
+	return fact, err
 }

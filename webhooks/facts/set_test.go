@@ -23,7 +23,8 @@ type secrets struct {
 }
 
 func (s *secrets) Secret(_ context.Context, need contract.SecretNeed) (fact *contract.Secret, err error) {
-	switch reads := s.reads.Add(1); {
+	reads := s.reads.Add(1)
+	switch {
 	case need.Name == "flaky" && reads == 1:
 		err = errors.New("the read failed")
 	case need.Name != "unknown":
@@ -33,7 +34,12 @@ func (s *secrets) Secret(_ context.Context, need contract.SecretNeed) (fact *con
 }
 
 func newSet(source Source) *Set {
-	return NewSet(source, &unstructured.Unstructured{Object: map[string]any{"a": "x = 1", "b": "x ="}}, nil, authenticationv1.UserInfo{})
+	return NewSet(
+		source,
+		&unstructured.Unstructured{Object: map[string]any{"a": "x = 1", "b": "x ="}},
+		nil,
+		authenticationv1.UserInfo{},
+	)
 }
 
 func login(name string) contract.Needs {
@@ -52,7 +58,11 @@ func TestANeedThatChangesIsAnsweredAgain(t *testing.T) {
 	g.Expect(set.Secrets).To(BeEmpty())
 
 	for field, parses := range map[string]bool{"a": true, "b": false} {
-		needs := contract.Needs{Documents: map[string]contract.DocumentNeed{"config": {Need: contract.Need{Path: fieldpath.New(field)}, Format: language.TOML}}}
+		needs := contract.Needs{
+			Documents: map[string]contract.DocumentNeed{
+				"config": {Need: contract.Need{Path: fieldpath.New(field)}, Format: language.TOML},
+			},
+		}
 		g.Expect(set.Gather(t.Context(), needs)).To(BeTrue())
 		g.Expect(set.Documents["config"].Error == nil).To(Equal(parses))
 	}
@@ -61,7 +71,9 @@ func TestANeedThatChangesIsAnsweredAgain(t *testing.T) {
 func TestAMemoReadsOnceAndKeepsNoError(t *testing.T) {
 	g, source := NewWithT(t), &secrets{}
 	memo := Memoize(source)
-	g.Expect(newSet(memo).Gather(t.Context(), login("flaky"))).Error().To(MatchError(`checking Secret "flaky": the read failed`))
+	g.Expect(newSet(memo).Gather(t.Context(), login("flaky"))).
+		Error().
+		To(MatchError(`checking Secret "flaky": the read failed`))
 	for _, shared := range []Source{memo, memo, memo.WithAllAccess()} {
 		g.Expect(newSet(shared).Gather(t.Context(), login("flaky"))).To(BeTrue())
 	}

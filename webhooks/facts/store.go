@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	maxStoredFacts = 2048
+	maxCachedFacts = 2048
 	// maxStoredValues keeps the store within tens of megabytes.
 	maxStoredValues = 200_000
 	// A fact of more than largeFact values is dropped once nobody has used it for largeFactLife.
@@ -47,9 +47,10 @@ type objectsRead struct {
 
 func newStore(source Source, clock clock.WithDelayedExecution) *store {
 	s := &store{source: source, clock: clock, running: map[objectsKey]*objectsRead{}}
-	s.reads = lru.NewWithEvictionFunc(maxStoredFacts, func(_ lru.Key, value any) {
+	s.reads = lru.NewWithEvictionFunc(maxCachedFacts, func(_ lru.Key, value any) {
 		read := value.(*objectsRead)
-		if s.values -= read.values; read.expiry != nil {
+		s.values -= read.values
+		if read.expiry != nil {
 			read.expiry.Stop()
 		}
 	})
@@ -118,15 +119,18 @@ func (s *store) run(ctx context.Context, need contract.ObjectsNeed, read *object
 	key := keyOf(need)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if delete(s.running, key); read.err != nil {
+	delete(s.running, key)
+	if read.err != nil {
 		return
 	}
 	s.reads.Remove(key)
 	// The newest stays whatever its size, or each object of an audit would read it again.
-	for s.values += read.values; s.values > maxStoredValues && s.reads.Len() > 0; {
+	s.values += read.values
+	for s.values > maxStoredValues && s.reads.Len() > 0 {
 		s.reads.RemoveOldest()
 	}
-	if s.reads.Add(key, read); read.values > largeFact {
+	s.reads.Add(key, read)
+	if read.values > largeFact {
 		read.expiry = s.clock.AfterFunc(largeFactLife, func() { go s.remove(key) })
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/informers"
+	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/policies/contract"
 )
 
@@ -30,28 +31,26 @@ type Versions struct {
 }
 
 // NewVersions uses the manager's cache for Secrets, which it watches anyway.
-func NewVersions(ctx context.Context, shared cache.Cache, kinds *discovery.Cache, pool *informers.Pool) (*Versions, error) {
-	_, err := shared.GetInformer(ctx, secretMetadata())
-	return &Versions{secrets: shared, kinds: kinds, pool: pool, held: map[schema.GroupKind]map[objectsKey]*informers.Handle{}}, err
-}
-
-func secretMetadata() *metav1.PartialObjectMetadata {
-	object := &metav1.PartialObjectMetadata{}
-	object.SetGroupVersionKind(contract.SecretKind)
-	return object
+func NewVersions(ctx context.Context, c cache.Cache, kinds *discovery.Cache, pool *informers.Pool) (*Versions, error) {
+	_, err := c.GetInformer(ctx, untyped.Metadata(contract.SecretKind))
+	held := map[schema.GroupKind]map[objectsKey]*informers.Handle{}
+	return &Versions{secrets: c, kinds: kinds, pool: pool, held: held}, err
 }
 
 // secret returns the Secret's version, or "".
 func (v *Versions) secret(ctx context.Context, need contract.SecretNeed) string {
-	secret := secretMetadata()
-	if v.secrets.Get(ctx, client.ObjectKey{Namespace: need.Namespace, Name: need.Name}, secret, client.UnsafeDisableDeepCopy) != nil {
+	secret := untyped.Metadata(contract.SecretKind)
+	key := client.ObjectKey{Namespace: need.Namespace, Name: need.Name}
+	if v.secrets.Get(ctx, key, secret, client.UnsafeDisableDeepCopy) != nil {
 		return ""
 	}
 	return secret.ResourceVersion
 }
 
 // watched returns what a watch has of the objects that need asks for, unless that is not known.
-func (v *Versions) watched(ctx context.Context, judged schema.GroupKind, need contract.ObjectsNeed) (objects []*informers.Object, known bool) {
+func (v *Versions) watched(
+	ctx context.Context, judged schema.GroupKind, need contract.ObjectsNeed,
+) (objects []*informers.Object, known bool) {
 	resource, err := resourceOf(ctx, v.kinds, need)
 	if err != nil || (need.Fields != nil && v.pool.Whole == nil) {
 		return nil, false
@@ -76,7 +75,9 @@ func (v *Versions) watched(ctx context.Context, judged schema.GroupKind, need co
 }
 
 // hold returns the informer for a need, or nil if its kind is not served.
-func (v *Versions) hold(judged schema.GroupKind, need contract.ObjectsNeed, resource discovery.Resource) *informers.Handle {
+func (v *Versions) hold(
+	judged schema.GroupKind, need contract.ObjectsNeed, resource discovery.Resource,
+) *informers.Handle {
 	need.Namespace, need.Name = "", ""
 	key := keyOf(need)
 	v.mu.Lock()
@@ -121,7 +122,8 @@ var fingerprintSeed = maphash.MakeSeed()
 
 func (f *fingerprint) add(object metav1.Object) {
 	f.count++
-	f.sum += maphash.Comparable(fingerprintSeed, [3]string{object.GetNamespace(), object.GetName(), object.GetResourceVersion()})
+	version := [3]string{object.GetNamespace(), object.GetName(), object.GetResourceVersion()}
+	f.sum += maphash.Comparable(fingerprintSeed, version)
 }
 
 func fingerprintOf(list *contract.Objects) (f fingerprint) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -46,14 +47,15 @@ func (w Writer) writes(object *unstructured.Unstructured, need contract.SecretNe
 			return false
 		}
 		stem, _ := value.(string)
-		return (len(w.Suffixes) == 0 && stem == need.Name) || slices.ContainsFunc(w.Suffixes, func(suffix string) bool { return stem+suffix == need.Name })
+		suffix, begins := strings.CutPrefix(need.Name, stem)
+		return begins && (slices.Contains(w.Suffixes, suffix) || (len(w.Suffixes) == 0 && suffix == ""))
 	})
 }
 
-// isAnnotation is true where an annotation asks some other controller to write. That the kind is served then says nothing.
+// isAnnotation is true where an annotation asks another controller to write. That the kind is served then says nothing.
 func (w Writer) isAnnotation() bool {
-	return slices.Contains(w.Names.Steps, "annotations") ||
-		slices.ContainsFunc(w.Names.When, func(c fieldpath.Condition) bool { return slices.Contains(c.Steps, "annotations") })
+	onAnnotation := func(c fieldpath.Condition) bool { return slices.Contains(c.Steps, "annotations") }
+	return slices.Contains(w.Names.Steps, "annotations") || slices.ContainsFunc(w.Names.When, onAnnotation)
 }
 
 // writerTime bounds the search for one object's writers, so that a kind whose list hangs costs no verdict.
@@ -69,7 +71,9 @@ type writerSearch struct {
 }
 
 // expected looks for the writers of an object of a kind, unless it exists with all the keys that need names.
-func (s *Set) expected(ctx context.Context, kind string, need contract.SecretNeed, exists bool, keys []string) (contract.Expected, error) {
+func (s *Set) expected(
+	ctx context.Context, kind string, need contract.SecretNeed, exists bool, keys []string,
+) (contract.Expected, error) {
 	lacks := func(key string) bool { return !slices.Contains(keys, key) }
 	if s.Writers == nil || (exists && !slices.ContainsFunc(need.Keys, lacks)) {
 		return contract.Expected{}, nil
@@ -126,7 +130,8 @@ func summarize(searches []writerSearch) (all contract.Expected) {
 		case found.optional && isUngranted(found.err):
 			all.Ungranted = append(all.Ungranted, found.kind)
 		case found.err != nil:
-			all.UnreadWriters, all.Failure = append(all.UnreadWriters, found.kind), cmp.Or(all.Failure, found.err)
+			all.UnreadWriters = append(all.UnreadWriters, found.kind)
+			all.Failure = cmp.Or(all.Failure, found.err)
 		}
 	}
 	all.UnreadWriters, all.Ungranted = sortedOnce(all.UnreadWriters), sortedOnce(all.Ungranted)

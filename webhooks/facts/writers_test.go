@@ -68,7 +68,8 @@ func TestAWriterThatCannotBeReadIsNoAbsence(t *testing.T) {
 				}
 				return writers
 			}
-			g.Expect(set.Gather(t.Context(), contract.Needs{Secrets: map[string]contract.SecretNeed{"login": {Name: "db", WriterKinds: true}}})).To(BeTrue())
+			needs := contract.Needs{Secrets: map[string]contract.SecretNeed{"login": {Name: "db", WriterKinds: true}}}
+			g.Expect(set.Gather(t.Context(), needs)).To(BeTrue())
 			fact := set.Secrets["login"]
 			g.Expect(strings.Join(fact.Writers, ", ")).To(Equal(want.writer))
 			g.Expect(len(fact.UnreadWriters) > 0).To(Equal(want.unread))
@@ -87,7 +88,9 @@ func TestADocumentTooLargeToParseIsSaidNotToBeChecked(t *testing.T) {
 	g, set := NewWithT(t), newSet(writing{})
 	text := strings.Repeat("a", 1<<20)
 	need := contract.DocumentNeed{Format: language.TOML, Text: &text, SyntaxOnly: true}
-	g.Expect(set.Gather(t.Context(), contract.Needs{Documents: map[string]contract.DocumentNeed{"config": need}})).To(BeTrue())
+	g.Expect(set.Gather(t.Context(), contract.Needs{Documents: map[string]contract.DocumentNeed{"config": need}})).
+		To(BeTrue())
 	g.Expect(set.Documents).To(BeEmpty())
-	g.Expect(set.Findings()).To(ConsistOf(And(HaveField("Rule", finding.RuleNotChecked), HaveField("Severity", finding.Warning))))
+	g.Expect(set.Findings()).
+		To(ConsistOf(And(HaveField("Rule", finding.RuleNotChecked), HaveField("Severity", finding.Warning))))
 }

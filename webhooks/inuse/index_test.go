@@ -117,7 +117,10 @@ deny.a contains {"path": ["spec"], "message": "m"} if {
 }`}})
 	f.Expect(err).NotTo(HaveOccurred())
 	f.guard = &pipeline.Guard{
-		Name: "p", Match: pipeline.Match{Kind: informerstest.Kind}, Rules: pipeline.Rego(policy), Mode: pipeline.PolicyMode(pipeline.Enforce),
+		Name:  "p",
+		Match: pipeline.Match{Kind: informerstest.Kind},
+		Rules: pipeline.Rego(policy),
+		Mode:  pipeline.PolicyMode(pipeline.Enforce),
 	}
 	return f
 }
@@ -273,8 +276,14 @@ func TestABacklogOfWorkloadsMattersElsewhereOnlyUnderAPolicy(t *testing.T) {
 		},
 		ObjectName: cache.NewObjectName("other", "web"),
 	}
-	NewWithT(t).Expect(mayReachOut(deployment, []*pipeline.Guard{{Mode: pipeline.PolicyMode(pipeline.Enforce)}})).To(BeTrue())
-	NewWithT(t).Expect(mayReachOut(deployment, []*pipeline.Guard{{Mode: pipeline.Mode{Webhook: pipeline.WebhookCatalog}}})).To(BeFalse())
+	NewWithT(
+		t,
+	).Expect(mayReachOut(deployment, []*pipeline.Guard{{Mode: pipeline.PolicyMode(pipeline.Enforce)}})).
+		To(BeTrue())
+	NewWithT(
+		t,
+	).Expect(mayReachOut(deployment, []*pipeline.Guard{{Mode: pipeline.Mode{Webhook: pipeline.WebhookCatalog}}})).
+		To(BeFalse())
 }
 
 // A manager stops when its Lease is lost, and the webhooks go on answering.

@@ -67,12 +67,8 @@ func (o overlay) Secret(ctx context.Context, need contract.SecretNeed) (*contrac
 		return &contract.Secret{}, nil
 	}
 	secretType, _ := o.object.Object["type"].(string)
-	secret := &corev1.Secret{Type: corev1.SecretType(secretType), Data: map[string][]byte{}}
-	placeholders, _, err := unstructured.NestedStringMap(o.object.Object, "data")
-	for key, placeholder := range placeholders {
-		secret.Data[key] = []byte(placeholder)
-	}
-	return facts.Describe(secret), err
+	data := facts.Presence(o.object.Object["data"])
+	return facts.Describe(&corev1.Secret{Type: corev1.SecretType(secretType), Data: data}), nil
 }
 
 func (o overlay) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown *contract.Objects, _ error) {

@@ -10,7 +10,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/webhooks/guards"
@@ -31,8 +30,8 @@ type Options struct {
 	Complete bool
 	// Verbose has each verdict say how it came about.
 	Verbose bool
-	// SkipForeign passes over documents that do not claim to be Kubernetes objects.
-	SkipForeign bool
+	// SkipNonKubernetes passes over documents that do not claim to be Kubernetes objects.
+	SkipNonKubernetes bool
 
 	// catalog says that Guards has its entries.
 	catalog bool
@@ -52,7 +51,7 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 	result := &Result{Problems: inputProblems(inputs, options), PassedOver: map[string]int{}}
 	for i, input := range files.inputs {
 		j := judgments[i]
-		if j.saw.misled() {
+		if slices.ContainsFunc(j.assumptions, assumption.isBroken) {
 			j = files.judge(ctx, input)
 		}
 		result.Notes = append(result.Notes, j.notes...)
@@ -61,10 +60,8 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 		}
 		switch {
 		case j.err != nil:
-			result.Problems = append(result.Problems, manifest.Problem{
-				Place:   input.source.Locate(nil, language.Position{}),
-				Message: fmt.Sprintf("%s %q could not be judged: %v", input.object.GetKind(), input.object.GetName(), j.err),
-			})
+			message := fmt.Sprintf("%v could not be judged: %v", input, j.err)
+			result.Problems = append(result.Problems, manifest.Problem{Place: input.place(), Message: message})
 		case input.passedOver():
 			result.PassedOver[input.object.GetKind()]++
 			if catalog.Judges(input.object.GroupVersionKind()) {
@@ -79,8 +76,8 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 
 func inputProblems(inputs manifest.Inputs, options Options) []manifest.Problem {
 	problems := slices.Concat(options.Old.Problems, inputs.Problems)
-	if options.SkipForeign {
-		return slices.DeleteFunc(problems, func(p manifest.Problem) bool { return p.Foreign })
+	if options.SkipNonKubernetes {
+		return slices.DeleteFunc(problems, func(p manifest.Problem) bool { return p.NotKubernetes })
 	}
 	if len(inputs.Objects)+len(inputs.Problems)+inputs.Kustomizations == 0 {
 		// Otherwise a failed generator in front of a pipe would pass.

@@ -65,7 +65,11 @@ func TestCases(t *testing.T) {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
 			g := NewWithT(t)
-			result := offline.Run(t.Context(), read(c.Prerequisites, c.Subject), offline.Options{Old: read(c.Old), Guards: builtinKinds})
+			result := offline.Run(
+				t.Context(),
+				read(c.Prerequisites, c.Subject),
+				offline.Options{Old: read(c.Old), Guards: builtinKinds},
+			)
 			g.Expect(result.Problems).To(BeEmpty())
 			verdict := result.Verdicts[len(result.Verdicts)-1]
 			g.Expect(verdict.Fails(false)).To(Equal(c.Verdict == "refuse"), "%v", verdict.Findings)
@@ -90,7 +94,8 @@ func TestTOMLSyntaxAgreesWithTOMLTest(t *testing.T) {
 		}
 		g.Expect(json.Unmarshal([]byte(line), &file)).To(Succeed())
 		findings := found(t, read(fmt.Sprintf(`{"apiVersion": "greptime.io/v1alpha1", "kind": "GreptimeDBStandalone",
-			"metadata": {"name": "db"}, "spec": {"base": {"main": {"image": "a:1"}}, "config": %s}}`, file.TOML)), offline.Options{})
+			"metadata": {"name": "db"}, "spec": {"base": {"main": {"image": "a:1"}}, "config": %s}}`, file.TOML)),
+			offline.Options{})
 		g.Expect(slices.Contains(findings, "db error toml-syntax spec.config")).To(Equal(!file.Valid), file.Name)
 		count++
 	}
@@ -104,7 +109,10 @@ func TestWhatEtcdWouldNotStoreIsRefusedOffline(t *testing.T) {
 		for i := range count {
 			fmt.Fprintf(&env, "{name: E%0*d, value: %s},", name, i, strings.Repeat("v", value))
 		}
-		return read(head + "metadata: {name: db}\nspec: {base: {main: {image: 'greptime/greptimedb:v1.1.4', env: [" + env.String() + "]}}}")
+		return read(
+			head + "metadata: {name: db}\n" +
+				"spec: {base: {main: {image: 'greptime/greptimedb:v1.1.4', env: [" + env.String() + "]}}}",
+		)
 	}
 	for name, c := range map[string]struct {
 		old, input manifest.Inputs
@@ -131,7 +139,10 @@ func TestFindings(t *testing.T) {
 	t.Parallel()
 	spec := "\nspec: {" + base + "}"
 	lastApplied := func(json string) string {
-		return head + fmt.Sprintf("metadata: {name: db, uid: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: %q}}\n", json) +
+		return head + fmt.Sprintf(
+			"metadata: {name: db, uid: a, annotations: {kubectl.kubernetes.io/last-applied-configuration: %q}}\n",
+			json,
+		) +
 			"spec: {" + base + ", " + wal + "}\nstatus: {observedGeneration: 1}"
 	}
 	for name, c := range map[string]struct {
@@ -140,21 +151,39 @@ func TestFindings(t *testing.T) {
 		"null is as if absent": {inputs: []string{db("mysqlPort: null, tls: null")}},
 		"status is not judged": {inputs: []string{db("") + "\nstatus: {observedGeneration: a}"}},
 		"a map emptied of mistyped values is not also empty": {
-			inputs: []string{"apiVersion: cozystack.io/v1alpha1\nkind: WorkloadMonitor\nmetadata: {name: m}\nspec: {selector: {a: 1}}"},
-			want:   []string{"m error schema spec.selector.a"},
+			inputs: []string{"apiVersion: cozystack.io/v1alpha1\nkind: WorkloadMonitor\n" +
+				"metadata: {name: m}\nspec: {selector: {a: 1}}"},
+			want: []string{"m error schema spec.selector.a"},
 		},
-		"metadata is a string":    {inputs: []string{head + "metadata: db" + spec}, want: []string{" error schema metadata"}},
-		"metadata is absent":      {inputs: []string{head + spec}, want: []string{" error schema metadata.name"}},
-		"the name is a number":    {inputs: []string{head + "metadata: {name: 1}" + spec}, want: []string{" error schema metadata.name"}},
-		"labels are a list":       {inputs: []string{head + "metadata: {name: db, labels: [a]}" + spec}, want: []string{"db error schema metadata.labels"}},
-		"a finalizer is a number": {inputs: []string{head + "metadata: {name: db, finalizers: [1]}" + spec}, want: []string{"db error schema metadata.finalizers"}},
-		"metadata has a typo":     {inputs: []string{head + "metadata: {name: db, lables: {}}" + spec}, want: []string{"db error schema metadata.lables"}},
-		"spec is a list":          {inputs: []string{head + "metadata: {name: db}\nspec: [a]"}, want: []string{"db error schema spec"}},
-		"another version":         {inputs: []string{strings.Replace(db(""), "v1alpha1", "v1", 1)}, want: []string{"db error schema apiVersion"}},
+		"metadata is a string": {inputs: []string{head + "metadata: db" + spec}, want: []string{" error schema metadata"}},
+		"metadata is absent":   {inputs: []string{head + spec}, want: []string{" error schema metadata.name"}},
+		"the name is a number": {
+			inputs: []string{head + "metadata: {name: 1}" + spec}, want: []string{" error schema metadata.name"},
+		},
+		"labels are a list": {
+			inputs: []string{head + "metadata: {name: db, labels: [a]}" + spec},
+			want:   []string{"db error schema metadata.labels"},
+		},
+		"a finalizer is a number": {
+			inputs: []string{head + "metadata: {name: db, finalizers: [1]}" + spec},
+			want:   []string{"db error schema metadata.finalizers"},
+		},
+		"metadata has a typo": {
+			inputs: []string{head + "metadata: {name: db, lables: {}}" + spec},
+			want:   []string{"db error schema metadata.lables"},
+		},
+		"spec is a list": {
+			inputs: []string{head + "metadata: {name: db}\nspec: [a]"}, want: []string{"db error schema spec"},
+		},
+		"another version": {
+			inputs: []string{strings.Replace(db(""), "v1alpha1", "v1", 1)}, want: []string{"db error schema apiVersion"},
+		},
 		"another group of the maker": {
-			inputs: []string{"apiVersion: lmcache.ai/v1alpha1\nkind: LMCacheEngine\nmetadata: {name: kv}"}, want: []string{"kv error schema apiVersion"},
+			inputs: []string{"apiVersion: lmcache.ai/v1alpha1\nkind: LMCacheEngine\nmetadata: {name: kv}"},
+			want:   []string{"kv error schema apiVersion"},
 		},
-		"a near group that a CRD defines": {inputs: []string{"apiVersion: lmcache.ai/v1\nkind: LMCacheEngine\nmetadata: {name: kv}", `
+		"a near group that a CRD defines": {inputs: []string{
+			"apiVersion: lmcache.ai/v1\nkind: LMCacheEngine\nmetadata: {name: kv}", `
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: lmcacheengines.lmcache.ai}
@@ -162,21 +191,29 @@ spec: {group: lmcache.ai, names: {kind: LMCacheEngine}, versions: [{name: v1, se
 		"another maker's kind": {inputs: []string{"apiVersion: example.com/v1\nkind: Persistence\nmetadata: {name: p}"}},
 
 		"data and stringData add up": {inputs: []string{db(tls), secret("data: {tls.crt: YQ==}\nstringData: {tls.key: a}")}},
-		"SOPS leaves the keys":       {inputs: []string{db(tls), secret("data: {tls.crt: 'ENC[a]', tls.key: 'ENC[b]'}\nsops: {version: 3.9.0}")}},
-		"an old Secret counts":       {old: []string{secret("data: {tls.crt: YQ==, tls.key: YQ==}")}, inputs: []string{db(tls)}},
+		"SOPS leaves the keys": {
+			inputs: []string{db(tls), secret("data: {tls.crt: 'ENC[a]', tls.key: 'ENC[b]'}\nsops: {version: 3.9.0}")},
+		},
+		"an old Secret counts": {
+			old: []string{secret("data: {tls.crt: YQ==, tls.key: YQ==}")}, inputs: []string{db(tls)},
+		},
 		"stringData wins": {
 			inputs: []string{db(tls), secret("data: {tls.crt: YQ==, tls.key: YQ==}\nstringData: {tls.key: ''}")},
 			want:   []string{"db error secret-key spec.tls.secretName"},
 		},
 
-		"a repeat is an update":       {inputs: []string{db(wal), db("")}, want: []string{walChanged}},
-		"a refused one is not stored": {inputs: []string{db(wal + ", mysqlPort: 4000"), db("")}, want: []string{"db error port-clash spec.mysqlPort"}},
+		"a repeat is an update": {inputs: []string{db(wal), db("")}, want: []string{walChanged}},
+		"a refused one is not stored": {
+			inputs: []string{db(wal + ", mysqlPort: 4000"), db("")}, want: []string{"db error port-clash spec.mysqlPort"},
+		},
 		"an old fault is ratcheted": {
 			old: []string{db("mysqlPort: 4000")}, inputs: []string{db("mysqlPort: 4000, rpcPort: 5001")},
 			want: []string{"db warning port-clash spec.mysqlPort"},
 		},
 		"what another has set is kept": {old: []string{lastApplied(`{"spec": {}}`)}, inputs: []string{db("")}},
-		"what kubectl has set is not":  {old: []string{lastApplied(`{"spec": {"wal": {}}}`)}, inputs: []string{db("")}, want: []string{walChanged}},
+		"what kubectl has set is not": {
+			old: []string{lastApplied(`{"spec": {"wal": {}}}`)}, inputs: []string{db("")}, want: []string{walChanged},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

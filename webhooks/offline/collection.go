@@ -25,12 +25,12 @@ type collection struct {
 	lists map[string]*list
 }
 
-// list has an item for each entry of a collection, whether it is stored or not. So it is converted and indexed once.
+// list has an item for each entry of a collection, whether it is admitted or not. So it is converted and indexed once.
 type list struct {
 	all  *contract.Objects
 	errs []error
-	// stored is what another kind's input sees, for as long as the collection has had that many refusals.
-	stored   *contract.Objects
+	// admitted is what another kind's input sees, for as long as the collection has had that many refusals.
+	admitted *contract.Objects
 	refusals int
 }
 
@@ -85,7 +85,7 @@ func (c *collection) listFor(need contract.ObjectsNeed, partial bool) *list {
 	if c.lists[key] == nil {
 		l := &list{all: &contract.Objects{Partial: partial}}
 		for _, e := range c.entries {
-			object, err := e.stored()
+			object, err := e.defaulted()
 			l.errs = append(l.errs, err)
 			l.all.Items = append(l.all.Items, need.Project(cmp.Or(object, e.object).Object))
 		}
@@ -100,8 +100,8 @@ func (c *collection) list(need contract.ObjectsNeed, before int, partial bool) (
 	defer c.mu.Unlock()
 	l := c.listFor(need, partial)
 	isWhole := before == math.MaxInt && !need.Narrows()
-	if isWhole && l.stored != nil && l.refusals == c.refusals {
-		return l.stored, nil
+	if isWhole && l.admitted != nil && l.refusals == c.refusals {
+		return l.admitted, nil
 	}
 	var positions []int
 	if need.Narrows() {
@@ -117,7 +117,7 @@ func (c *collection) list(need contract.ObjectsNeed, before int, partial bool) (
 	}
 	fact := l.all.Subset(positions)
 	if isWhole {
-		l.stored, l.refusals = fact, c.refusals
+		l.admitted, l.refusals = fact, c.refusals
 	}
 	return fact, nil
 }

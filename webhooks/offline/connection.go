@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"time"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	authnv1 "k8s.io/api/authentication/v1"
+	authzv1 "k8s.io/api/authorization/v1"
 	clientdiscovery "k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
@@ -21,14 +20,14 @@ import (
 
 const requestTimeout = 30 * time.Second
 
-// Connection reads a cluster's facts with the user's own rights. All it sends besides reads are reviews, which store nothing.
+// Connection reads a cluster's facts with the user's own rights. Besides, it sends reviews, which store nothing.
 type Connection struct {
 	*facts.Live
 
 	// Namespace is that of the kubeconfig's context.
 	Namespace string
 	Kinds     *discovery.Cache
-	user      authenticationv1.UserInfo
+	user      authnv1.UserInfo
 }
 
 // Connect reaches the cluster of kubeconfig, and learns who the user is there.
@@ -39,9 +38,11 @@ func Connect(ctx context.Context, kubeconfig clientcmd.ClientConfig) (*Connectio
 	} else if err != nil {
 		return nil, err
 	}
-	config.Timeout, config.QPS, config.WarningHandlerWithContext = requestTimeout, -1, rest.NoWarnings{}
-	c := &Connection{}
-	if c.Namespace, _, err = kubeconfig.Namespace(); err != nil {
+	config.Timeout = requestTimeout
+	config.QPS = -1
+	config.WarningHandlerWithContext = rest.NoWarnings{}
+	namespace, _, err := kubeconfig.Namespace()
+	if err != nil {
 		return nil, err
 	}
 	uncached, err := client.New(config, client.Options{})
@@ -52,33 +53,23 @@ func Connect(ctx context.Context, kubeconfig clientcmd.ClientConfig) (*Connectio
 	if err != nil {
 		return nil, err
 	}
-	review := &authenticationv1.SelfSubjectReview{}
+	review := &authnv1.SelfSubjectReview{}
 	if err := uncached.Create(ctx, review); err != nil {
 		return nil, fmt.Errorf("asking the cluster who you are: %w", err)
 	}
-	c.Kinds = discovery.New(api.RESTClient())
-	c.Live, c.user = facts.NewLive(uncached, api.RESTClient(), c.Kinds, ""), review.Status.UserInfo
-	return c, nil
+	kinds := discovery.New(api.RESTClient())
+	live := facts.NewLive(uncached, api.RESTClient(), kinds, "")
+	return &Connection{Live: live, Namespace: namespace, Kinds: kinds, user: review.Status.UserInfo}, nil
 }
 
 // Access implements facts.Source. Anyone may ask about their own rights, and few about another's.
-func (c *Connection) Access(ctx context.Context, _ authenticationv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
-	review := &authorizationv1.SelfSubjectAccessReview{}
+func (c *Connection) Access(
+	ctx context.Context, _ authnv1.UserInfo, need contract.AccessNeed,
+) (*contract.Access, error) {
+	review := &authzv1.SelfSubjectAccessReview{}
 	review.Spec.ResourceAttributes, review.Spec.NonResourceAttributes = need.Attributes()
 	if err := c.Client.Create(ctx, review); err != nil {
 		return nil, err
 	}
 	return &contract.Access{Allowed: review.Status.Allowed}, nil
-}
-
-// stored returns the object that applying object would update, or nil.
-func (c *Connection) stored(ctx context.Context, object *unstructured.Unstructured) (old *unstructured.Unstructured, err error) {
-	if object.GetName() == "" {
-		return old, nil
-	}
-	found, err := c.Objects(ctx, contract.ObjectNeed(object.GroupVersionKind(), object.GetNamespace(), object.GetName()))
-	if err == nil && len(found.Items) > 0 {
-		old = &unstructured.Unstructured{Object: found.Items[0]}
-	}
-	return old, err
 }

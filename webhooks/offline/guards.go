@@ -10,12 +10,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // Enforced is the catalog as --catalog has it.
@@ -24,20 +28,21 @@ var Enforced = guards.CatalogSettings{Mode: string(v1alpha1.ModeEnforce)}
 // findGuards gives an entry the guards of its kind, and the findings on a kind that is almost a guarded one.
 func (s *store) findGuards(ctx context.Context, e *entry) (err error) {
 	written := e.object.GroupVersionKind()
-	if e.guards, err = s.set.Guards(written); err != nil || s.set.IsBuiltin(written) {
+	e.guards, err = s.Guards.Guards(written)
+	if err != nil || s.Guards.IsBuiltin(written) {
 		return err
 	}
 	var others []schema.GroupVersionKind
 	for _, kind := range s.kinds {
 		switch {
 		case kind == written:
-		case !s.set.IsBuiltin(kind):
+		case !s.Guards.IsBuiltin(kind):
 			if folded(kind) == folded(written) {
 				others = append(others, kind)
 			}
 		case folded(kind) == folded(written):
 			e.misnamed = misnamed(written, kind)
-		case kind.Group != guards.PolicyKind.Group && isMisspelling(folded(written), folded(kind)) && !s.isServed(ctx, written):
+		case kind.Group != guards.PolicyKind.Group && isMisspelling(written, kind) && !s.isServed(ctx, written):
 			e.misnamed = misnamed(written, kind)
 		}
 	}
@@ -62,7 +67,7 @@ func (s *store) isServed(ctx context.Context, kind schema.GroupVersionKind) bool
 
 // noteOtherVersion warns of the policies that need the API server to convert the object, unless they have been noted.
 func (s *store) noteOtherVersion(e *entry, kind schema.GroupVersionKind, noted sets.Set[string]) error {
-	guards, err := s.set.Guards(kind)
+	guards, err := s.Guards.Guards(kind)
 	for _, guard := range guards {
 		if !e.hasGuard(guard.Name) && !noted.Has(guard.Name) {
 			noted.Insert(guard.Name)
@@ -89,18 +94,54 @@ func misnamed(written, kind schema.GroupVersionKind) (faults finding.List) {
 	return faults
 }
 
-// isMisspelling reports whether written is kind with a letter or two wrong, without its group, or in another group of the same maker.
-func isMisspelling(written, kind schema.GroupKind) bool {
+// isMisspelling is true for a kind with a letter or two wrong, without its group, or in another of its maker's groups.
+func isMisspelling(got, want schema.GroupVersionKind) bool {
+	written, kind := folded(got), folded(want)
 	near := func(a, b string) bool { return len(a) <= len(b)+2 && levenshtein.ComputeDistance(a, b) <= 2 }
 	if written.Kind != kind.Kind {
 		return written.Group == kind.Group && near(written.Kind, kind.Kind)
 	}
 	labels := strings.Split(kind.Group, ".")
 	maker := labels[max(len(labels)-2, 0)]
-	return written.Group == "" || near(written.Group, kind.Group) || slices.Contains(strings.Split(written.Group, "."), maker)
+	sameMaker := slices.Contains(strings.Split(written.Group, "."), maker)
+	return written.Group == "" || near(written.Group, kind.Group) || sameMaker
 }
 
 // folded ignores the version and letter case, so that a slip there is refused rather than passed over.
 func folded(kind schema.GroupVersionKind) schema.GroupKind {
 	return schema.GroupKind{Group: strings.ToLower(kind.Group), Kind: strings.ToLower(kind.Kind)}
+}
+
+// addSchemas has each guarded custom resource pruned, defaulted and checked by its CRD, if files or cluster have it.
+func (s *store) addSchemas(ctx context.Context, entries []*entry) {
+	definers := map[schema.GroupVersionKind]*pipeline.Guard{}
+	for _, e := range entries {
+		kind := e.object.GroupVersionKind()
+		if len(e.guards) == 0 || s.Guards.IsBuiltin(kind) || scheme.Scheme.Recognizes(kind) {
+			continue
+		}
+		if _, asked := definers[kind]; !asked {
+			definers[kind] = definerOf(ctx, &view{store: s, subject: e}, kind)
+		}
+		if definer := definers[kind]; definer != nil {
+			e.guards = slices.Concat([]*pipeline.Guard{definer}, e.guards)
+		}
+	}
+}
+
+// definerOf returns nil for a CRD that the user may not read, or that the API server would not take.
+func definerOf(ctx context.Context, source facts.Source, kind schema.GroupVersionKind) *pipeline.Guard {
+	crd, err := facts.CRD(ctx, source, kind)
+	if err != nil || crd == nil {
+		return nil
+	}
+	described, err := crdschema.New(crd, kind.Version)
+	if err != nil {
+		return nil
+	}
+	return &pipeline.Guard{
+		Name: "CRD " + crd.Name, Match: pipeline.Match{Kind: kind}, Rules: pipeline.Fixed(),
+		CRD:     &pipeline.CRD{Schema: func() *crdschema.Schema { return described }},
+		Waivers: []pipeline.Step{pipeline.Ratchet},
+	}
 }

@@ -41,10 +41,11 @@ func alwaysServed(kind schema.GroupVersionKind) bool {
 	if kind.Version == "v1" && slices.Contains(clusterWideKinds[kind.Group], kind.Kind) {
 		return true
 	}
-	return !strings.Contains(kind.Version, "alpha") && !strings.Contains(kind.Version, "beta") && scheme.Scheme.Recognizes(kind)
+	stable := !strings.Contains(kind.Version, "alpha") && !strings.Contains(kind.Version, "beta")
+	return stable && scheme.Scheme.Recognizes(kind)
 }
 
-// scopes stands in for discovery. It knows Kubernetes' kinds, upfront's, the catalog's, and those of the CRDs in the files.
+// scopes stands in for discovery. It knows Kubernetes' kinds, upfront's, the catalog's, and those of the files' CRDs.
 type scopes struct {
 	clusterWide map[schema.GroupKind]bool
 	// plurals has the kinds that a CRD serves.
@@ -88,4 +89,9 @@ func (s scopes) define(crd map[string]any) {
 			s.plurals[kind.WithVersion(text(version, "name"))] = text(crd, "spec", "names", "plural")
 		}
 	}
+}
+
+// ClusterWideKinds returns the kinds known to have no namespace: Kubernetes' own, and those of the CRDs among objects.
+func ClusterWideKinds(objects []*manifest.Object) map[schema.GroupKind]bool {
+	return newScopes(objects, false).clusterWide
 }

@@ -2,6 +2,7 @@ package offline
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -12,26 +13,25 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/internal/parallel"
 	crdschema "upfront.dev/upfront/internal/schema"
-	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // store stands in for the cluster's storage: it holds the old objects, and then the inputs.
 type store struct {
+	Options
+
 	inputs []*entry
 	// firstInput is the order of the first entry that is not old.
-	firstInput        int
-	collections       map[collectionKey]*collection
-	scopes            scopes
-	cluster           *Connection
-	complete, verbose bool
-	set               *guards.Set
-	// kinds are those that set guards.
-	kinds  []schema.GroupVersionKind
-	judged map[*manifest.Object]judgment
+	firstInput  int
+	collections map[collectionKey]*collection
+	scopes      scopes
+	// kinds are those that Guards has.
+	kinds []schema.GroupVersionKind
 }
 
 // entry is one appearance of an object in the files.
@@ -47,10 +47,16 @@ type entry struct {
 	// misnamed faults a kind that is almost a built-in one. unconverted tells of the policies for its other versions.
 	misnamed, unconverted finding.List
 	err                   error
-	// stored is the object with all its defaults.
-	stored  func() (*unstructured.Unstructured, error)
-	refused bool
+	// defaulted is the object with all its defaults.
+	defaulted func() (*unstructured.Unstructured, error)
+	refused   bool
 }
+
+func (e *entry) String() string { return nameWithKind(e.object.GetKind(), e.object.GetName()) }
+
+func nameWithKind(kind, name string) string { return fmt.Sprintf("%s %q", kind, name) }
+
+func (e *entry) place() manifest.Place { return e.source.Locate(nil, language.Position{}) }
 
 func (e *entry) passedOver() bool { return len(e.guards)+len(e.misnamed)+len(e.unconverted) == 0 }
 
@@ -63,20 +69,22 @@ type span struct{ start, end int }
 
 func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *store {
 	sources := slices.Concat(options.Old.Objects, inputs)
-	s := &store{collections: map[collectionKey]*collection{}, scopes: newScopes(sources, options.catalog), firstInput: len(options.Old.Objects)}
-	s.cluster, s.complete, s.verbose = options.Cluster, options.Complete, options.Verbose
-	s.set, s.kinds, s.judged = options.Guards, options.Guards.Kinds(), options.judged
+	s := &store{
+		Options: options, firstInput: len(options.Old.Objects), collections: map[collectionKey]*collection{},
+		scopes: newScopes(sources, options.catalog), kinds: options.Guards.Kinds(),
+	}
 	entries := make([]*entry, len(sources))
 	parallel.Each(len(sources), func(i int) {
 		entries[i] = &entry{source: sources[i], order: i, old: i < s.firstInput}
-		s.prepare(ctx, entries[i], options)
+		s.prepare(ctx, entries[i])
 	})
 	var file *span
 	for i, e := range entries {
 		if i == 0 || i == s.firstInput || e.source.File() != entries[i-1].source.File() {
 			file = &span{start: i}
 		}
-		e.file, file.end = file, i+1
+		e.file = file
+		file.end = i + 1
 		for _, c := range s.collectionsOf(e) {
 			c.add(e)
 		}
@@ -86,7 +94,7 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 	return s
 }
 
-func (s *store) prepare(ctx context.Context, e *entry, options Options) {
+func (s *store) prepare(ctx context.Context, e *entry) {
 	// Only the metadata changes here. Whoever changes more makes a copy.
 	e.object = &unstructured.Unstructured{Object: maps.Clone(e.source.Object)}
 	e.object.Object["metadata"] = runtime.DeepCopyJSONValue(e.source.Object["metadata"])
@@ -94,19 +102,20 @@ func (s *store) prepare(ctx context.Context, e *entry, options Options) {
 	if s.scopes.clusterWide[e.object.GroupVersionKind().GroupKind()] {
 		e.object.SetNamespace("")
 	} else if e.object.GetNamespace() == "" {
-		e.object.SetNamespace(options.Namespace)
+		e.object.SetNamespace(s.Namespace)
 	}
 	// No guard is ever handed a Secret.
-	if e.object.GroupVersionKind().GroupKind() != secretKind.GroupKind() {
+	if e.object.GroupVersionKind().GroupKind() != contract.SecretKind.GroupKind() {
 		e.err = s.findGuards(ctx, e)
 	}
-	e.stored = sync.OnceValues(func() (object *unstructured.Unstructured, err error) {
+	e.defaulted = sync.OnceValues(func() (object *unstructured.Unstructured, err error) {
 		if e.err != nil {
 			return nil, e.err
 		}
 		object = e.object.DeepCopy()
 		decode(object, e.guards)
-		return (&pipeline.Pipeline{Facts: &view{store: s, subject: e}}).Defaulted(ctx, pipeline.Request{Guards: e.guards, Object: object})
+		p := pipeline.Pipeline{Facts: &view{store: s, subject: e}}
+		return p.Defaulted(ctx, pipeline.Request{Guards: e.guards, Object: object})
 	})
 }
 

@@ -1,12 +1,17 @@
 package offline
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
-	authenticationv1 "k8s.io/api/authentication/v1"
+	authnv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/cache"
@@ -22,34 +27,22 @@ import (
 type view struct {
 	*store
 
-	subject *entry
-	trace   *pipeline.Trace
-	mu      sync.Mutex
-	saw     assumptions
+	subject     *entry
+	trace       *pipeline.Trace
+	mu          sync.Mutex
+	assumptions []assumption
 }
 
-// assumptions are what a verdict takes to be stored: single entries, and all of some collections.
-type assumptions struct {
-	entries     []*entry
-	collections []*collection
-}
+// assumption is what a verdict takes to be admitted: one entry, or all of a collection.
+type assumption interface{ isBroken() bool }
 
-// misled reports whether some of it has been refused.
-func (a assumptions) misled() bool {
-	return slices.ContainsFunc(a.entries, func(e *entry) bool { return e.refused }) ||
-		slices.ContainsFunc(a.collections, func(c *collection) bool { return c.refusals > 0 })
-}
+func (e *entry) isBroken() bool      { return e.refused }
+func (c *collection) isBroken() bool { return c.refusals > 0 }
 
-func (v *view) see(e *entry) {
+func (v *view) assume(a assumption) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.saw.entries = append(v.saw.entries, e)
-}
-
-func (v *view) seeAll(c *collection) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	v.saw.collections = append(v.saw.collections, c)
+	v.assumptions = append(v.assumptions, a)
 }
 
 // previous returns the entry that the subject updates, or nil. The same object in another
@@ -58,14 +51,17 @@ func (v *view) seeAll(c *collection) {
 func (v *view) previous() (updated, twin *entry) {
 	name := v.subject.object.GetName()
 	collection := v.collection(v.subject.object.GroupVersionKind(), v.subject.object.GetNamespace())
-	if earlier := until(collection.named[name], v.subject.file.start); len(earlier) > 0 && !earlier[len(earlier)-1].old {
+	earlier := until(collection.named[name], v.subject.file.start)
+	if len(earlier) > 0 && !earlier[len(earlier)-1].old {
 		twin = earlier[len(earlier)-1]
 	}
-	if updated = collection.latest(name, v.subject.order); updated != nil && updated.file == v.subject.file {
-		v.see(updated)
+	updated = collection.latest(name, v.subject.order)
+	if updated != nil && updated.file == v.subject.file {
+		v.assume(updated)
 		return updated, twin
 	}
-	switch old, tied := nearest(v.subject, until(collection.named[name], v.firstInput), sameEnding); {
+	old, tied := nearest(v.subject, until(collection.named[name], v.firstInput), sameEnding)
+	switch {
 	case len(old) == 0:
 		return nil, twin
 	case tied:
@@ -77,12 +73,13 @@ func (v *view) previous() (updated, twin *entry) {
 
 // Secret implements facts.Source. A Secret counts wherever it stands among the inputs.
 func (v *view) Secret(ctx context.Context, need contract.SecretNeed) (unknown *contract.Secret, _ error) {
-	switch found := v.variant(v.collection(secretKind, need.Namespace).named[need.Name]); {
+	found := v.variant(v.collection(contract.SecretKind, need.Namespace).named[need.Name])
+	switch {
 	case len(found) > 0:
 		return describeSecret(found), nil
-	case v.cluster != nil:
-		return v.cluster.Secret(ctx, need)
-	case v.complete:
+	case v.Cluster != nil:
+		return v.Cluster.Secret(ctx, need)
+	case v.Complete:
 		return &contract.Secret{}, nil
 	}
 	return unknown, nil
@@ -111,15 +108,15 @@ func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown 
 	collection := v.collection(kind, need.Namespace)
 	fact := &contract.Objects{Items: []map[string]any{}}
 	if need.Name == "" {
-		v.seeAll(collection)
-		if v.cluster != nil {
+		v.assume(collection)
+		if v.Cluster != nil {
 			// An input replaces the cluster's object even if the selection no longer has it.
 			need.Selection = contract.Selection{}
 		}
-		fact, err = collection.list(need, before, !v.complete)
+		fact, err = collection.list(need, before, !v.Complete)
 	} else if found := v.named(collection, need.Name, before); found != nil {
-		v.see(found)
-		object, err := found.stored()
+		v.assume(found)
+		object, err := found.defaulted()
 		if err != nil {
 			return nil, err
 		}
@@ -128,9 +125,9 @@ func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown 
 	switch {
 	case err != nil:
 		return nil, err
-	case v.cluster != nil:
+	case v.Cluster != nil:
 		return v.withLive(ctx, need, fact)
-	case len(fact.Items) == 0 && !v.complete:
+	case len(fact.Items) == 0 && !v.Complete:
 		return unknown, nil
 	}
 	return fact, nil
@@ -149,8 +146,10 @@ func (v *view) named(in *collection, name string, before int) *entry {
 }
 
 // withLive adds the cluster's objects that the files do not replace.
-func (v *view) withLive(ctx context.Context, need contract.ObjectsNeed, fact *contract.Objects) (*contract.Objects, error) {
-	live, err := v.cluster.Objects(ctx, need)
+func (v *view) withLive(
+	ctx context.Context, need contract.ObjectsNeed, fact *contract.Objects,
+) (*contract.Objects, error) {
+	live, err := v.Cluster.Objects(ctx, need)
 	if err != nil {
 		return nil, err
 	}
@@ -168,26 +167,83 @@ func (v *view) withLive(ctx context.Context, need contract.ObjectsNeed, fact *co
 // Kind implements facts.Source.
 func (v *view) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
 	kind := need.GroupVersionKind()
-	if plural, defined := v.scopes.plurals[kind]; defined || (v.cluster == nil && alwaysServed(kind)) {
+	if plural, defined := v.scopes.plurals[kind]; defined || (v.Cluster == nil && alwaysServed(kind)) {
 		return &contract.Kind{Served: true, Namespaced: !v.scopes.clusterWide[kind.GroupKind()], Plural: plural}, nil
 	}
-	if v.cluster == nil {
+	if v.Cluster == nil {
 		return nil, nil //nolint:nilnil // The fact is unknown.
 	}
-	return v.cluster.Kind(ctx, need)
+	return v.Cluster.Kind(ctx, need)
 }
 
 // Access implements facts.Source.
-func (v *view) Access(ctx context.Context, user authenticationv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
-	if v.cluster == nil {
+func (v *view) Access(ctx context.Context, user authnv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
+	if v.Cluster == nil {
 		return nil, nil //nolint:nilnil // The fact is unknown.
 	}
-	return v.cluster.Access(ctx, user, need)
+	return v.Cluster.Access(ctx, user, need)
 }
 
 // Source returns the facts of a cluster that stores objects, and nothing else.
 func Source(ctx context.Context, objects []*manifest.Object) facts.Source {
 	options := Options{Namespace: metav1.NamespaceDefault, Guards: guards.New(nil, nil, nil), Complete: true}
-	s := newStore(ctx, objects, options)
-	return &view{store: s, subject: &entry{object: &unstructured.Unstructured{}, source: &manifest.Object{}, file: &span{}}}
+	nobody := &entry{object: &unstructured.Unstructured{}, source: &manifest.Object{}, file: &span{}}
+	return &view{store: newStore(ctx, objects, options), subject: nobody}
+}
+
+// describeSecret returns what applying one Secret's entries in turn leaves.
+// It decodes no value, so those that SOPS has encrypted do as well as any.
+func describeSecret(entries []*entry) *contract.Secret {
+	secret := &corev1.Secret{Data: map[string][]byte{}}
+	// kubectl removes what it once wrote under data, but knows nothing of what stringData put there.
+	lingering := map[string][]byte{}
+	for _, e := range entries {
+		written := facts.Presence(e.object.Object["stringData"])
+		secret.Data = maps.Clone(lingering)
+		maps.Copy(secret.Data, facts.Presence(e.object.Object["data"]))
+		maps.Copy(secret.Data, written)
+		maps.Copy(lingering, written)
+		secretType, _ := e.object.Object["type"].(string)
+		secret.Type = cmp.Or(corev1.SecretType(secretType), corev1.SecretTypeOpaque)
+	}
+	if strings.HasPrefix(string(secret.Type), "ENC[") {
+		secret.Type = ""
+	}
+	return facts.Describe(secret)
+}
+
+// Several files may hold the same object, as variants for environments. Their paths tell which belong together.
+
+// nearest returns the entries of the file that is most like subject's, and whether another file is as much so.
+func nearest(subject *entry, entries []*entry, likeness func(a, b []string) int) (chosen []*entry, tied bool) {
+	if len(entries) == 0 || entries[0].file == entries[len(entries)-1].file {
+		return entries, false
+	}
+	var best *span
+	own, most := steps(subject), -1
+	for _, e := range entries {
+		if score := likeness(own, steps(e)); e.file != best && score >= most {
+			best, most, tied = e.file, score, score == most
+		}
+	}
+	return within(entries, best), tied
+}
+
+func steps(e *entry) []string {
+	return strings.Split(filepath.Clean(e.source.File()), string(filepath.Separator))
+}
+
+// sameFolders suits files of one tree, and sameEnding a file and its earlier version in another.
+func sameFolders(a, b []string) (shared int) {
+	for shared < min(len(a), len(b)) && a[shared] == b[shared] {
+		shared++
+	}
+	return shared
+}
+
+func sameEnding(a, b []string) int {
+	a, b = slices.Clone(a), slices.Clone(b)
+	slices.Reverse(a)
+	slices.Reverse(b)
+	return sameFolders(a, b)
 }

@@ -1,16 +1,24 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"gomodules.xyz/jsonpatch/v2"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 )
 
@@ -26,7 +34,7 @@ const (
 	WebhookPolicyWarn     Webhook = "/policies/warn"
 )
 
-// The chart registers the catalog's webhooks for Kubernetes' own kinds, and the leader for the served ones of operators.
+// The chart registers the catalog's webhooks for Kubernetes' own kinds, and the leader for those of operators.
 const (
 	WebhookCatalog Webhook = "/catalog/validate"
 	WebhookInUse   Webhook = "/catalog/in-use"
@@ -106,8 +114,94 @@ func (a *Admission) Admit(ctx context.Context, webhook Webhook, request Request)
 		if a.InUse != nil {
 			request.Guards = []*Guard{a.InUse}
 		}
-		return a.validate(ctx, request)
-	default:
-		return a.validate(ctx, request)
 	}
+	return a.validate(ctx, request)
+}
+
+// validate judges an object that has been through the mutating webhooks.
+func (a *Admission) validate(ctx context.Context, request Request) (Verdict, error) {
+	request.Mutated = true
+	if slices.ContainsFunc(request.Guards, readsOnlySpec) {
+		request.Class = classify(a.Key, request.Guards, request.Object, request.OldObject)
+	}
+	if request.Class == SpecUnchanged {
+		request.Guards = slices.DeleteFunc(slices.Clone(request.Guards), readsOnlySpec)
+	}
+	if len(request.Guards) == 0 {
+		return Verdict{}, nil
+	}
+	findings, err := a.judgeFromCache(ctx, request)
+	a.grantPrivateHints(ctx, request, findings)
+	return Verdict{Judged: true, Findings: findings}, err
+}
+
+func readsOnlySpec(g *Guard) bool { return g.Match.SpecOnly }
+
+// judgeFromCache lets the cache admit. If there are findings, the cached facts are read
+// live, and only if one of them has changed is the request judged again.
+func (a *Admission) judgeFromCache(ctx context.Context, request Request) (finding.List, error) {
+	view := a.Cache.View(request.Object.GroupVersionKind().GroupKind())
+	p := Pipeline{Facts: view, Rehearsal: a.Pipeline.Rehearsal}
+	findings, err := p.Judge(ctx, request)
+	if err != nil || len(findings) == 0 || view.IsCurrent(ctx) {
+		return findings, err
+	}
+	p.Facts = view.Live()
+	return p.Judge(ctx, request)
+}
+
+// ErrScaleNotChecked wraps the cause for which a scale passes unjudged.
+var ErrScaleNotChecked = errors.New("not checked")
+
+// Scaled turns a request on the scale subresource of a kind into the update of the object that it amounts to.
+func (a *Admission) Scaled(ctx context.Context, kind schema.GroupVersionKind, request Request) (Request, error) {
+	source := a.Cache.View(kind.GroupKind())
+	path, err := ReplicasPath(ctx, source, kind)
+	if err != nil {
+		return request, err
+	}
+	namespace := request.Object.GetNamespace()
+	scaled, err := facts.Get(ctx, source, contract.ObjectNeed(kind, namespace, request.Object.GetName()))
+	mayRefuse := func(g *Guard) bool {
+		mentions := g.Rules.Reads().Field
+		return g.Mode.Enforces() && !g.Match.Excludes(namespace) && mentions != nil && mentions(path[len(path)-1])
+	}
+	_, ungranted := errors.AsType[*facts.GrantError](err)
+	switch {
+	case ungranted && !slices.ContainsFunc(request.Guards, mayRefuse):
+		// A policy that never needed the grant must not stop autoscalers for want of it.
+		return request, fmt.Errorf("%w: the policies on %s: %w", ErrScaleNotChecked, kind.Kind, err)
+	case err != nil:
+		return request, err
+	case scaled == nil:
+		return request, fmt.Errorf("the %s has gone", kind.Kind)
+	}
+	withReplicasOf := func(scale *unstructured.Unstructured) *unstructured.Unstructured {
+		// A Scale leaves zero out.
+		replicas, _, _ := unstructured.NestedInt64(scale.Object, "spec", "replicas")
+		object := scaled.DeepCopy()
+		err = errors.Join(err, unstructured.SetNestedField(object.Object, replicas, path...))
+		return object
+	}
+	request.Object, request.OldObject = withReplicasOf(request.Object), withReplicasOf(request.OldObject)
+	return request, err
+}
+
+// ReplicasPath returns the field that a kind's scale subresource sets.
+func ReplicasPath(ctx context.Context, source facts.Source, kind schema.GroupVersionKind) (fieldpath.Pattern, error) {
+	usual := fieldpath.Pattern{"spec", "replicas"}
+	if scheme.Scheme.Recognizes(kind) {
+		return usual, nil
+	}
+	crd, err := facts.CRD(ctx, source, kind)
+	if err != nil {
+		return nil, err
+	}
+	for _, version := range cmp.Or(crd, &apiextensionsv1.CustomResourceDefinition{}).Spec.Versions {
+		if version.Name == kind.Version && version.Subresources != nil && version.Subresources.Scale != nil {
+			return strings.Split(strings.TrimPrefix(version.Subresources.Scale.SpecReplicasPath, "."), "."), nil
+		}
+	}
+	// An aggregated API has no CRD, and follows the custom.
+	return usual, nil
 }

@@ -42,7 +42,7 @@ func setEnforcedDefaults(
 	return patch, ignored, nil
 }
 
-// WithDefaults returns object with the guard's defaults. It is a copy if the guard has any.
+// WithDefaults returns object with the guard's defaults. It is a copy if the guard has any, and nil if they fail.
 func (g *Guard) WithDefaults(
 	ctx context.Context, request *Request, object *unstructured.Unstructured,
 ) (*unstructured.Unstructured, error) {
@@ -50,8 +50,10 @@ func (g *Guard) WithDefaults(
 		return object, nil
 	}
 	object = object.DeepCopy()
-	_, _, err := g.setDefaults(ctx, request, object)
-	return object, err
+	if _, _, err := g.setDefaults(ctx, request, object); err != nil {
+		return nil, err
+	}
+	return object, nil
 }
 
 // setDefaults adds the guard's defaults to object, and returns the same change as a patch.

@@ -14,7 +14,11 @@ import (
 
 // FuzzDefaults fills in a default at any path.
 func FuzzDefaults(f *testing.F) {
-	f.Add(`{"spec": {"parts": [{}, null], "big": 9007199254740993}}`, "spec.parts[0].a/b~c", `{"value": {"a": 1, "b": {"c": []}}}`)
+	f.Add(
+		`{"spec": {"parts": [{}, null], "big": 9007199254740993}}`,
+		"spec.parts[0].a/b~c",
+		`{"value": {"a": 1, "b": {"c": []}}}`,
+	)
 	f.Add(`{"metadata": 1, "spec": {"a": null}}`, "spec", `{"value": {"a": 1, "": 2}}`)
 	f.Add(`null`, "spec", `{"value": 1}`)
 	f.Add(`[]`, "", `{}`)

@@ -2,13 +2,20 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/metrics"
 	crdschema "upfront.dev/upfront/internal/schema"
+	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/policies/engine"
 	"upfront.dev/upfront/webhooks/facts"
 )
 
@@ -49,7 +56,9 @@ func (j *Judgment) firstAdmission() bool {
 }
 
 // Baseline returns the findings that the guard has for the creation of another object, given the facts of source.
-func (j *Judgment) Baseline(ctx context.Context, object *unstructured.Unstructured, source facts.Source) (finding.List, error) {
+func (j *Judgment) Baseline(
+	ctx context.Context, object *unstructured.Unstructured, source facts.Source,
+) (finding.List, error) {
 	return j.baseline(ctx, Judgment{Object: object, Facts: facts.Memoize(source)})
 }
 
@@ -82,4 +91,85 @@ func (j *Judgment) withAllAccess(ctx context.Context) (finding.List, error) {
 	return j.baseline(ctx, Judgment{
 		Object: j.Object, OldObject: j.OldObject, faults: j.faults, Facts: j.Facts.WithAllAccess(),
 	})
+}
+
+// maxRounds bounds how often needs may depend on facts that other needs brought.
+const maxRounds = 6
+
+// gather asks the rules what they must know, and finds it out.
+func gather(ctx context.Context, j *Judgment) (err error) {
+	r := j.Review
+	input := engine.Review{
+		Object: j.Object.Object, User: j.User, Fresh: j.firstAdmission(),
+		DryRun: r.DryRun, Stored: r.Audited, Deletes: r.Deletes, Call: r.Call, Conversions: &r.conversions,
+	}
+	if j.OldObject != nil && !j.AsCreate {
+		input.OldObject = j.OldObject.Object
+	}
+	j.evaluation, err = j.Guard.Rules.Start(input)
+	if err != nil {
+		return err
+	}
+	j.gathered = facts.NewSet(j.Facts, j.Object, input.OldObject, r.User)
+	j.gathered.Writers = r.Writers
+	j.gathered.FailOpen = j.Guard.Mode.FailOpen
+	defer j.traceFacts()
+	err = j.answerNeeds(ctx)
+	if !errors.Is(err, contract.ErrTooManyFacts) || j.Guard.Mode.Webhook.ServesCatalog() {
+		// A workload may be large and sound, so the catalog refuses none for its size.
+		return err
+	}
+	j.evaluation = nil
+	j.Findings = finding.List{{
+		Rule: finding.RuleDocumentLimit, Severity: finding.Error, Path: fieldpath.New("spec"),
+		Message: contract.ErrTooManyFacts.Error(), Hint: "split the object", Value: j.Object.Object["spec"],
+	}}
+	return nil
+}
+
+// answerNeeds goes on until the needs bring nothing new, since a need may depend on a fact.
+func (j *Judgment) answerNeeds(ctx context.Context) error {
+	kind := j.Guard.Match.Kind.Kind
+	for range maxRounds {
+		start := time.Now()
+		needs, err := j.evaluation.Needs(ctx)
+		metrics.ObserveStep(kind, "needs", start)
+		if err != nil {
+			return fmt.Errorf("evaluating needs: %w", err)
+		}
+		start = time.Now()
+		if grew, err := j.gathered.Gather(ctx, needs); err != nil || !grew {
+			return err
+		}
+		metrics.ObserveStep(kind, "facts", start)
+		if err := j.evaluation.SetFacts(&j.gathered.Facts); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("needs still ask for more after %d rounds", maxRounds)
+}
+
+// evaluate runs the rules, and adds what the facts, the inspection and the schema have shown.
+func evaluate(ctx context.Context, j *Judgment) error {
+	if j.evaluation == nil {
+		return nil
+	}
+	defer metrics.ObserveStep(j.Guard.Match.Kind.Kind, "rules", time.Now())
+	findings, err := j.evaluation.Findings(ctx)
+	if err != nil {
+		return fmt.Errorf("evaluating rules: %w", err)
+	}
+	findings = slices.Concat(findings, j.gathered.Findings(), j.gathered.UnreadWriters(findings))
+	if inspect := j.Guard.Hooks.Inspect; inspect != nil {
+		findings = append(findings, inspect(ctx, j.Object, j.Facts)...)
+	}
+	for i := range findings {
+		j.gathered.Locate(&findings[i])
+		j.gathered.Classify(&findings[i])
+	}
+	j.Findings = withoutRemoved(findings, j.faults)
+	if j.Guard.CRD != nil {
+		j.Findings = withSchemaFaults(j.Findings, j.faults)
+	}
+	return nil
 }

@@ -104,7 +104,7 @@ func (m *Match) ObjectMismatch(object, old *unstructured.Unstructured) string {
 	return ""
 }
 
-// namespace is the one by which an object is matched: its own, or itself. Its name is "" for other cluster-scoped objects.
+// namespace is the one by which an object is matched: its own, or itself. Other cluster-scoped objects have "".
 type namespace struct {
 	name   string
 	labels labels.Set
@@ -118,7 +118,7 @@ func namespaceOf(ctx context.Context, source facts.Source, request *Request) (na
 	n := namespace{name: object.GetNamespace()}
 	needsLabels := func(guard *Guard) bool { return n.decidesFor(guard.Match.applied(request.Audited)) }
 	if object.GetAPIVersion() == "v1" && object.GetKind() == "Namespace" {
-		n.name, n.labels, n.complete = object.GetName(), object.GetLabels(), true
+		n = namespace{name: object.GetName(), labels: object.GetLabels(), complete: true}
 	} else if slices.ContainsFunc(request.Guards, needsLabels) {
 		need := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", n.name)
 		found, err := source.Objects(ctx, need)
@@ -162,12 +162,13 @@ func mismatch(guard *Guard, request *Request, in namespace) string {
 
 // matching returns the request's guards that select it, as the API server does
 // for webhooks. Those for which that cannot be known get a warning.
-func matching(ctx context.Context, source facts.Source, request *Request) (selected []*Guard, unknown finding.List, err error) {
+func matching(ctx context.Context, source facts.Source, request *Request) ([]*Guard, finding.List, error) {
 	in, err := namespaceOf(ctx, source, request)
 	if err != nil {
 		return nil, nil, err
 	}
-	selected = make([]*Guard, 0, len(request.Guards))
+	var unknown finding.List
+	selected := make([]*Guard, 0, len(request.Guards))
 	for _, guard := range request.Guards {
 		if why := mismatch(guard, request, in); why != "" {
 			request.Trace.Note(guard, "not matched: "+why)

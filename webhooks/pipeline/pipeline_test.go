@@ -35,7 +35,10 @@ deny["negative"] contains {"path": ["spec", "config"], "key": [key], "message": 
 	value < 0
 }
 deny["absent"] contains {"path": ["spec", "config"], "message": "absent"} if input.facts.secrets.login.exists == false
-deny["forbidden"] contains {"path": ["spec", "grant"], "message": "forbidden"} if { spec.grant; not input.facts.access.grant.allowed }
+deny["forbidden"] contains {"path": ["spec", "grant"], "message": "forbidden"} if {
+	spec.grant
+	not input.facts.access.grant.allowed
+}
 `
 
 // source has no Secret, cannot read the one named "broken", never reads "hangs",
@@ -65,7 +68,9 @@ func (source) Access(context.Context, authenticationv1.UserInfo, contract.Access
 
 func widgetGuard(t *testing.T) *Guard {
 	t.Helper()
-	policy, err := engine.Compile(engine.Source{Package: "widget", Modules: map[string]string{"w.rego": widgetPolicy}, Data: map[string]any{}})
+	policy, err := engine.Compile(
+		engine.Source{Package: "widget", Modules: map[string]string{"w.rego": widgetPolicy}, Data: map[string]any{}},
+	)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	return &Guard{Rules: Rego(policy), Match: Match{SpecOnly: true}, Waivers: []Step{WhileDeleting, Ratchet}}
 }
@@ -87,19 +92,32 @@ func TestVerdicts(t *testing.T) {
 		class     Class
 		want      []string
 	}{
-		"a need that depends on a fact":    {spec: `config: "secret = 'a'"`, want: []string{"error absent"}},
-		"an unknown fact":                  {spec: `config: "secret = 'unknown'"`, want: []string{"warning not-checked"}},
-		"an unchanged spec":                {old: `size: 11, grant: true`, spec: `size: 11, grant: true, limits: {low: 1}`},
-		"an old fault":                     {old: `size: 11`, spec: `size: 11, a: 1`, want: []string{"warning size"}},
-		"an old fault with another value":  {old: `size: 11`, spec: `size: 12`, want: []string{"error size"}},
-		"an old fault, judged afresh":      {old: `size: 11`, spec: `size: 11`, class: FirstAdmission, want: []string{"error size"}},
-		"an old key in an edited document": {old: `config: "a = -1"`, spec: `config: "b = -1\na = -1"`, want: []string{"error negative", "warning negative"}},
-		"an old access check":              {old: `grant: true`, spec: `grant: true, a: 1`, want: []string{"error forbidden"}},
+		"a need that depends on a fact":   {spec: `config: "secret = 'a'"`, want: []string{"error absent"}},
+		"an unknown fact":                 {spec: `config: "secret = 'unknown'"`, want: []string{"warning not-checked"}},
+		"an unchanged spec":               {old: `size: 11, grant: true`, spec: `size: 11, grant: true, limits: {low: 1}`},
+		"an old fault":                    {old: `size: 11`, spec: `size: 11, a: 1`, want: []string{"warning size"}},
+		"an old fault with another value": {old: `size: 11`, spec: `size: 12`, want: []string{"error size"}},
+		"an old fault, judged afresh": {
+			old: `size: 11`, spec: `size: 11`, class: FirstAdmission, want: []string{"error size"},
+		},
+		"an old key in an edited document": {
+			old: `config: "a = -1"`, spec: `config: "b = -1\na = -1"`, want: []string{"error negative", "warning negative"},
+		},
+		"an old access check": {
+			old: `grant: true`, spec: `grant: true, a: 1`, want: []string{"error forbidden"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			findings, err := (&Pipeline{Facts: source{}}).Judge(t.Context(),
-				Request{Guards: []*Guard{guard}, Object: widget(t, example.spec), OldObject: widget(t, example.old), Class: example.class})
+			findings, err := (&Pipeline{Facts: source{}}).Judge(
+				t.Context(),
+				Request{
+					Guards:    []*Guard{guard},
+					Object:    widget(t, example.spec),
+					OldObject: widget(t, example.old),
+					Class:     example.class,
+				},
+			)
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(summary(findings)).To(Equal(example.want))
 		})
@@ -116,7 +134,10 @@ func summary(findings finding.List) (lines []string) {
 func TestOnlyAnAccessCheckRefusesADeletingObject(t *testing.T) {
 	object := widget(t, `size: 11, grant: true`)
 	object.Object["metadata"] = map[string]any{"deletionTimestamp": "2020-01-01T00:00:00Z"}
-	findings, err := (&Pipeline{Facts: source{}}).Judge(t.Context(), Request{Guards: []*Guard{widgetGuard(t)}, Object: object, OldObject: widget(t, "a: 1")})
+	findings, err := (&Pipeline{Facts: source{}}).Judge(
+		t.Context(),
+		Request{Guards: []*Guard{widgetGuard(t)}, Object: object, OldObject: widget(t, "a: 1")},
+	)
 	NewWithT(t).Expect(summary(findings), err).To(Equal([]string{"error forbidden", "warning size"}))
 }
 
@@ -125,7 +146,10 @@ func TestThereIsNoVerdictWithoutTheFacts(t *testing.T) {
 		`config: "secret = 'broken'"`: `checking Secret "broken": the read failed`,
 		`peek: true`:                  "cannot read Secrets as objects",
 	} {
-		_, err := (&Pipeline{Facts: source{}}).Judge(t.Context(), Request{Guards: []*Guard{widgetGuard(t)}, Object: widget(t, spec)})
+		_, err := (&Pipeline{Facts: source{}}).Judge(
+			t.Context(),
+			Request{Guards: []*Guard{widgetGuard(t)}, Object: widget(t, spec)},
+		)
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(message)))
 	}
 }
@@ -164,7 +188,12 @@ func TestDefaultsOnlyAddAndOnlyOnce(t *testing.T) {
 	g, guard := NewWithT(t), widgetGuard(t)
 	object := widget(t, `size: 0, unknown: kept, limits: {low: null}, parts: [{}, {colour: ""}, text]`)
 	g.Expect(guard.setDefaults(t.Context(), &Request{}, object)).To(ConsistOf(
-		And(HaveField("Path", "/spec/limits/high"), HaveField("Value", int64(9007199254740993))), HaveField("Path", "/spec/parts/0/colour")))
+		And(
+			HaveField("Path", "/spec/limits/high"),
+			HaveField("Value", int64(9007199254740993)),
+		),
+		HaveField("Path", "/spec/parts/0/colour"),
+	))
 	g.Expect(object).To(Equal(widget(t,
 		`size: 0, unknown: kept, limits: {low: null, high: 9007199254740993}, parts: [{colour: red}, {colour: ""}, text]`)))
 	g.Expect(guard.setDefaults(t.Context(), &Request{}, object)).To(BeEmpty())

@@ -3,11 +3,15 @@ package pipeline
 import (
 	"context"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apiserver/pkg/storage/names"
 
-	"upfront.dev/upfront/internal/schema"
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/metrics"
+	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/webhooks/facts"
 )
 
@@ -54,14 +58,15 @@ func (r *Review) mutate(ctx context.Context) error {
 	}
 	if len(r.Guards) > 1 {
 		// A user's default may break the schema. What is absent has been found, or has been removed.
-		added := slices.DeleteFunc(checkSchema(definer, object), func(f schema.Fault) bool { return f.Value == nil })
+		isAbsent := func(f crdschema.Fault) bool { return f.Value == nil }
+		added := slices.DeleteFunc(checkSchema(definer, object), isAbsent)
 		removeMistyped(object.Object, added)
 		faults = append(faults, added...)
 	}
 	r.Object = object
 	r.findings = append(r.findings, ignored...)
 	// A default may supply a required field.
-	r.faults = slices.DeleteFunc(faults, func(f schema.Fault) bool {
+	r.faults = slices.DeleteFunc(faults, func(f crdschema.Fault) bool {
 		_, filled := f.Path.Lookup(object.Object)
 		return filled && f.Value == nil && !f.Mistyped
 	})
@@ -104,4 +109,62 @@ func (j *Judgment) prepare(ctx context.Context) (err error) {
 		j.Object = nil
 	}
 	return err
+}
+
+// checkSchema finds nothing without a guard that defines the kind.
+func checkSchema(definer *Guard, object *unstructured.Unstructured) []crdschema.Fault {
+	if definer == nil {
+		return nil
+	}
+	defer metrics.ObserveStep(definer.Match.Kind.Kind, "schema", time.Now())
+	return definer.CRD.Schema().Validate(object)
+}
+
+// removeMistyped lets the rules judge the rest of an object that has values of the wrong type.
+func removeMistyped(content map[string]any, faults []crdschema.Fault) {
+	for _, fault := range faults {
+		if !fault.Mistyped {
+			continue
+		}
+		path := removedFor(fault)
+		parent, _ := path[:len(path)-1].Lookup(content)
+		if object, ok := parent.(map[string]any); ok {
+			delete(object, path[len(path)-1].Key)
+		}
+	}
+}
+
+// removedFor is the mistyped field or, since removing an item would move the others, its list.
+func removedFor(fault crdschema.Fault) fieldpath.Path {
+	path := fault.Path
+	for len(path) > 1 && path[len(path)-1].IsIndex {
+		path = path[:len(path)-1]
+	}
+	return path
+}
+
+// withoutRemoved drops what rules say of values that they never saw, or of a map that is empty without them.
+func withoutRemoved(findings finding.List, faults []crdschema.Fault) finding.List {
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		return slices.ContainsFunc(faults, func(fault crdschema.Fault) bool {
+			removed := removedFor(fault)
+			left, isObject := f.Value.(map[string]any)
+			emptied := isObject && len(left) == 0 && removed.HasPrefix(f.Path)
+			return fault.Mistyped && (f.Path.HasPrefix(removed) || emptied)
+		})
+	})
+}
+
+// withSchemaFaults adds the faults that no rule has told, in its more helpful words.
+func withSchemaFaults(findings finding.List, faults []crdschema.Fault) finding.List {
+	ofRules := findings
+	for _, fault := range faults {
+		told := slices.ContainsFunc(ofRules, func(f finding.Finding) bool {
+			return f.Severity == finding.Error && slices.Equal(f.Path, fault.Path)
+		})
+		if !told {
+			findings = append(findings, fault.Finding)
+		}
+	}
+	return findings
 }

@@ -62,7 +62,9 @@ func (a *Admission) grantPrivateHints(ctx context.Context, request Request, find
 }
 
 // gitOpsMarks are labels and annotations. On a remote cluster, their tools need not be service accounts.
-var gitOpsMarks = []string{"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name", "argocd.argoproj.io/tracking-id"}
+var gitOpsMarks = []string{
+	"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name", "argocd.argoproj.io/tracking-id",
+}
 
 // repeatsReplies reports whether the requester may be a controller or a GitOps tool.
 // Those put a refusal into Events and statuses, whose readers may have fewer rights.
@@ -72,7 +74,7 @@ func (r *Request) repeatsReplies() bool {
 		return true
 	}
 	labels, annotations := r.Object.GetLabels(), r.Object.GetAnnotations()
-	return slices.ContainsFunc(gitOpsMarks, func(mark string) bool { return labels[mark] != "" || annotations[mark] != "" })
+	return slices.ContainsFunc(gitOpsMarks, func(mark string) bool { return labels[mark]+annotations[mark] != "" })
 }
 
 // mayKnow reports whether the requester can mount or get holder. A check that fails allows nothing.

@@ -19,7 +19,8 @@ import (
 	"upfront.dev/upfront/webhooks/facts"
 )
 
-// rights allows what it lists, each as "VERB RESOURCE NAMESPACE/NAME". It fails every check if it lists "nothing answers".
+// rights allows what it lists, each as "VERB RESOURCE NAMESPACE/NAME".
+// It fails every check if it lists "nothing answers".
 type rights struct {
 	facts.Source
 
@@ -28,7 +29,11 @@ type rights struct {
 	asked   []string
 }
 
-func (r *rights) Access(_ context.Context, _ authenticationv1.UserInfo, need contract.AccessNeed) (*contract.Access, error) {
+func (r *rights) Access(
+	_ context.Context,
+	_ authenticationv1.UserInfo,
+	need contract.AccessNeed,
+) (*contract.Access, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	right := fmt.Sprintf("%s %s %s/%s", need.Verb, need.Resource, need.Namespace, need.Name)
@@ -47,12 +52,14 @@ func TestWhoSeesAPrivateHint(t *testing.T) {
 		allowed              []string
 		sees                 bool
 	}{
-		"nobody without rights":           {},
-		"who may create pods":             {allowed: pods, sees: true},
-		"nobody with pods elsewhere":      {allowed: []string{"create pods other/"}},
-		"who may get every holder":        {allowed: []string{"get secrets shop/db", "get configmaps shop/app"}, sees: true},
-		"nobody who may get only one":     {allowed: []string{"get secrets shop/db"}},
-		"a workload's author":             {resource: "apps/deployments", allowed: []string{"create deployments shop/"}, sees: true},
+		"nobody without rights":       {},
+		"who may create pods":         {allowed: pods, sees: true},
+		"nobody with pods elsewhere":  {allowed: []string{"create pods other/"}},
+		"who may get every holder":    {allowed: []string{"get secrets shop/db", "get configmaps shop/app"}, sees: true},
+		"nobody who may get only one": {allowed: []string{"get secrets shop/db"}},
+		"a workload's author": {
+			resource: "apps/deployments", allowed: []string{"create deployments shop/"}, sees: true,
+		},
 		"nobody who only scales it":       {resource: "apps/deployments"},
 		"no author of another kind":       {resource: "example.com/things", allowed: []string{"create things shop/"}},
 		"nobody if the check fails":       {allowed: []string{"nothing answers"}},

@@ -16,7 +16,8 @@ import (
 
 // rehearse tries out what the object would bring about. That is the same for every guard, so only one does it.
 func (r *Review) rehearse(ctx context.Context) error {
-	i := slices.IndexFunc(r.judgments, func(j *Judgment) bool { return j.Guard.Converges() || j.Guard.Hooks.Rehearse != nil })
+	rehearses := func(j *Judgment) bool { return j.Guard.Converges() || j.Guard.Hooks.Rehearse != nil }
+	i := slices.IndexFunc(r.judgments, rehearses)
 	if i < 0 || r.Object.GetDeletionTimestamp() != nil {
 		return nil
 	}

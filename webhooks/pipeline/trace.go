@@ -53,13 +53,6 @@ func (t *Trace) Lines() (lines []string) {
 	return lines
 }
 
-func (t *Trace) now() (now time.Time) {
-	if t != nil {
-		now = time.Now()
-	}
-	return now
-}
-
 func (t *Trace) verdict(guard *Guard, findings finding.List, start time.Time) {
 	if t == nil {
 		return

@@ -36,23 +36,24 @@ type Kind struct {
 }
 
 var (
+	apps, batch        = appsv1.SchemeGroupVersion, batchv1.SchemeGroupVersion
 	template           = fieldpath.New("spec", "template")
-	replicaSet         = appsv1.SchemeGroupVersion.WithKind("ReplicaSet")
-	controllerRevision = appsv1.SchemeGroupVersion.WithKind("ControllerRevision")
+	replicaSet         = apps.WithKind("ReplicaSet")
+	controllerRevision = apps.WithKind("ControllerRevision")
 	revisionTemplate   = []string{"data", "spec", "template"}
 )
 
 // Kinds are all of them.
 var Kinds = []Kind{
-	{appsv1.SchemeGroupVersion.WithKind("Deployment"), template, "ReplicaSet", "replicaset", replicaSet, revisionTemplate[1:]},
+	{apps.WithKind("Deployment"), template, "ReplicaSet", "replicaset", replicaSet, revisionTemplate[1:]},
 	{GroupVersionKind: replicaSet, Template: template, Makes: "Pod", controller: "replicaset"},
-	{appsv1.SchemeGroupVersion.WithKind("StatefulSet"), template, "Pod", "statefulset", controllerRevision, revisionTemplate},
-	{appsv1.SchemeGroupVersion.WithKind("DaemonSet"), template, "Pod", "daemon-set", controllerRevision, revisionTemplate},
+	{apps.WithKind("StatefulSet"), template, "Pod", "statefulset", controllerRevision, revisionTemplate},
+	{apps.WithKind("DaemonSet"), template, "Pod", "daemon-set", controllerRevision, revisionTemplate},
 	{
-		GroupVersionKind: batchv1.SchemeGroupVersion.WithKind("CronJob"), Makes: "Job", controller: "job",
+		GroupVersionKind: batch.WithKind("CronJob"), Makes: "Job", controller: "job",
 		Template: fieldpath.New("spec", "jobTemplate", "spec", "template"),
 	},
-	{GroupVersionKind: batchv1.SchemeGroupVersion.WithKind("Job"), Template: template, Makes: "Pod", controller: "job"},
+	{GroupVersionKind: batch.WithKind("Job"), Template: template, Makes: "Pod", controller: "job"},
 }
 
 // Lookup returns the workload of a kind, if it is one.

@@ -98,7 +98,7 @@ func (f *inputFlags) addTo(cmd *cobra.Command) {
 		"take the inputs for all there is, so that an object which they lack is missing")
 	flags.BoolVarP(&f.options.Verbose, "verbose", "v", false,
 		"tell standard error which policies matched each resource, with their facts, defaults, waivers and time")
-	flags.BoolVar(&f.options.SkipForeign, "skip-non-kubernetes", false,
+	flags.BoolVar(&f.options.SkipNonKubernetes, "skip-non-kubernetes", false,
 		"pass over documents with neither apiVersion nor kind, such as Helm values")
 	f.kubeconfig.AddTo(cmd, "with --cluster, ")
 	f.policies.AddTo(cmd, "a policy folder to judge by, besides the policies among the inputs")

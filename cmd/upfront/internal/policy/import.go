@@ -93,7 +93,7 @@ func (f *importFlags) read(cmd *cobra.Command, paths []string) ([]*manifest.Obje
 // printAdmitted prints the Policies that admission would take, or would once the admin has opted in.
 func printAdmitted(cmd *cobra.Command, policies offline.Policies, converted gatekeeper.Conversion) error {
 	inputs := manifest.Inputs{Objects: converted.Policies}
-	result := policies.Run(cmd.Context(), inputs, offline.Options{SkipForeign: true})
+	result := policies.Run(cmd.Context(), inputs, offline.Options{SkipNonKubernetes: true})
 	admitted := map[string]bool{}
 	for _, verdict := range result.Verdicts {
 		for i, f := range verdict.Findings {

@@ -55,7 +55,7 @@ The Policy is judged as admission would, tests included. ` +
 			if err := setMode(mode, policy); err != nil {
 				return err
 			}
-			result := policies.Run(cmd.Context(), manifest.Inputs{}, offline.Options{SkipForeign: true})
+			result := policies.Run(cmd.Context(), manifest.Inputs{}, offline.Options{SkipNonKubernetes: true})
 			report.Diagnostics(cmd.ErrOrStderr(), result)
 			if err := report.Exit(result, false); err != nil {
 				return err

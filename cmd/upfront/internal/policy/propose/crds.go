@@ -23,7 +23,7 @@ type CRDs []*apiextensionsv1.CustomResourceDefinition
 // FromFiles returns the CRDs among inputs.
 func FromFiles(inputs manifest.Inputs) (crds CRDs, err error) {
 	for _, problem := range inputs.Problems {
-		if !problem.Foreign {
+		if !problem.NotKubernetes {
 			return nil, errors.New(problem.String())
 		}
 	}

@@ -5,15 +5,21 @@ import (
 	"fmt"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/glob"
 	"upfront.dev/upfront/internal/owners"
+	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
@@ -84,9 +90,7 @@ func mayBeExcepted(j *pipeline.Judgment) bool {
 // ownerOf returns as much of object's controller as its owner reference tells.
 func ownerOf(object *unstructured.Unstructured) *unstructured.Unstructured {
 	reference := metav1.GetControllerOf(object)
-	owner := &unstructured.Unstructured{}
-	owner.SetAPIVersion(reference.APIVersion)
-	owner.SetKind(reference.Kind)
+	owner := untyped.Object(schema.FromAPIVersionAndKind(reference.APIVersion, reference.Kind))
 	owner.SetNamespace(object.GetNamespace())
 	owner.SetName(reference.Name)
 	owner.SetUID(reference.UID)
@@ -100,17 +104,11 @@ func readOwner(
 	named := ownerOf(object)
 	need := contract.ObjectNeed(named.GroupVersionKind(), named.GetNamespace(), named.GetName())
 	need.Live = true
-	found, err := source.Objects(ctx, need)
-	if apierrors.IsForbidden(err) {
+	owner, err := facts.Get(ctx, source, need)
+	if apierrors.IsForbidden(err) || (owner != nil && owner.GetUID() != named.GetUID()) {
 		return none, nil
 	}
-	if err != nil || found == nil || len(found.Items) == 0 {
-		return none, err
-	}
-	if owner := (&unstructured.Unstructured{Object: found.Items[0]}); owner.GetUID() == named.GetUID() {
-		return owner, nil
-	}
-	return none, nil
+	return owner, err
 }
 
 // withoutLists is a source that does not know which objects of a kind there are.
@@ -125,4 +123,46 @@ func (s withoutLists) Objects(ctx context.Context, need contract.ObjectsNeed) (u
 		return unknown, nil
 	}
 	return s.Source.Objects(ctx, need)
+}
+
+// Rollback is the waiver that lets `kubectl rollout undo` pass.
+// Whoever rolls back is mending an outage, and may mend the rest next.
+func (k Kind) Rollback(ctx context.Context, j *pipeline.Judgment) error {
+	return k.waiveRollback(ctx, j, j.Findings)
+}
+
+func (k Kind) waiveRollback(ctx context.Context, j *pipeline.Judgment, findings finding.List) error {
+	if k.History.Empty() || !j.Guard.Mode.Enforces() || j.OldObject == nil || !findings.Refuses() {
+		return nil
+	}
+	workload := j.Object
+	selected, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "selector", "matchLabels")
+	need := contract.ObjectNeed(k.History, workload.GetNamespace(), "")
+	need.ListSelector = labels.Set(selected).String()
+	need.Live = true
+	revisions, err := j.Facts.Objects(ctx, need)
+	if err != nil {
+		return fmt.Errorf("reading its earlier revisions: %w", err)
+	}
+	wanted := templateAt(workload.Object, "spec", "template")
+	isWanted := func(revision map[string]any) bool {
+		return metav1.IsControlledBy(&unstructured.Unstructured{Object: revision}, workload) &&
+			equality.Semantic.DeepEqual(templateAt(revision, k.historyTemplate...), wanted)
+	}
+	if revisions != nil && wanted != nil && slices.ContainsFunc(revisions.Items, isWanted) {
+		findings.WaiveAlsoIn(findings, "this returns to an earlier revision")
+	}
+	return nil
+}
+
+// templateAt returns a pod template without the label that a Deployment's controller adds, or nil.
+func templateAt(object map[string]any, path ...string) *corev1.PodTemplateSpec {
+	value, _, _ := unstructured.NestedFieldNoCopy(object, path...)
+	fields, isObject := value.(map[string]any)
+	template := &corev1.PodTemplateSpec{}
+	if !isObject || runtime.DefaultUnstructuredConverter.FromUnstructured(fields, template) != nil {
+		return nil
+	}
+	delete(template.Labels, appsv1.DefaultDeploymentUniqueLabelKey)
+	return template
 }
