@@ -17,7 +17,7 @@ import (
 	"upfront.dev/upfront/policies/engine"
 )
 
-// Files holds lib/, a folder in kinds/ for each built-in kind, the entries of catalog/, and upfront/ for upfront's own kinds.
+// Files holds lib/, the built-in kinds in kinds/, the entries of catalog/, and upfront/ for upfront's own kinds.
 //
 //go:embed lib kinds upfront catalog/*.yaml catalog/*/*.yaml catalog/*/*.rego
 var Files embed.FS
@@ -39,12 +39,10 @@ func Folders() (folders []string) {
 // Source reads a folder of policies/ as `opa test policies` does, with the libraries that it uses.
 func Source(folder string) (engine.Source, error) {
 	source := engine.Source{Modules: map[string]string{}, Data: map[string]any{}, Trusted: true}
-	if err := load(&source, folder); err != nil {
-		return source, err
-	}
 	// A folder that has no such file yet is only slower to compile.
-	precompiled, _ := Generated.ReadFile(path.Join("plans", PlanFile(folder)))
-	return engine.WithPrecompiled(source, precompiled), nil
+	source.Precompiled, _ = Generated.ReadFile(path.Join("plans", PlanFile(folder)))
+	err := load(&source, folder)
+	return source, err
 }
 
 // Generated has what `make generate` has worked out ahead of time, such as the plan of each folder.
@@ -67,7 +65,8 @@ func AddLibraries(source *engine.Source, text string) error {
 
 func load(source *engine.Source, folder string) error {
 	return fs.WalkDir(Files, folder, func(name string, entry fs.DirEntry, err error) error {
-		if _, loaded := source.Modules[name]; err != nil || loaded || entry.IsDir() || strings.HasSuffix(name, "_test.rego") || path.Ext(name) == ".yaml" {
+		_, loaded := source.Modules[name]
+		if err != nil || loaded || entry.IsDir() || strings.HasSuffix(name, "_test.rego") || path.Ext(name) == ".yaml" {
 			return err
 		}
 		content, err := Files.ReadFile(name)

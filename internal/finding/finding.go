@@ -53,6 +53,16 @@ type Finding struct {
 	err error
 }
 
+// NewError returns a finding that refuses.
+func NewError(rule string, path fieldpath.Path, message, hint string) Finding {
+	return Finding{Rule: rule, Severity: Error, Path: path, Message: message, Hint: hint}
+}
+
+// NewWarning returns a finding that only warns.
+func NewWarning(rule string, path fieldpath.Path, message, hint string) Finding {
+	return Finding{Rule: rule, Severity: Warning, Path: path, Message: message, Hint: hint}
+}
+
 // Subject names an object.
 type Subject struct {
 	Kind      string `json:"kind"`
@@ -150,4 +160,80 @@ func compare(a, b Finding) int {
 
 func compareSteps(a, b fieldpath.Step) int {
 	return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Index, b.Index))
+}
+
+// Private is a better hint that may tell what a Secret or a ConfigMap holds, such as the name of a key.
+// Nothing prints it. It is seen only once it has taken the place of the finding's hint.
+type Private struct {
+	Hint string
+	// Suggested is the word that Hint suggests, if it suggests one.
+	Suggested string
+	// Holders are the Secrets and ConfigMaps that Hint tells of.
+	Holders []Subject
+	// Granted says that the requester may know what all of them hold.
+	Granted bool
+}
+
+// Publish makes the private hint the one that everybody sees.
+func (f *Finding) Publish() {
+	f.Hint, f.Private = f.Private.Hint, nil
+}
+
+// ForRequester returns the findings with the private hints that were granted. It is only for the reply to a request.
+func (l List) ForRequester() List {
+	told := slices.Clone(l)
+	for i, f := range told {
+		if f.Private != nil && f.Private.Granted {
+			told[i].Publish()
+		}
+	}
+	return told
+}
+
+// Unknown says why a finding of the rule not-checked could not tell more. It is empty for any other finding.
+type Unknown string
+
+const (
+	// NotInInputs is a fact that only a cluster could give.
+	NotInInputs Unknown = "not-in-inputs"
+	// ReadFailed is a read or an evaluation that has failed.
+	ReadFailed Unknown = "failed"
+	// Unsupported is a check that cannot be made for this object.
+	Unsupported Unknown = "unsupported"
+)
+
+// NotChecked returns the warning that something was left unchecked.
+func NotChecked(path fieldpath.Path, what, hint string) Finding {
+	f := NewWarning(RuleNotChecked, path, "not checked: "+what, hint)
+	f.Unknown = Unsupported
+	return f
+}
+
+// NeedsCluster is NotChecked for what the inputs do not tell.
+func NeedsCluster(path fieldpath.Path, what string) Finding {
+	f := NotChecked(path, what, "the inputs do not tell, but --cluster would")
+	f.Unknown = NotInInputs
+	return f
+}
+
+// Skipped is NotChecked for a failure that even a guard which fails closed can do without.
+func Skipped(path fieldpath.Path, what string, cause error) Finding {
+	f := NotChecked(path, what+": "+cause.Error(), "tell the cluster's admin if that persists")
+	f.Unknown = ReadFailed
+	return f
+}
+
+// Failed is NotChecked for a failure that leaves the verdict incomplete. List.Err returns it.
+func Failed(path fieldpath.Path, what string, cause error) Finding {
+	f := Skipped(path, what, cause)
+	f.err = cause
+	return f
+}
+
+// Err returns the first cause for which the verdict is incomplete, or nil.
+func (l List) Err() error {
+	if i := slices.IndexFunc(l, func(f Finding) bool { return f.err != nil }); i >= 0 {
+		return l[i].err
+	}
+	return nil
 }

@@ -19,3 +19,12 @@ func TestSortedPutsErrorsFirstAndDropsRepeats(t *testing.T) {
 	warning := Finding{Severity: Warning, Path: fieldpath.New("a")}
 	NewWithT(t).Expect(List{warning, tenth, second, tenth}.Sorted()).To(Equal(List{second, tenth, warning}))
 }
+
+func TestPipelineRulesAreAllDescribed(t *testing.T) {
+	g := NewWithT(t)
+	for _, rule := range PipelineRules() {
+		g.Expect([]string{rule.ID, rule.Title, rule.Reason, rule.Fix}).NotTo(ContainElement(""), rule.ID)
+		g.Expect(rule.Severity).To(BeElementOf(Error, Warning), rule.ID)
+	}
+	g.Expect(WaivablePipelineRules()).To(ConsistOf(RuleInvalidChild, RulePodSecurity, RuleNameTaken))
+}

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"unicode"
 )
 
 // maxCompared keeps the time linear in a long list of items without names.
@@ -41,8 +42,8 @@ func (l List) ErrorsAlsoIn(baseline List) []int {
 			}
 			key := [3]string{f.Rule, placeOf(f), f.gist()}
 			open := candidates[key]
-			n := slices.IndexFunc(open[:min(len(open), maxCompared)], func(b int) bool { return reflect.DeepEqual(baseline[b].Value, f.Value) })
-			if n >= 0 {
+			sameValue := func(b int) bool { return reflect.DeepEqual(baseline[b].Value, f.Value) }
+			if n := slices.IndexFunc(open[:min(len(open), maxCompared)], sameValue); n >= 0 {
 				paired[i], used[open[n]] = true, true
 				found = append(found, i)
 				open[n] = open[0]
@@ -62,11 +63,9 @@ var token = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[A-Za-z_][\w.-]*|\d+`)
 // The rest tells faults apart whose cause lies beside their field, such as the key that a Secret lacks.
 func (f Finding) gist() string {
 	return token.ReplaceAllStringFunc(f.Message, func(text string) string {
-		if isNumber.MatchString(text) {
+		if unicode.IsDigit(rune(text[0])) {
 			return "#"
 		}
 		return text
 	})
 }
-
-var isNumber = regexp.MustCompile(`^\d+$`)

@@ -16,16 +16,9 @@ import (
 // Analysis is what can be told of a policy from its text.
 type Analysis struct {
 	// Unknown are the reads of what a policy is never given, and IgnoredDefaults the defaults that can never be set.
-	Unknown, IgnoredDefaults []Advice
-	// ObjectFields and Parameters are the fields below input.object or old_object, and below input.parameters, that are named outright.
+	Unknown, IgnoredDefaults []Fault
+	// ObjectFields and Parameters are the fields named outright below input.object or old_object, and input.parameters.
 	ObjectFields, Parameters []ObjectField
-}
-
-// Advice is a fault that keeps no policy out of force.
-type Advice struct {
-	Fault
-
-	Hint string
 }
 
 // ObjectField is where a module reads a field. Its message is the reference.
@@ -54,6 +47,7 @@ var factFields = map[string][]string{
 // otherEngines has what people write who come from Gatekeeper or from OPA's own webhook.
 var otherEngines = map[string]string{
 	"input.review":    "read input.object, or convert a Gatekeeper template with `upfront policy import`",
+	"violation":       "write it as deny, or convert a Gatekeeper template with `upfront policy import`",
 	"input.request":   "read input.object",
 	"input.oldObject": `did you mean "old_object"?`,
 	"input.userInfo":  `did you mean "user"?`,
@@ -65,7 +59,7 @@ type analyzer struct {
 	Analysis
 
 	compiler *ast.Compiler
-	root     ast.Ref
+	program  *program
 }
 
 func newAnalyzer(source Source) (*analyzer, error) {
@@ -73,11 +67,8 @@ func newAnalyzer(source Source) (*analyzer, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &analyzer{compiler: ast.NewCompiler().WithCapabilities(capabilities()), root: p.root}
-	if a.compiler.Compile(modules); a.compiler.Failed() {
-		return nil, a.compiler.Errors
-	}
-	return a, nil
+	compiler, err := compileWith(ast.NewCompiler().WithCapabilities(capabilities()), modules)
+	return &analyzer{compiler: compiler, program: p}, err
 }
 
 // Analyze looks at the modules of source whose names start with prefix.
@@ -96,10 +87,10 @@ func Analyze(source Source, prefix string) (Analysis, error) {
 			})
 		}
 	}
-	for _, rule := range a.compiler.GetRulesWithPrefix(a.root) {
+	for _, rule := range a.compiler.GetRulesWithPrefix(a.program.root) {
 		a.checkName(rule)
 	}
-	for _, rule := range a.compiler.GetRules(a.root.Append(ast.StringTerm("defaults"))) {
+	for _, rule := range a.compiler.GetRules(a.program.ref("defaults")) {
 		a.checkDefault(rule)
 	}
 	return a.Analysis, nil
@@ -125,12 +116,13 @@ func (a *analyzer) known(ref ast.Ref, at *ast.Location, depth int, choices []str
 	}
 	written := ref[:depth+2].String()
 	hint := cmp.Or(otherEngines[written], suggest.Hint(names[depth], choices, otherwise))
-	a.Unknown = append(a.Unknown, Advice{faultAt(at, written+" is never defined"), hint})
+	a.Unknown = append(a.Unknown, faultAt(at, written+" is never defined", hint))
 	return false
 }
 
 func (a *analyzer) checkRef(ref ast.Ref, at *ast.Location) {
-	switch names := namesOf(ref); {
+	names := namesOf(ref)
+	switch {
 	case ref.HasPrefix(ast.DefaultRootRef) && len(a.compiler.GetRulesDynamicWithOpts(ref, ast.RulesOptions{})) == 0:
 		node := a.compiler.RuleTree.Child(ast.DefaultRootDocument.Value)
 		for depth := 0; depth < len(names) && names[0] != "lib"; depth++ {
@@ -139,17 +131,19 @@ func (a *analyzer) checkRef(ref ast.Ref, at *ast.Location) {
 			}
 			node = node.Child(ast.String(names[depth]))
 		}
-	case ref.HasPrefix(ast.InputRootRef) && a.known(ref, at, 0, slices.Sorted(maps.Keys(inputFields)), "read input.object") && len(names) > 1:
+	case ref.HasPrefix(ast.InputRootRef):
 		a.checkInput(ref, at, names)
 	}
 }
 
-// checkInput looks below a field of input.
 func (a *analyzer) checkInput(ref ast.Ref, at *ast.Location, names []string) {
+	if !a.known(ref, at, 0, slices.Sorted(maps.Keys(inputFields)), "read input.object") || len(names) < 2 {
+		return
+	}
 	oneOf := func(depth int, choices []string) bool {
 		return a.known(ref, at, depth, choices, "use one of "+strings.Join(choices, ", "))
 	}
-	field := ObjectField{faultAt(at, ref[:len(names)+1].String()), names[1:]}
+	field := ObjectField{faultAt(at, ref[:len(names)+1].String(), ""), names[1:]}
 	switch names[0] {
 	case "object", "old_object":
 		a.ObjectFields = append(a.ObjectFields, field)
@@ -161,7 +155,8 @@ func (a *analyzer) checkInput(ref ast.Ref, at *ast.Location, names []string) {
 		if !oneOf(1, inputFields["facts"]) {
 			return
 		}
-		if needed, constant := a.neededNames(names[1]); !constant || a.known(ref, at, 2, needed, "ask for it in needs."+names[1]) {
+		needed, constant := a.neededNames(names[1])
+		if !constant || a.known(ref, at, 2, needed, "ask for it in needs."+names[1]) {
 			oneOf(3, factFields[names[1]])
 		}
 	}
@@ -178,7 +173,7 @@ func childNames(node *ast.TreeNode) (names []string) {
 
 // neededNames returns the names of the needs in a category, unless some are computed.
 func (a *analyzer) neededNames(category string) (names []string, known bool) {
-	for _, rule := range a.compiler.GetRulesDynamicWithOpts(a.root.Append(ast.StringTerm("needs")).Append(ast.StringTerm(category)), ast.RulesOptions{}) {
+	for _, rule := range a.compiler.GetRulesDynamicWithOpts(a.program.ref("needs", category), ast.RulesOptions{}) {
 		head := namesOf(rule.Head.Ref())
 		if len(head) < 2 {
 			return nil, false
@@ -190,29 +185,27 @@ func (a *analyzer) neededNames(category string) (names []string, known bool) {
 
 // checkName finds a rule that is meant as a decision, and that nothing reads.
 func (a *analyzer) checkName(rule *ast.Rule) {
-	name, decisions := rule.Head.Ref()[0].String(), []string{"deny", "warn", "defaults", "needs"}
-	if slices.Contains(decisions, name) || name == sharedDecision || len(a.compiler.Graph.Dependents(rule)) > 0 || !rule.Module.Package.Path.Equal(a.root) {
-		return
-	}
-	unread := faultAt(rule.Location, "the rule "+name+" is never read")
-	if hint := suggest.Hint(name, decisions, ""); hint != "" {
-		a.Unknown = append(a.Unknown, Advice{unread, hint})
-	} else if name == "violation" {
-		a.Unknown = append(a.Unknown, Advice{unread, "write it as deny, or convert a Gatekeeper template with `upfront policy import`"})
+	name := rule.Head.Ref()[0].String()
+	decisions := []string{"deny", "warn", "defaults", "needs"}
+	isRead := slices.Contains(decisions, name) || name == sharedDecision || len(a.compiler.Graph.Dependents(rule)) > 0
+	hint := suggest.Hint(name, decisions, otherEngines[name])
+	if !isRead && hint != "" && rule.Module.Package.Path.Equal(a.program.root) {
+		a.Unknown = append(a.Unknown, faultAt(rule.Location, "the rule "+name+" is never read", hint))
 	}
 }
 
 func (a *analyzer) checkDefault(rule *ast.Rule) {
+	ignore := func(why, hint string) {
+		a.IgnoredDefaults = append(a.IgnoredDefaults, faultAt(rule.Location, why, hint))
+	}
 	if reads(a.compiler, rule, "facts", map[*ast.Rule]bool{}) {
-		a.IgnoredDefaults = append(a.IgnoredDefaults, Advice{
-			faultAt(rule.Location, "this default reads input.facts, which are gathered after defaults are set"), "use input.parameters, or deny instead",
-		})
+		ignore("this default reads input.facts, which are gathered after defaults are set",
+			"use input.parameters, or deny instead")
 	}
 	ast.WalkTerms(rule.Head, func(term *ast.Term) bool {
-		if object, isObject := term.Value.(ast.Object); isObject && endsInNumber(object.Get(ast.StringTerm("path"))) {
-			a.IgnoredDefaults = append(a.IgnoredDefaults, Advice{
-				faultAt(rule.Location, "this default is for an item of a list, and no list is extended"), "give the list whole, or a field of an item",
-			})
+		if endsInNumber(term.Get(ast.StringTerm("path"))) {
+			ignore("this default is for an item of a list, and no list is extended",
+				"give the list whole, or a field of an item")
 		}
 		return false
 	})
@@ -236,7 +229,8 @@ func reads(compiler *ast.Compiler, rule *ast.Rule, field string, seen map[*ast.R
 	ast.WalkTerms(rule, func(term *ast.Term) bool {
 		if ref, isRef := term.Value.(ast.Ref); isRef && ref.HasPrefix(ast.InputRootRef) {
 			names := namesOf(ref)
-			whole, found = whole || len(names) == 0, found || (len(names) > 0 && names[0] == field)
+			whole = whole || len(names) == 0
+			found = found || (len(names) > 0 && names[0] == field)
 			return true
 		}
 		named = named || term.Value.Compare(ast.String(field)) == 0
@@ -263,10 +257,10 @@ func RequesterRules(source Source) (ids []string) {
 	}
 	seen := map[*ast.Rule]bool{}
 	for decision := range severities {
-		for _, rule := range a.compiler.GetRules(a.root.Append(ast.StringTerm(string(decision)))) {
+		for _, rule := range a.compiler.GetRules(a.program.ref(string(decision))) {
 			if reads(a.compiler, rule, "user", seen) {
 				// A shared rule has no constant ID, and no library reads the requester.
-ids = append(ids, namesOf(rule.Head.Ref())...)
+				ids = append(ids, namesOf(rule.Head.Ref())...)
 			}
 		}
 	}

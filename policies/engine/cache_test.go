@@ -80,7 +80,8 @@ func TestDefaultsThatReadTheObjectFollowIt(t *testing.T) {
 defaults contains {"path": ["a"], "value": name}`)
 	g.Expect(err).NotTo(HaveOccurred())
 	for name, want := range map[string]string{"x": "X", "y": "Y"} {
-		g.Expect(policy.Defaults(t.Context(), Review{Object: map[string]any{"name": name}})).To(ConsistOf(HaveField("Value", want)))
+		review := Review{Object: map[string]any{"name": name}}
+		g.Expect(policy.Defaults(t.Context(), review)).To(ConsistOf(HaveField("Value", want)))
 	}
 }
 
@@ -90,7 +91,10 @@ func TestFactsReachRegoAsTheirJSON(t *testing.T) {
 	at := language.Position{Line: 2, Column: 3}
 	gathered := &contract.Facts{
 		Documents: map[string]*contract.Parsed{
-			"keyed":  {Value: value, Keys: []language.Key{{Position: at, Path: fieldpath.New("list").At(1), Name: "list", Value: true, Type: "bool"}}},
+			"keyed": {
+				Value: value,
+				Keys:  []language.Key{{Position: at, Path: fieldpath.New("list").At(1), Name: "list", Value: true, Type: "bool"}},
+			},
 			"false":  {Value: false, Keys: []language.Key{}},
 			"broken": {Error: &language.SyntaxError{Position: at, Message: "m"}},
 		},

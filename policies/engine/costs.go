@@ -26,35 +26,38 @@ func (a arguments) number(i int) float64 {
 // builtinCosts estimates what each built-in builds. The other allowed ones return a scalar, or a part of an argument.
 var builtinCosts = func() map[string]func(arguments) int {
 	costs := map[string]func(arguments) int{
-		"concat": concatCost, "sprintf": sprintfCost, "split": splitCost, "replace": replaceCost, "strings.replace_n": replaceAllCost,
-		"regex.replace": regexReplaceCost, "regex.find_all_string_submatch_n": submatchCost, "graph.reachable_paths": pathsCost,
+		"concat": concatCost, "sprintf": sprintfCost, "split": splitCost, "graph.reachable_paths": pathsCost,
+		"replace": replaceCost, "strings.replace_n": replaceAllCost, "regex.replace": regexReplaceCost,
+		"regex.find_all_string_submatch_n": submatchCost, "net.cidr_contains_matches": pairsCost,
 		"numbers.range": rangeCost, "numbers.range_step": rangeCost, "mul": productCost, "product": productCost,
 		"units.parse": exponentCost, "units.parse_bytes": exponentCost, "to_number": exponentCost,
-		"net.cidr_contains_matches": func(a arguments) int { return times(sizeTo(a.Elem(0), 1), sizeTo(a.Elem(1), 1)/itemBytes+1) },
 	}
-	for _, group := range []struct {
-		names  string
-		depth  int
-		factor int
-	}{
-		{"and or minus sort array.concat array.reverse object.filter object.keys object.remove graph.reachable set_diff cast_array cast_set", 1, 1},
-		{"array.flatten union intersection net.cidr_merge", 2, 1},
-		{"time.format urlquery.encode_object", 3, 3},
-		{"lower upper substring strings.reverse base64.decode base64url.decode hex.decode urlquery.decode", 1, 1},
-		{"base64.encode base64url.encode base64url.encode_no_pad hex.encode urlquery.encode glob.quote_meta", 1, 3},
-		// These may make a value of every other byte.
-		{"json.unmarshal yaml.unmarshal urlquery.decode_object io.jwt.decode crypto.x509.parse_certificates regex.split regex.find_n indexof_n", 1, itemBytes / 2},
-		{"object.union object.union_n json.filter json.remove json.patch json.marshal yaml.marshal internal.template_string walk", math.MaxInt, 1},
-	} {
-		for name := range strings.FieldsSeq(group.names) {
+	// proportional is for those that build factor times the first levels of their arguments.
+	proportional := func(depth, factor int, names ...string) {
+		for _, name := range names {
 			costs[name] = func(a arguments) (size int) {
-				a.Foreach(func(argument *ast.Term) { size = min(size+sizeTo(argument, group.depth), overBudget) })
-				return times(size, group.factor)
+				a.Foreach(func(argument *ast.Term) { size = min(size+sizeTo(argument, depth), overBudget) })
+				return times(size, factor)
 			}
 		}
 	}
+	proportional(1, 1, "and", "or", "minus", "sort", "array.concat", "array.reverse", "object.filter", "object.keys",
+		"object.remove", "graph.reachable", "set_diff", "cast_array", "cast_set")
+	proportional(2, 1, "array.flatten", "union", "intersection", "net.cidr_merge")
+	proportional(3, 3, "time.format", "urlquery.encode_object")
+	proportional(1, 1, "lower", "upper", "substring", "strings.reverse", "base64.decode", "base64url.decode",
+		"hex.decode", "urlquery.decode")
+	proportional(1, 3, "base64.encode", "base64url.encode", "base64url.encode_no_pad", "hex.encode", "urlquery.encode",
+		"glob.quote_meta")
+	// These may make a value of every other byte.
+	proportional(1, itemBytes/2, "json.unmarshal", "yaml.unmarshal", "urlquery.decode_object", "io.jwt.decode",
+		"crypto.x509.parse_certificates", "regex.split", "regex.find_n", "indexof_n")
+	proportional(math.MaxInt, 1, "object.union", "object.union_n", "json.filter", "json.remove", "json.patch",
+		"json.marshal", "yaml.marshal", "internal.template_string", "walk")
 	return costs
 }()
+
+func pairsCost(a arguments) int { return times(sizeTo(a.Elem(0), 1), sizeTo(a.Elem(1), 1)/itemBytes+1) }
 
 // sizeTo is the size of the first levels of a value.
 func sizeTo(term *ast.Term, depth int) int {

@@ -113,7 +113,7 @@ func compareEvaluators(t *testing.T, program RandomProgram, lenient bool, counts
 		return err
 	}
 	counts[compiled]++
-	queries := newEvaluators(compiler, evaluatorOptions{lenient: lenient, recompile: recompile})
+	queries := &evaluators{compiler: compiler, lenient: lenient, recompile: recompile}
 	pairs, err := pairEvaluators(queries, program.Queries)
 	if err != nil {
 		return err
@@ -161,7 +161,7 @@ func pairEvaluators(queries *evaluators, texts []string) (pairs []evaluatorPair,
 		if !isPlan {
 			continue
 		}
-		reference, err := newTopdownQuery(queries.compiler, ast.MustParseBody(text), queries.options.lenient)
+		reference, err := newTopdownQuery(queries.compiler, ast.MustParseBody(text), queries.lenient)
 		if err != nil {
 			return nil, err
 		}

@@ -66,7 +66,8 @@ func TestTheEnvironmentChoosesUnlessThereIsASelection(t *testing.T) {
 func TestWhatOPASkipsDoesNotFailAPlan(t *testing.T) {
 	using(t, EvaluatorPlan)
 	for _, skipped := range []string{`to_number(input.object.text) > 0`, `count(numbers.range(1, 100000000)) > 0`} {
-		rules := denies + "\n" + `deny["b"] contains {} if { ` + skipped + `; input.object.text == "other" }`
+		rules := denies + "\n" +
+			`deny["b"] contains {} if { ` + skipped + `; input.object.text == "other" }`
 		NewWithT(t).Expect(findings(t.Context(), t, rules)).To(ConsistOf(HaveField("Rule", "a")), skipped)
 	}
 }
@@ -75,7 +76,8 @@ func TestEachFallbackIsCounted(t *testing.T) {
 	using(t, EvaluatorPlan)
 	for counter, rules := range map[prometheus.Counter]string{
 		metrics.RegoUnsupported: denies + ` if count([]) == 1 with count as 1`,
-		metrics.RegoFailed:      denies + "\n" + `deny["b"] contains {} if { to_number(input.object.text) > 0; input.object.text == "other" }`,
+		metrics.RegoFailed: denies + "\n" +
+			`deny["b"] contains {} if { to_number(input.object.text) > 0; input.object.text == "other" }`,
 	} {
 		before := testutil.ToFloat64(counter)
 		NewWithT(t).Expect(findings(t.Context(), t, rules)).To(HaveLen(1))
@@ -105,7 +107,8 @@ func TestBothFailsOnADifferenceWithoutQuotingIt(t *testing.T) {
 		policy.findings.(comparedQuery).plan.reference = func() (evaluator, error) { return wrong, nil }
 		input, err := policy.Input(Review{})
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(policy.Findings(t.Context(), input)).Error().To(And(MatchError(errEvaluatorsDiffer), MatchError(Not(ContainSubstring("canary")))))
+		_, err = policy.Findings(t.Context(), input)
+		g.Expect(err).To(And(MatchError(errEvaluatorsDiffer), MatchError(Not(ContainSubstring("canary")))))
 	}
 }
 
@@ -117,9 +120,12 @@ func TestALenientQueryOfRegoV0ReadsEachEvaluationsData(t *testing.T) {
 			ast.CompileOpts{ParserOptions: ast.ParserOptions{RegoVersion: ast.RegoV0}})
 		g.Expect(err).NotTo(HaveOccurred())
 		same := func() (*ast.Compiler, error) { return compiler, nil }
-		query, err := newEvaluators(compiler, evaluatorOptions{lenient: true, recompile: same}).forQuery(ast.MustParseBody("found = data.p.violation"))
+		queries := &evaluators{compiler: compiler, lenient: true, recompile: same}
+		query, err := queries.forQuery(ast.MustParseBody("found = data.p.violation"))
 		g.Expect(err).NotTo(HaveOccurred())
-		for data, want := range map[string]string{`{"inventory": ["1", "many"]}`: "{1}", `{"inventory": ["2"]}`: "{2}", `{}`: "set()"} {
+		for data, want := range map[string]string{
+			`{"inventory": ["1", "many"]}`: "{1}", `{"inventory": ["2"]}`: "{2}", `{}`: "set()",
+		} {
 			result, err := query.evaluate(t.Context(), &Input{data: ast.MustParseTerm(data)}, &budget{})
 			g.Expect(err).NotTo(HaveOccurred())
 			g.Expect(result["found"].String()).To(Equal(want))

@@ -1,13 +1,20 @@
 package engine
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
+	"sync"
+	"unsafe"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
 
+	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/policies/engine/regoplan"
 )
@@ -64,8 +71,9 @@ func (p *Policy) Input(review Review) (*Input, error) {
 	}
 	fields := ast.NewObject(
 		item("object", ast.NewTerm(object)), item("operation", ast.InternedTerm(operation)), item("user", ast.NewTerm(user)),
-		item("dry_run", ast.InternedTerm(review.DryRun)), item("fresh", ast.InternedTerm(review.Fresh)), item("stored", ast.InternedTerm(review.Stored)),
-		item(factsField, ast.NewTerm(ast.InternedEmptyObjectValue)), item("parameters", ast.NewTerm(p.parameters)),
+		item("dry_run", ast.InternedTerm(review.DryRun)), item("fresh", ast.InternedTerm(review.Fresh)),
+		item("stored", ast.InternedTerm(review.Stored)), item("parameters", ast.NewTerm(p.parameters)),
+		item(factsField, ast.NewTerm(ast.InternedEmptyObjectValue)),
 	)
 	if old != nil {
 		fields.Insert(ast.InternedTerm("old_object"), ast.NewTerm(old))
@@ -87,4 +95,197 @@ func (in *Input) WithFacts(gathered *contract.Facts) (*Input, error) {
 	next := *in
 	next.term, next.cache = ast.NewTerm(fields), in.cache.Without(factsField)
 	return &next, nil
+}
+
+// Conversions lets the policies that judge one request share its objects as Rego values. An object
+// must not change once a Review has brought it here. The zero value is ready, and safe for concurrent use.
+type Conversions struct {
+	mutex  sync.Mutex
+	values map[conversionKey]func() (ast.Value, error)
+}
+
+// conversionKey has the addresses of the maps that a value is made of.
+type conversionKey struct {
+	object, old unsafe.Pointer
+	isReview    bool
+}
+
+func addressOf(object map[string]any) unsafe.Pointer { return reflect.ValueOf(object).UnsafePointer() }
+
+func (c *Conversions) convert(object map[string]any) (ast.Value, error) {
+	return c.once(conversionKey{object: addressOf(object)}, func() (ast.Value, error) { return convertObject(object) })
+}
+
+// once may be called on nil, which shares nothing.
+func (c *Conversions) once(key conversionKey, convert func() (ast.Value, error)) (ast.Value, error) {
+	if c == nil {
+		return convert()
+	}
+	c.mutex.Lock()
+	converted := c.values[key]
+	if converted == nil {
+		if c.values == nil {
+			c.values = map[conversionKey]func() (ast.Value, error){}
+		}
+		converted = sync.OnceValues(convert)
+		c.values[key] = converted
+	}
+	c.mutex.Unlock()
+	return converted()
+}
+
+// convertObject leaves out the managed fields, which are often most of an object.
+func convertObject(object map[string]any) (ast.Value, error) {
+	metadata, _ := object["metadata"].(map[string]any)
+	if _, found := metadata["managedFields"]; found {
+		object, metadata = maps.Clone(object), maps.Clone(metadata)
+		delete(metadata, "managedFields")
+		object["metadata"] = metadata
+	}
+	return ast.InterfaceToValue(object)
+}
+
+// factsValue is gathered as its JSON encoding would give it. What may be large is not encoded on the way.
+func factsValue(gathered *contract.Facts) (ast.Value, error) {
+	var c converter
+	value := ast.NewObject(
+		item("documents", objectOf(gathered.Documents, c.document)),
+		item("objects", objectOf(gathered.Objects, c.objects)),
+		item("secrets", encodeEach(&c, gathered.Secrets)),
+		item("configmaps", encodeEach(&c, gathered.ConfigMaps)),
+		item("kinds", encodeEach(&c, gathered.Kinds)),
+		item("access", objectOf(gathered.Access, func(fact *contract.Access) *ast.Term {
+			return ast.ObjectTerm(item("allowed", ast.InternedTerm(fact.Allowed)))
+		})),
+	)
+	return value, c.err
+}
+
+type converter struct{ err error }
+
+func (c *converter) document(fact *contract.Parsed) *ast.Term {
+	var fields [][2]*ast.Term
+	root := c.plain(fact.Value)
+	if fact.Value != nil {
+		fields = append(fields, item("value", root))
+	}
+	if fact.Error != nil {
+		fields = append(fields, item("error", c.encoded(fact.Error)))
+	}
+	if fact.RepeatsKeys {
+		fields = append(fields, item("repeats_keys", ast.InternedTerm(true)))
+	}
+	if fact.Violations != nil {
+		fields = append(fields, item("violations", c.encoded(fact.Violations)))
+	}
+	if fact.Keys != nil {
+		keys := make([]*ast.Term, len(fact.Keys))
+		for i, key := range fact.Keys {
+			// The value is shared with the whole, not converted again.
+			value := root
+			for _, step := range key.Path {
+				value = value.Get(stepTerm(step))
+			}
+			keys[i] = ast.ObjectTerm(
+				item("path", arrayOf(key.Path, stepTerm)), item("name", ast.StringTerm(key.Name)),
+				item("type", ast.InternedTerm(key.Type)), item("value", value),
+				item("line", ast.InternedTerm(key.Line)), item("column", ast.InternedTerm(key.Column)),
+			)
+		}
+		fields = append(fields, item("keys", ast.ArrayTerm(keys...)))
+	}
+	return ast.ObjectTerm(fields...)
+}
+
+type conversion struct {
+	term *ast.Term
+	err  error
+}
+
+func (c *converter) objects(fact *contract.Objects) *ast.Term {
+	shared := contract.Derived(fact, "rego", func() conversion {
+		var own converter
+		term := own.items(fact)
+		return conversion{term, own.err}
+	})
+	c.err = errors.Join(c.err, shared.err)
+	return shared.term
+}
+
+func (c *converter) items(fact *contract.Objects) *ast.Term {
+	var items [2]*ast.Term
+	if fact.Whole != nil && len(fact.Positions) > 0 {
+		whole := c.objects(fact.Whole).Get(ast.InternedTerm("items")).Value.(*ast.Array)
+		items = item("items", arrayOf(fact.Positions, whole.Elem))
+	} else {
+		items = item("items", arrayOf(fact.Items, func(object map[string]any) *ast.Term { return c.plain(object) }))
+	}
+	if fact.Partial {
+		return ast.ObjectTerm(items, item("partial", ast.InternedTerm(true)))
+	}
+	return ast.ObjectTerm(items)
+}
+
+func (c *converter) plain(value any) *ast.Term {
+	switch value := value.(type) {
+	case map[string]any:
+		return objectOf(value, c.plain)
+	case []any:
+		return arrayOf(value, c.plain)
+	case string:
+		return ast.StringTerm(value)
+	case bool:
+		return ast.InternedTerm(value)
+	case int64:
+		return ast.InternedTerm(value)
+	}
+	return c.encoded(value)
+}
+
+func (c *converter) encoded(value any) *ast.Term {
+	data, err := json.Marshal(value)
+	var converted ast.Value
+	if err == nil {
+		converted, err = ast.ValueFromReader(bytes.NewReader(data))
+	}
+	if err != nil {
+		c.err = errors.Join(c.err, err)
+		return ast.NullTerm()
+	}
+	return ast.NewTerm(converted)
+}
+
+func encodeEach[T any](c *converter, facts map[string]*T) *ast.Term {
+	return objectOf(facts, func(fact *T) *ast.Term { return c.encoded(fact) })
+}
+
+func stepTerm(step fieldpath.Step) *ast.Term {
+	if step.IsIndex {
+		return ast.InternedTerm(step.Index)
+	}
+	return ast.StringTerm(step.Key)
+}
+
+func item(key string, value *ast.Term) [2]*ast.Term { return ast.Item(ast.InternedTerm(key), value) }
+
+func objectOf[T any](fields map[string]T, convert func(T) *ast.Term) *ast.Term {
+	if fields == nil {
+		return ast.NullTerm()
+	}
+	items := make([][2]*ast.Term, 0, len(fields))
+	for key, value := range fields {
+		items = append(items, item(key, convert(value)))
+	}
+	return ast.ObjectTerm(items...)
+}
+
+func arrayOf[T any](values []T, convert func(T) *ast.Term) *ast.Term {
+	if values == nil {
+		return ast.NullTerm()
+	}
+	terms := make([]*ast.Term, len(values))
+	for i, value := range values {
+		terms[i] = convert(value)
+	}
+	return ast.ArrayTerm(terms...)
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,16 +21,16 @@ const testDeadline = 5 * time.Second
 
 // Fault is something wrong with a policy's text. Module is empty if it has no place.
 type Fault struct {
-	Module       string
-	Line, Column int
-	Message      string
+	Module        string
+	Line, Column  int
+	Message, Hint string
 }
 
-func faultAt(location *ast.Location, message string) Fault {
+func faultAt(location *ast.Location, message, hint string) Fault {
 	if location == nil {
-		return Fault{Message: message}
+		return Fault{Message: message, Hint: hint}
 	}
-	return Fault{Module: location.File, Line: location.Row, Column: location.Col, Message: message}
+	return Fault{Module: location.File, Line: location.Row, Column: location.Col, Message: message, Hint: hint}
 }
 
 // Faults returns the faults behind an error of Compile.
@@ -46,7 +47,7 @@ func Faults(err error) []Fault {
 		} else if name == "external_data" {
 			message = "Gatekeeper's external data is not supported, since no policy reaches the network"
 		}
-		faults = append(faults, faultAt(e.Location, message))
+		faults = append(faults, faultAt(e.Location, message, ""))
 	}
 	return faults
 }
@@ -55,25 +56,27 @@ func Faults(err error) []Fault {
 func Test(ctx context.Context, source Source) []Fault {
 	ctx, cancel := context.WithTimeout(ctx, testDeadline)
 	defer cancel()
-	modules, err := parse(source.Modules)
+	modules, err := source.dialect().parse(source.Modules)
 	if err != nil {
 		return Faults(err)
 	}
 	// The tests share one budget, as they share their time.
 	memory := &budget{large: make(chan struct{}, 1)}
 	var overrun []Fault
-	compiler := ast.NewCompiler().WithCapabilities(capabilities()).WithStageAfterID(ast.StageCheckDeprecatedBuiltins, meterStage(cachedCallBytes))
+	compiler := ast.NewCompiler().WithCapabilities(capabilities()).
+		WithStageAfterID(ast.StageCheckDeprecatedBuiltins, meterStage(cachedCallBytes))
 	charge := rego.FunctionDyn(&rego.Function{Name: chargeBuiltin.Name, Decl: chargeBuiltin.Decl},
 		func(call rego.BuiltinContext, operands []*ast.Term) (*ast.Term, error) {
 			if err := memory.chargeCall(ctx, operands); err != nil {
 				if overrun == nil && errors.Is(err, ErrMemoryBudget) {
-					overrun = []Fault{faultAt(call.Location, "a test fails: "+err.Error())}
+					overrun = []Fault{faultAt(call.Location, "a test fails: "+err.Error(), "")}
 				}
 				return nil, rego.NewHaltError(err)
 			}
 			return ast.InternedTerm(true), nil
 		})
-	results, err := tester.NewRunner().SetCompiler(compiler).AddCustomBuiltins([]*tester.Builtin{{Decl: chargeBuiltin, Func: charge}}).
+	results, err := tester.NewRunner().SetCompiler(compiler).
+		AddCustomBuiltins([]*tester.Builtin{{Decl: chargeBuiltin, Func: charge}}).
 		RaiseBuiltinErrors(true).SetTimeout(testDeadline).SetParallel(1).SetModules(modules).RunTests(ctx, nil)
 	if err != nil {
 		return Faults(err)
@@ -81,9 +84,9 @@ func Test(ctx context.Context, source Source) []Fault {
 	var faults []Fault
 	for result := range results {
 		if result.Error != nil {
-			faults = append(faults, faultAt(result.Location, fmt.Sprintf("%s fails: %v", result.Name, result.Error)))
+			faults = append(faults, faultAt(result.Location, fmt.Sprintf("%s fails: %v", result.Name, result.Error), ""))
 		} else if result.Fail {
-			faults = append(faults, faultAt(result.Location, result.Name+" fails"))
+			faults = append(faults, faultAt(result.Location, result.Name+" fails", ""))
 		}
 	}
 	if overrun != nil {
@@ -102,38 +105,33 @@ func (p *Policy) ObjectReads() []contract.ObjectsNeed { return slices.Clone(p.ob
 
 // inspectNeeds notes what the needs spell out, since the program does not keep their syntax.
 func (p *program) inspectNeeds(compiler *ast.Compiler) {
-	needRules := func(category string) []*ast.Rule {
-		return compiler.GetRules(p.root.Append(ast.StringTerm("needs")).Append(ast.StringTerm(category)))
-	}
+	needRules := func(category string) []*ast.Rule { return compiler.GetRules(p.ref("needs", category)) }
 	var reads []contract.ObjectsNeed
 	if len(needRules("configmaps")) > 0 {
 		reads = append(reads, contract.ObjectNeed(contract.ConfigMapKind, "", "*"))
 	}
 	for _, rule := range needRules("objects") {
 		ast.WalkTerms(rule, func(term *ast.Term) bool {
-			object, isObject := term.Value.(ast.Object)
-			if !isObject {
-				return false
-			}
-			constant := func(key string) string {
-				if value := object.Get(ast.StringTerm(key)); value != nil {
-					text, _ := value.Value.(ast.String)
-					return string(text)
-				}
-				return ""
-			}
-			read := contract.ObjectsNeed{KindNeed: contract.KindNeed{APIVersion: constant("apiVersion"), Kind: constant("kind")}, Namespace: constant("namespace")}
-			if object.Get(ast.StringTerm("name")) != nil {
+			read := contract.ObjectsNeed{Namespace: stringField(term, "namespace")}
+			read.APIVersion, read.Kind = stringField(term, "apiVersion"), stringField(term, "kind")
+			if term.Get(ast.StringTerm("name")) != nil {
 				read.Name = "*"
 			}
-			if read.APIVersion != "" && read.Kind != "" {
+			if _, isObject := term.Value.(ast.Object); isObject && read.APIVersion != "" && read.Kind != "" {
 				reads = append(reads, read)
 			}
 			return false
 		})
 	}
 	slices.SortFunc(reads, func(a, b contract.ObjectsNeed) int { return strings.Compare(a.String(), b.String()) })
-	p.objectReads, p.readsSecrets = reads, len(needRules("secrets")) > 0
+	p.objectReads = reads
+	p.readsSecrets = len(needRules("secrets")) > 0
+}
+
+// stringField returns the constant string that term has under key, if any.
+func stringField(term *ast.Term, key string) string {
+	text, _ := cmp.Or(term.Get(ast.StringTerm(key)), ast.InternedNullTerm).Value.(ast.String)
+	return string(text)
 }
 
 // ReadsKeys reports whether a policy may ask for a Secret or a ConfigMap.

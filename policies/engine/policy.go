@@ -12,6 +12,9 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/topdown"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/policies/contract"
 )
 
 // Source is the text of a policy, with the libraries that it imports.
@@ -30,8 +33,8 @@ type Source struct {
 	Trusted bool
 	// Print keeps the calls of print(), which are otherwise removed.
 	Print bool
-
-	precompiled []byte
+	// Precompiled is what Precompile has written, compressed by gzip. It counts only while the modules are unchanged.
+	Precompiled []byte
 }
 
 // Policy is compiled Rego with its parameters. It is safe for concurrent use.
@@ -110,4 +113,98 @@ func withoutOperands(err error) error {
 	}
 	builtin, _, _ := strings.Cut(failure.Message, ":")
 	return fmt.Errorf("%v: %s: %s cannot take its arguments", failure.Location, failure.Code, builtin)
+}
+
+// program is compiled Rego. Policies that differ only in their parameters share one.
+type program struct {
+	root  ast.Ref
+	rules map[string]finding.Rule
+	// data is the base document.
+	data *ast.Term
+	// metered says that the memory budget applies.
+	metered bool
+	// objectReads and readsSecrets are what the text of the needs spells out.
+	objectReads  []contract.ObjectsNeed
+	readsSecrets bool
+	// An evaluator is nil if the program has none of the rules that it reads.
+	defaults, needs, findings evaluator
+}
+
+// decisions has the documents that each query of a program reads: defaults, needs and findings.
+var decisions = [...][]string{{"defaults"}, {"needs"}, {"deny", "warn", sharedDecision}}
+
+// evaluators returns the places of the program's own, in the order of decisions.
+func (p *program) evaluators() [len(decisions)]*evaluator {
+	return [...]*evaluator{&p.defaults, &p.needs, &p.findings}
+}
+
+func compileProgram(source Source) (*program, error) {
+	choice, err := selectedEvaluator()
+	if err != nil {
+		return nil, err
+	}
+	data, err := ast.InterfaceToValue(source.Data)
+	if err != nil {
+		return nil, fmt.Errorf("data: %w", err)
+	}
+	if summary, _ := source.readPrecompiled(); summary != nil && choice != EvaluatorOPA {
+		return loadProgram(source, summary, ast.NewTerm(data), choice)
+	}
+	p, compiler, err := compileModules(source)
+	if err != nil {
+		return nil, err
+	}
+	p.data = ast.NewTerm(data)
+	queries := &evaluators{compiler: compiler, recompile: source.dialect().recompiler(source.Modules)}
+	for i, body := range p.queries(compiler) {
+		if len(body) == 0 {
+			continue
+		}
+		*p.evaluators()[i], err = queries.forQuery(body)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}
+
+// compileModules returns a program that has neither data nor evaluators.
+func compileModules(source Source) (*program, *ast.Compiler, error) {
+	p, modules, err := declare(source)
+	if err != nil {
+		return nil, nil, err
+	}
+	compiler, err := source.dialect().compile(modules)
+	if err != nil {
+		return nil, nil, err
+	}
+	p.metered = !source.Trusted
+	p.inspectNeeds(compiler)
+	return p, compiler, nil
+}
+
+// queries returns one for each of decisions, which reads each document into a variable of its name.
+// It is empty if the program has none of them.
+func (p *program) queries(compiler *ast.Compiler) (bodies [len(decisions)]ast.Body) {
+	for i, names := range decisions {
+		for _, name := range names {
+			if len(compiler.GetRules(p.ref(name))) > 0 {
+				bodies[i].Append(p.reading(name))
+			}
+		}
+	}
+	return bodies
+}
+
+func (p *program) reading(decision string) *ast.Expr {
+	return ast.Equality.Expr(ast.VarTerm(decision), ast.NewTerm(p.ref(decision)))
+}
+
+// ref names a document in the policy's package.
+func (p *program) ref(steps ...string) ast.Ref {
+	ref := p.root
+	for _, step := range steps {
+		ref = ref.Append(ast.StringTerm(step))
+	}
+	return ref
 }

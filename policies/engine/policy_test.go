@@ -11,7 +11,8 @@ import (
 )
 
 func compile(rules string) (*Policy, error) {
-	return Compile(Source{Package: "p", Modules: map[string]string{"p.rego": "package p\n" + rules}, Data: map[string]any{}})
+	modules := map[string]string{"p.rego": "package p\n" + rules}
+	return Compile(Source{Package: "p", Modules: modules, Data: map[string]any{}})
 }
 
 func findings(ctx context.Context, t *testing.T, rules string) (finding.List, error) {
@@ -25,19 +26,22 @@ func findings(ctx context.Context, t *testing.T, rules string) (finding.List, er
 }
 
 func TestWhatBreaksTheContractDoesNotCompile(t *testing.T) {
-	for rules, message := range map[string]string{
-		`deny["a"] contains http.send({})`:                               "p.rego:2: rego_type_error: undefined function http.send",
-		`deny["a"] contains time.now_ns()`:                               "undefined function time.now_ns",
-		`deny["a"] contains rand.intn("a", 2)`:                           "undefined function rand.intn",
-		`deny["a"] contains opa.runtime()`:                               "undefined function opa.runtime",
-		`deny["a"] contains x if x := count({}) with count as http.send`: "http",
-		`deny contains "a"`:                                              `p.rego:2: rego_compile_error: write deny["rule-id"] contains finding`,
-		`warn[input.a] contains {}`:                                      "constant lower-case ID",
-		"import data.lib.secret\ndeny.a contains secret.missing":         "p.rego:2: rego_compile_error: the library has no package data.lib.secret",
-		`allow := true`:                                                  "has no deny, warn or defaults rule",
+	for _, c := range []struct{ rules, message string }{
+		{`deny["a"] contains http.send({})`, "p.rego:2: rego_type_error: undefined function http.send"},
+		{`deny["a"] contains time.now_ns()`, "undefined function time.now_ns"},
+		{`deny["a"] contains rand.intn("a", 2)`, "undefined function rand.intn"},
+		{`deny["a"] contains opa.runtime()`, "undefined function opa.runtime"},
+		{`deny["a"] contains x if x := count({}) with count as http.send`, "http"},
+		{`deny contains "a"`, `p.rego:2: rego_compile_error: write deny["rule-id"] contains finding`},
+		{`warn[input.a] contains {}`, "constant lower-case ID"},
+		{
+			"import data.lib.secret\ndeny.a contains secret.missing",
+			"p.rego:2: rego_compile_error: the library has no package data.lib.secret",
+		},
+		{`allow := true`, "has no deny, warn or defaults rule"},
 	} {
-		_, err := compile(rules)
-		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(message)), rules)
+		_, err := compile(c.rules)
+		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(c.message)), c.rules)
 	}
 }
 
@@ -52,14 +56,17 @@ deny["big"] contains {"path": ["big", 0], "message": sprintf("%d", [input.object
 
 func TestAFaultyRuleIsAnErrorAndNotSilence(t *testing.T) {
 	withEachEvaluator(t, func(t *testing.T) { //nolint:thelper // It is a subtest.
-		for rules, message := range map[string]string{
-			`deny["a"] contains {"path": ["a"], "message": "m"} if to_number(input.object.text) > 1`: "to_number cannot take its arguments",
-			`deny["a"] contains {"path": ["a"], "msg": "m"}`:                                         `unknown field "msg"`,
-			`deny["a"] contains {"message": "m"}`:                                                    "lacks its path or message",
-			`warn["a"] contains {"path": ["a"], "message": "m", "severity": "error"}`:                `only to "warning"`,
+		for _, c := range []struct{ rules, message string }{
+			{
+				`deny["a"] contains {"path": ["a"], "message": "m"} if to_number(input.object.text) > 1`,
+				"to_number cannot take its arguments",
+			},
+			{`deny["a"] contains {"path": ["a"], "msg": "m"}`, `unknown field "msg"`},
+			{`deny["a"] contains {"message": "m"}`, "lacks its path or message"},
+			{`warn["a"] contains {"path": ["a"], "message": "m", "severity": "error"}`, `only to "warning"`},
 		} {
-			_, err := findings(t.Context(), t, rules)
-			NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(message), Not(ContainSubstring("canary")))), rules)
+			_, err := findings(t.Context(), t, c.rules)
+			NewWithT(t).Expect(err).To(MatchError(And(ContainSubstring(c.message), Not(ContainSubstring("canary")))), c.rules)
 		}
 	})
 }

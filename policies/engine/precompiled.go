@@ -44,7 +44,8 @@ func Precompile(w io.Writer, source Source) error {
 		return err
 	}
 	s := summary{
-		Digest: source.digest(), Package: p.root.String(), Rules: (&Policy{program: p}).Rules(), ObjectReads: p.objectReads, ReadsSecrets: p.readsSecrets,
+		Digest: source.digest(), Package: p.root.String(), Rules: p.Rules(),
+		ObjectReads: p.objectReads, ReadsSecrets: p.readsSecrets,
 	}
 	var bodies []ast.Body
 	for i, body := range p.queries(compiler) {
@@ -61,13 +62,7 @@ func Precompile(w io.Writer, source Source) error {
 	return regoplan.NewCompiler(compiler, planOptions).Save(w, bodies...)
 }
 
-// WithPrecompiled adds what Precompile has written, compressed by gzip. It counts only while the modules are unchanged.
-func WithPrecompiled(source Source, compressed []byte) Source {
-	source.precompiled = compressed
-	return source
-}
-
-// IsPrecompiled reports whether Compile can use what WithPrecompiled has added.
+// IsPrecompiled reports whether Compile can use source.Precompiled.
 func IsPrecompiled(source Source) bool {
 	s, _ := source.readPrecompiled()
 	return s != nil
@@ -84,7 +79,7 @@ func (s Source) digest() string {
 
 // readPrecompiled returns nil if there is nothing for these modules.
 func (s Source) readPrecompiled() (_ *summary, plans io.Reader) {
-	unzipped, err := gzip.NewReader(bytes.NewReader(s.precompiled))
+	unzipped, err := gzip.NewReader(bytes.NewReader(s.Precompiled))
 	if err != nil {
 		return nil, nil
 	}
@@ -96,23 +91,25 @@ func (s Source) readPrecompiled() (_ *summary, plans io.Reader) {
 }
 
 // loadProgram reads the plans when one is first evaluated, so that a policy which judges nothing costs next to nothing.
-func loadProgram(source Source, s *summary, choice string) (p *program, err error) {
-	p = &program{rules: map[string]finding.Rule{}, metered: !source.Trusted, objectReads: s.ObjectReads, readsSecrets: s.ReadsSecrets}
+func loadProgram(source Source, s *summary, data *ast.Term, choice string) (*program, error) {
+	root, err := ast.ParseRef(s.Package)
+	if err != nil {
+		return nil, err
+	}
+	p := &program{
+		root: root, rules: map[string]finding.Rule{}, data: data, metered: !source.Trusted,
+		objectReads: s.ObjectReads, readsSecrets: s.ReadsSecrets,
+	}
 	for _, rule := range s.Rules {
 		p.rules[rule.ID] = rule
-	}
-	if p.root, err = ast.ParseRef(s.Package); err != nil {
-		return nil, err
-	}
-	if p.data, err = baseDocument(source); err != nil {
-		return nil, err
 	}
 	source.Data = nil
 	load := sync.OnceValues(func() ([]*regoplan.Query, error) {
 		_, plans := source.readPrecompiled()
 		return parallel.Recovered(func() ([]*regoplan.Query, error) { return regoplan.Load(plans, planOptions) })
 	})
-	recompile, saved := sync.OnceValues(source.dialect().recompiler(source.Modules)), 0
+	recompile := source.dialect().recompiler(source.Modules)
+	saved := 0
 	for i, names := range s.Decisions {
 		if len(names) == 0 {
 			continue

@@ -10,8 +10,12 @@ import (
 	"upfront.dev/upfront/policies/engine/regoplan"
 )
 
-func typed(rules string) Source {
-	return Source{Modules: map[string]string{"p.rego": "package p\n" + rules}, Data: map[string]any{"word": "m"}, Trusted: true}
+func trusted(rules string) Source {
+	return Source{
+		Modules: map[string]string{"p.rego": "package p\n" + rules},
+		Data:    map[string]any{"word": "m"},
+		Trusted: true,
+	}
 }
 
 func precompiled(t *testing.T, source Source) []byte {
@@ -23,7 +27,7 @@ func precompiled(t *testing.T, source Source) []byte {
 }
 
 func TestAPrecompiledPolicyIsTheSamePolicy(t *testing.T) {
-	source := typed(`
+	source := trusted(`
 needs.configmaps.a := {"name": "a", "path": ["name"]}
 
 # METADATA
@@ -34,7 +38,7 @@ deny["a"] contains {"path": ["a"], "message": concat("", [data.word, input.objec
 		g := NewWithT(t)
 		want, err := Compile(source)
 		g.Expect(err).NotTo(HaveOccurred())
-		saved := WithPrecompiled(source, precompiled(t, source))
+		saved := withPrecompiled(source, precompiled(t, source))
 		g.Expect(IsPrecompiled(saved)).To(BeTrue())
 		got, err := Compile(saved)
 		g.Expect(err).NotTo(HaveOccurred())
@@ -48,7 +52,10 @@ deny["a"] contains {"path": ["a"], "message": concat("", [data.word, input.objec
 
 func TestAnEditedPolicyIsCompiledAgain(t *testing.T) {
 	g := NewWithT(t)
-	edited := WithPrecompiled(typed(`deny["a"] contains {"path": ["a"], "message": "edited"}`), precompiled(t, typed(denies)))
+	edited := withPrecompiled(
+		trusted(`deny["a"] contains {"path": ["a"], "message": "edited"}`),
+		precompiled(t, trusted(denies)),
+	)
 	g.Expect(IsPrecompiled(edited)).To(BeFalse())
 	policy, err := Compile(edited)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -56,9 +63,9 @@ func TestAnEditedPolicyIsCompiledAgain(t *testing.T) {
 }
 
 func TestOPAStandsInForPlansThatCannotBeRead(t *testing.T) {
-	g, source := NewWithT(t), typed(denies)
+	g, source := NewWithT(t), trusted(denies)
 	file := precompiled(t, source)
-	damaged := WithPrecompiled(source, file[:len(file)/2])
+	damaged := withPrecompiled(source, file[:len(file)/2])
 	g.Expect(IsPrecompiled(damaged)).To(BeTrue())
 	policy, err := Compile(damaged)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -67,14 +74,21 @@ func TestOPAStandsInForPlansThatCannotBeRead(t *testing.T) {
 }
 
 func TestAPrecompiledPolicysErrorHasItsPlace(t *testing.T) {
-	g, source := NewWithT(t), typed(denies+` if to_number(input.object.text) > 0`)
-	policy, err := Compile(WithPrecompiled(source, precompiled(t, source)))
+	g, source := NewWithT(t), trusted(denies+` if to_number(input.object.text) > 0`)
+	policy, err := Compile(withPrecompiled(source, precompiled(t, source)))
 	g.Expect(err).NotTo(HaveOccurred())
 	input, err := policy.Input(Review{Object: map[string]any{"text": "canary"}})
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(policy.Findings(t.Context(), input)).Error().To(MatchError("p.rego:2: eval_builtin_error: to_number cannot take its arguments"))
+	_, err = policy.Findings(t.Context(), input)
+	g.Expect(err).To(MatchError("p.rego:2: eval_builtin_error: to_number cannot take its arguments"))
 }
 
 func TestWhatAPlanCannotRunIsNotPrecompiled(t *testing.T) {
-	NewWithT(t).Expect(Precompile(&bytes.Buffer{}, typed(denies+` if { not {"a": input.a} = {"b": 1} }`))).To(MatchError(regoplan.ErrUnsupported))
+	err := Precompile(&bytes.Buffer{}, trusted(denies+` if { not {"a": input.a} = {"b": 1} }`))
+	NewWithT(t).Expect(err).To(MatchError(regoplan.ErrUnsupported))
+}
+
+func withPrecompiled(source Source, compressed []byte) Source {
+	source.Precompiled = compressed
+	return source
 }

@@ -21,10 +21,13 @@ var severities = map[ast.Var]finding.Severity{
 	"deny": finding.Error, "warn": finding.Warning, sharedDecision: finding.Error,
 }
 
+// librarySeverities has the sets in which a library lists its rules.
+var librarySeverities = map[ast.Var]finding.Severity{"_errors": finding.Error, "_warnings": finding.Warning}
+
 var ruleID = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,62}$`)
 
 // Rules returns what the policy's METADATA says of its rules, ordered by ID.
-func (p *Policy) Rules() []finding.Rule {
+func (p *program) Rules() []finding.Rule {
 	return slices.SortedFunc(maps.Values(p.rules), func(a, b finding.Rule) int { return cmp.Compare(a.ID, b.ID) })
 }
 
@@ -43,12 +46,12 @@ func Declared(source Source) ([]finding.Rule, error) {
 	if err != nil {
 		return nil, err
 	}
-	return (&Policy{program: p}).Rules(), nil
+	return p.Rules(), nil
 }
 
 // declare parses source, and returns a program that has only its package and its rules' metadata.
 func declare(source Source) (*program, map[string]*ast.Module, error) {
-	modules, err := parse(source.Modules)
+	modules, err := source.dialect().parse(source.Modules)
 	p := &program{}
 	if err == nil {
 		p.root, err = rootOf(source.Package, modules)
@@ -81,10 +84,11 @@ func rootOf(name string, modules map[string]*ast.Module) (ast.Ref, error) {
 	case 1:
 		return roots[names[0]], nil
 	}
-	return nil, fmt.Errorf("the packages %s all have deny, warn or defaults rules, and only one may", strings.Join(names, " and "))
+	listed := strings.Join(names, " and ")
+	return nil, fmt.Errorf("the packages %s all have deny, warn or defaults rules, and only one may", listed)
 }
 
-// checkImports refuses a library that does not exist. To OPA it is only undefined, which silences the rules that use it.
+// checkImports refuses an absent library. To OPA it is only undefined, which silences the rules that use it.
 func checkImports(modules map[string]*ast.Module) error {
 	library, all := ast.MustParseRef("data.lib"), slices.Collect(maps.Values(modules))
 	var errs ast.Errors
@@ -129,7 +133,7 @@ func declaredRules(root ast.Ref, modules map[string]*ast.Module) (map[string]fin
 				`write %s["rule-id"] contains finding, with a constant lower-case ID`, decision))
 		default:
 			rule := cmp.Or(rules[string(id)], finding.Rule{ID: string(id), Severity: severity, Waivable: true})
-			rules[rule.ID] = annotated(rule, definition.Annotations)
+			rules[rule.ID] = annotated(rule, definition)
 		}
 	}
 	if len(errs) > 0 {
@@ -170,12 +174,12 @@ func libraryRules(library string, modules map[string]*ast.Module) map[string]fin
 	rules := map[string]finding.Rule{}
 	pkg, _ := ast.ParseRef("data." + library) // What is no package has no rules.
 	for _, definition := range definitions(pkg, modules) {
-		severity := map[ast.Var]finding.Severity{"_errors": finding.Error, "_warnings": finding.Warning}[definition.Head.Name]
+		severity := librarySeverities[definition.Head.Name]
 		if severity == "" || definition.Head.Key == nil {
 			continue
 		}
 		if id, _ := definition.Head.Key.Value.(ast.String); ruleID.MatchString(string(id)) {
-			rules[string(id)] = annotated(finding.Rule{ID: string(id), Severity: severity, Waivable: true}, definition.Annotations)
+			rules[string(id)] = annotated(finding.Rule{ID: string(id), Severity: severity, Waivable: true}, definition)
 		}
 	}
 	return rules
@@ -183,13 +187,13 @@ func libraryRules(library string, modules map[string]*ast.Module) map[string]fin
 
 // LibraryRules returns those that a library among the modules of source offers to policies.
 func LibraryRules(source Source, library string) ([]finding.Rule, error) {
-	modules, err := parse(source.Modules)
+	modules, err := source.dialect().parse(source.Modules)
 	return slices.Collect(maps.Values(libraryRules(library, modules))), err
 }
 
-func annotated(rule finding.Rule, annotations []*ast.Annotations) finding.Rule {
+func annotated(rule finding.Rule, definition *ast.Rule) finding.Rule {
 	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	for _, metadata := range annotations {
+	for _, metadata := range definition.Annotations {
 		fix, _ := metadata.Custom["fix"].(string)
 		rule.Title = cmp.Or(rule.Title, oneLine(metadata.Title))
 		rule.Reason = cmp.Or(rule.Reason, oneLine(metadata.Description))

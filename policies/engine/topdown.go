@@ -2,12 +2,15 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"maps"
 
+	"github.com/go-logr/logr"
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/metrics"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown"
+	"github.com/open-policy-agent/opa/v1/topdown/print"
 )
 
 // topdownQuery is an evaluator that runs OPA's own.
@@ -67,7 +70,29 @@ type boundedCache struct {
 }
 
 func (c *boundedCache) Put(key ast.Ref, value *ast.Term) {
-	if c.entries++; c.entries <= maxCacheEntries {
+	c.entries++
+	if c.entries <= maxCacheEntries {
 		c.VirtualCache.Put(key, value)
 	}
+}
+
+type printerKey struct{}
+
+// WithPrinter returns a context under which print() goes to write, and not to the log at debug level.
+// Several goroutines may call it.
+func WithPrinter(ctx context.Context, write func(place, text string)) context.Context {
+	return context.WithValue(ctx, printerKey{}, write)
+}
+
+// printHook takes the calls of print() in a Source that has Print set.
+type printHook struct{}
+
+func (printHook) Print(call print.Context, text string) error {
+	place := fmt.Sprintf("%s:%d", call.Location.File, call.Location.Row)
+	if write, found := call.Context.Value(printerKey{}).(func(place, text string)); found {
+		write(place, text)
+	} else {
+		logr.FromContextOrDiscard(call.Context).V(1).Info("Rego printed", "at", place, "text", text)
+	}
+	return nil
 }

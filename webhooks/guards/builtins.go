@@ -1,15 +1,21 @@
 package guards
 
 import (
+	"context"
 	"strings"
 	"sync"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
+	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/config"
+	"upfront.dev/upfront/internal/finding"
 	crdschema "upfront.dev/upfront/internal/schema"
+	"upfront.dev/upfront/policies"
 	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -40,7 +46,7 @@ func NewBuiltinGuard(kind schema.GroupVersionKind, policy *engine.Policy) *pipel
 	}
 }
 
-// ChartSchema reads a CRD that the chart ships when the first object of its kind comes, since most clusters never see one.
+// ChartSchema reads a CRD of the chart when the first object of its kind comes, since most clusters never see one.
 func ChartSchema(kind schema.GroupVersionKind, plural string, policy *engine.Policy) func() *crdschema.Schema {
 	return sync.OnceValue(func() *crdschema.Schema {
 		// The rules come next, and take as long to load.
@@ -56,3 +62,54 @@ func ChartSchema(kind schema.GroupVersionKind, plural string, policy *engine.Pol
 
 // KindFolder is the folder of policies/ that has the rules of a built-in kind.
 func KindFolder(kind string) string { return "kinds/" + strings.ToLower(kind) }
+
+// upfront's own kinds.
+var (
+	PolicyKind    = v1alpha1.GroupVersion.WithKind("Policy")
+	ExceptionKind = v1alpha1.GroupVersion.WithKind("PolicyException")
+)
+
+// OwnKinds returns the guards of policies and exceptions.
+func (s Settings) OwnKinds() []Builtin {
+	return []Builtin{NewBuiltin(PolicyKind, s.policyGuard), NewBuiltin(ExceptionKind, s.exceptionGuard)}
+}
+
+func (s Settings) policyGuard() (*pipeline.Guard, error) {
+	return ownGuard(PolicyKind, "policies", policyInspector{settings: s}.inspect, map[string]any{
+		"cluster_kinds": append([]string{}, s.ClusterKinds...), "exempt_namespaces": s.Exempt(),
+		"constraints_match_all": s.ConstraintsMatchAll,
+	})
+}
+
+func (s Settings) exceptionGuard() (*pipeline.Guard, error) {
+	groups, err := RuleGroups(s.Kinds)
+	if err != nil {
+		return nil, err
+	}
+	all, waivable := []string{}, finding.WaivablePipelineRules()
+	for _, group := range groups {
+		for _, rule := range group.Rules {
+			all = append(all, rule.ID)
+			if rule.Waivable && !group.Own {
+				waivable = append(waivable, rule.ID)
+			}
+		}
+	}
+	parameters := map[string]any{"all_rules": all, "waivable_rules": waivable}
+	return ownGuard(ExceptionKind, "policyexceptions", s.inspectException, parameters)
+}
+
+// inspector judges what no Rego can.
+type inspector = func(context.Context, *unstructured.Unstructured, facts.Source) finding.List
+
+func ownGuard(kind schema.GroupVersionKind, plural string, inspect inspector,
+	parameters map[string]any) (*pipeline.Guard, error) {
+	policy, err := policies.Compile("upfront/"+strings.ToLower(kind.Kind), parameters)
+	if err != nil {
+		return nil, err
+	}
+	guard := NewBuiltinGuard(kind, policy)
+	guard.CRD = &pipeline.CRD{Schema: ChartSchema(kind, plural, policy)}
+	guard.Hooks.Inspect = inspect
+	return guard, nil
+}

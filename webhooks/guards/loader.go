@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/equality"
@@ -19,6 +20,7 @@ import (
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/guards/declared"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -33,7 +35,7 @@ type Loader struct {
 	Builtins []Builtin
 	// Expand, if set, returns the kinds that a pattern stands for. Live says that those are all that the
 	// cluster serves, and Expand must then be safe for concurrent use.
-	Expand func(context.Context, schema.GroupVersionKind) []discovery.Kind
+	Expand expander
 	Live   bool
 	// OnError, if set, is told when a policy could not judge a request.
 	OnError func(policy *v1alpha1.Policy, err error)
@@ -60,24 +62,19 @@ type compilation struct {
 }
 
 type verdict struct {
-	match  judgedMatch
-	faults finding.List
-	// scopes are the facts that it rests on.
+	// on is the part of the spec that was judged, and scopes are the facts that it rests on.
+	on     v1alpha1.PolicySpec
 	scopes string
-}
-
-// judgedMatch is the part of a spec that a verdict is on.
-type judgedMatch struct {
-	Match      v1alpha1.Match
-	Gatekeeper *v1alpha1.Gatekeeper
+	faults finding.List
 }
 
 // Load returns the set of objects, which are policies and exceptions, and the errors of those that do not decode.
 //
 // A policy may have been stored without admission, or before the admin took back an opt-in,
-// so its match is judged again with the facts of source. Without one, the caller vouches for it.
-func (l *Loader) Load(ctx context.Context, objects []*unstructured.Unstructured, source facts.Source) (*Set, map[*unstructured.Unstructured]error) {
-	objects = slices.SortedFunc(slices.Values(objects), func(a, b *unstructured.Unstructured) int { return cmp.Compare(a.GetName(), b.GetName()) })
+// so its match is judged again with the facts of source. Without one, the caller must have judged it.
+func (l *Loader) Load(ctx context.Context, objects []*unstructured.Unstructured,
+	source facts.Source) (*Set, map[*unstructured.Unstructured]error) {
+	byName := func(a, b *unstructured.Unstructured) int { return cmp.Compare(a.GetName(), b.GetName()) }
 	var policies []*Policy
 	var exceptions []v1alpha1.PolicyException
 	undecodable := map[*unstructured.Unstructured]error{}
@@ -87,7 +84,7 @@ func (l *Loader) Load(ctx context.Context, objects []*unstructured.Unstructured,
 		source = facts.Memoize(source)
 	}
 	l.programs.print = l.Settings.Print
-	for _, raw := range objects {
+	for _, raw := range slices.SortedFunc(slices.Values(objects), byName) {
 		if raw.GetKind() == ExceptionKind.Kind {
 			if exception, err := decode[v1alpha1.PolicyException](raw); err != nil {
 				undecodable[raw] = err
@@ -110,10 +107,13 @@ func (l *Loader) Load(ctx context.Context, objects []*unstructured.Unstructured,
 		loaded[id], used[compiled.modules] = compiled, true
 
 		policy := compiled.Policy
-		if policy.Object = object; source != nil {
-			var v verdict
-			if v, policy.Undecided = l.judgeMatch(ctx, raw, object, source); policy.Undecided == nil {
-				verdicts[object.UID], policy.Faults = v, slices.Concat(v.faults, policy.Faults)
+		policy.Object = object
+		if source != nil {
+			v, err := l.judgeMatch(ctx, raw, object, source)
+			policy.Undecided = err
+			if err == nil {
+				verdicts[object.UID] = v
+				policy.Faults = slices.Concat(v.faults, policy.Faults)
 			}
 		}
 		if !policy.InForce() {
@@ -122,31 +122,35 @@ func (l *Loader) Load(ctx context.Context, objects []*unstructured.Unstructured,
 		policies = append(policies, &policy)
 	}
 	l.loaded, l.verdicts = loaded, verdicts
-	l.programs.retain(used)
+	maps.DeleteFunc(l.programs.compiled, func(digest modulesDigest, _ *program) bool { return !used[digest] })
 	return New(l.builtins(), policies, exceptions), undecodable
 }
 
 // builtins lends discovery to the guard of Policies, so that it can tell what their wildcards stand for.
 func (l *Loader) builtins() []Builtin {
-	i := slices.IndexFunc(l.Builtins, func(b Builtin) bool { return b.Kind == PolicyKind })
-	if i < 0 || !l.Live {
-		return l.Builtins
-	}
-	builtins, load, inspector := slices.Clone(l.Builtins), l.Builtins[i].Guard, policyInspector{l.Settings, l.Expand}
-	builtins[i] = NewBuiltin(PolicyKind, func() (*pipeline.Guard, error) {
-		shared, err := load()
-		if err != nil {
-			return nil, err
+	builtins := slices.Clone(l.Builtins)
+	for i, builtin := range builtins {
+		if l.Live && builtin.Kind == PolicyKind {
+			inspect := policyInspector{l.Settings, l.Expand}.inspect
+			builtins[i] = NewBuiltin(PolicyKind, func() (*pipeline.Guard, error) { return builtin.inspecting(inspect) })
 		}
-		guard := *shared
-		guard.Hooks.Inspect = inspector.inspect
-		return &guard, nil
-	})
+	}
 	return builtins
 }
 
+// inspecting returns a copy of the guard with another inspector, or with none.
+func (b Builtin) inspecting(inspect inspector) (*pipeline.Guard, error) {
+	shared, err := b.Guard()
+	if err != nil {
+		return nil, err
+	}
+	guard := *shared
+	guard.Hooks.Inspect = inspect
+	return &guard, nil
+}
+
 // memoizedExpand serves one Load, in which thousands of policies may name the same kind.
-func (l *Loader) memoizedExpand() func(context.Context, schema.GroupVersionKind) []discovery.Kind {
+func (l *Loader) memoizedExpand() expander {
 	known := map[schema.GroupVersionKind][]discovery.Kind{}
 	return func(ctx context.Context, pattern schema.GroupVersionKind) []discovery.Kind {
 		if _, asked := known[pattern]; !asked && l.Expand != nil {
@@ -161,18 +165,19 @@ func (l *Loader) cover(c *compilation, covered coverage) {
 	if len(c.Faults) > 0 || (c.covered != nil && c.covered.equal(covered)) {
 		return
 	}
-	var err error
-	if c.Guards, err = l.guardsOf(&c.Policy, covered); err != nil {
+	guards, err := l.guardsOf(&c.Policy, covered)
+	if err != nil {
 		c.Faults = finding.List{matchFault(err)}
 	}
-	c.covered, c.Unmatched = &covered, covered.unmatched
+	c.Guards, c.Unmatched = guards, covered.unmatched
+	c.covered = &covered
 }
 
 // scopesOf sums up the only facts that the verdict on a match depends on.
 func scopesOf(ctx context.Context, match v1alpha1.Match, source facts.Source) (scopes string) {
-	for _, kind := range match.Kinds {
-		if group := schema.FromAPIVersionAndKind(kind.APIVersion, kind.Kind).Group; isKubernetes(group) {
-			fact, err := source.Kind(ctx, contract.KindNeed{APIVersion: kind.APIVersion, Kind: kind.Kind})
+	for _, kind := range declared.MatchedKinds(match) {
+		if isKubernetes(kind.Group) {
+			fact, err := source.Kind(ctx, contract.NeedOf(kind))
 			scopes += fmt.Sprint(fact, err)
 		}
 	}
@@ -181,22 +186,24 @@ func scopesOf(ctx context.Context, match v1alpha1.Match, source facts.Source) (s
 
 // judgeMatch judges a stored Policy as admission would, apart from compiling it. An API that is
 // down takes no policy out of force, and puts none in: an earlier verdict on the same match stands.
-func (l *Loader) judgeMatch(ctx context.Context, raw *unstructured.Unstructured, object *v1alpha1.Policy, source facts.Source) (verdict, error) {
-	match := judgedMatch{object.Spec.Match, object.Spec.Gatekeeper}
+func (l *Loader) judgeMatch(ctx context.Context, raw *unstructured.Unstructured, object *v1alpha1.Policy,
+	source facts.Source) (verdict, error) {
+	judged := v1alpha1.PolicySpec{Match: object.Spec.Match, Gatekeeper: object.Spec.Gatekeeper}
 	scopes := scopesOf(ctx, object.Spec.Match, source)
 	earlier, found := l.verdicts[object.UID]
-	if found = found && equality.Semantic.DeepEqual(earlier.match, match); found && earlier.scopes == scopes {
+	found = found && equality.Semantic.DeepEqual(earlier.on, judged)
+	if found && earlier.scopes == scopes {
 		return earlier, nil
 	}
-	admission, err := l.Builtins[slices.IndexFunc(l.Builtins, func(b Builtin) bool { return b.Kind == PolicyKind })].Guard()
+	i := slices.IndexFunc(l.Builtins, func(b Builtin) bool { return b.Kind == PolicyKind })
+	guard, err := l.Builtins[i].inspecting(nil)
 	if err != nil {
 		return verdict{}, err
 	}
-	guard := *admission
-	guard.Hooks.Inspect = nil
-	findings, err := (&pipeline.Pipeline{Facts: source}).Judge(ctx, pipeline.Request{Guards: []*pipeline.Guard{&guard}, Object: raw, Mutated: true})
+	request := pipeline.Request{Guards: []*pipeline.Guard{guard}, Object: raw, Mutated: true}
+	findings, err := (&pipeline.Pipeline{Facts: source}).Judge(ctx, request)
 	if err == nil {
-		return verdict{match, findings.Only(finding.Error), scopes}, nil
+		return verdict{judged, scopes, findings.Only(finding.Error)}, nil
 	}
 	if found {
 		return earlier, nil
@@ -204,7 +211,7 @@ func (l *Loader) judgeMatch(ctx context.Context, raw *unstructured.Unstructured,
 	// A replica that has just started takes the verdict of those before it from the status.
 	inForce := meta.FindStatusCondition(object.Status.Conditions, ConditionInForce)
 	if inForce != nil && inForce.Status == metav1.ConditionTrue && inForce.ObservedGeneration == object.Generation {
-		return verdict{match: match, scopes: "unknown"}, nil
+		return verdict{on: judged, scopes: "unknown"}, nil
 	}
 	return verdict{}, err
 }

@@ -59,7 +59,9 @@ func inForce(set *Set) (names []string) {
 }
 
 func TestFailedDiscoveryPutsNoPolicyInForceAndTakesNoneOut(t *testing.T) {
-	g, loader, down := NewWithT(t), &Loader{Settings: settings, Builtins: ownKinds}, api{err: errors.New("discovery is down")}
+	g := NewWithT(t)
+	loader := &Loader{Settings: settings, Builtins: ownKinds}
+	down := api{err: errors.New("discovery is down")}
 	load := func(source facts.Source, objects ...*unstructured.Unstructured) []string {
 		set, undecodable := loader.Load(t.Context(), objects, source)
 		g.Expect(undecodable).To(BeEmpty())
@@ -67,8 +69,9 @@ func TestFailedDiscoveryPutsNoPolicyInForceAndTakesNoneOut(t *testing.T) {
 	}
 	const wasInForce = `conditions: [{type: InForce, status: "True", observedGeneration: 1}]`
 	nodes, pods := stored(t, "nodes", "enforce", "Node", 1, ""), stored(t, "pods", "enforce", "Pod", 1, "")
-	g.Expect(load(down, nodes, pods, stored(t, "known", "enforce", "Pod", 1, wasInForce), stored(t, "edited", "enforce", "Node", 2, wasInForce))).
-		To(ConsistOf("known"))
+	known := stored(t, "known", "enforce", "Pod", 1, wasInForce)
+	edited := stored(t, "edited", "enforce", "Node", 2, wasInForce)
+	g.Expect(load(down, nodes, pods, known, edited)).To(ConsistOf("known"))
 	g.Expect(load(api{}, nodes, pods)).To(ConsistOf("pods"))
 	g.Expect(load(down, nodes, stored(t, "pods", "warn", "Pod", 2, ""))).To(ConsistOf("pods"))
 	g.Expect(load(down, stored(t, "pods", "warn", "Node", 3, wasInForce))).To(BeEmpty())
@@ -77,9 +80,11 @@ func TestFailedDiscoveryPutsNoPolicyInForceAndTakesNoneOut(t *testing.T) {
 func TestOnlyWhatHasChangedIsCompiled(t *testing.T) {
 	g, loader := NewWithT(t), &Loader{Settings: settings, Builtins: ownKinds}
 	pods := stored(t, "pods", "enforce", "Pod", 1, "")
-	first, _ := loader.Load(t.Context(), []*unstructured.Unstructured{pods, stored(t, "services", "enforce", "Service", 1, "")}, nil)
+	services := stored(t, "services", "enforce", "Service", 1, "")
+	first, _ := loader.Load(t.Context(), []*unstructured.Unstructured{pods, services}, nil)
 	g.Expect(loader.programs.compiled).To(HaveLen(1))
-	second, _ := loader.Load(t.Context(), []*unstructured.Unstructured{pods, stored(t, "services", "warn", "Service", 2, "")}, nil)
+	services = stored(t, "services", "warn", "Service", 2, "")
+	second, _ := loader.Load(t.Context(), []*unstructured.Unstructured{pods, services}, nil)
 	g.Expect(first.KindsWithGuardsNotIn(second)).To(ConsistOf(HaveField("Kind", "Service")))
 	loader.Load(t.Context(), nil, nil)
 	g.Expect(loader.programs.compiled).To(BeEmpty())
@@ -88,9 +93,14 @@ func TestOnlyWhatHasChangedIsCompiled(t *testing.T) {
 func TestABuiltinWebhookStandsInOnlyForTheGuardsThatItRuns(t *testing.T) {
 	g, pod := NewWithT(t), schema.GroupVersionKind{Version: "v1", Kind: "Pod"}
 	builtin := &pipeline.Guard{Name: "builtin"}
-	objects := []*unstructured.Unstructured{stored(t, "a", "audit", "Pod", 1, ""), stored(t, "e", "enforce", "Pod", 1, ""), stored(t, "w", "warn", "Pod", 1, "")}
+	objects := []*unstructured.Unstructured{
+		stored(t, "a", "audit", "Pod", 1, ""),
+		stored(t, "e", "enforce", "Pod", 1, ""),
+		stored(t, "w", "warn", "Pod", 1, ""),
+	}
 	load := func(webhook pipeline.Webhook) (set *Set, published []pipeline.Webhook) {
-		loader := &Loader{Builtins: []Builtin{{Kind: pod, Webhook: webhook, Guard: func() (*pipeline.Guard, error) { return builtin, nil }}}, Settings: settings}
+		guard := func() (*pipeline.Guard, error) { return builtin, nil }
+		loader := &Loader{Builtins: []Builtin{{Kind: pod, Webhook: webhook, Guard: guard}}, Settings: settings}
 		set, _ = loader.Load(t.Context(), objects, nil)
 		for _, policy := range set.Policies() {
 			published = append(published, set.Webhooks(policy, policy.Guards[0], "CREATE")...)
@@ -100,10 +110,12 @@ func TestABuiltinWebhookStandsInOnlyForTheGuardsThatItRuns(t *testing.T) {
 
 	set, published := load(pipeline.WebhookValidate)
 	g.Expect(published).To(BeEmpty())
-	g.Expect(set.Route(pipeline.WebhookValidate, pod, "shop")).To(HaveExactElements(builtin, HaveField("Name", "e"), HaveField("Name", "w")))
+	g.Expect(set.Route(pipeline.WebhookValidate, pod, "shop")).
+		To(HaveExactElements(builtin, HaveField("Name", "e"), HaveField("Name", "w")))
 	// Another replica may have published it, as while a kind's mode changes.
 	g.Expect(set.Route(pipeline.WebhookPolicyEnforce, pod, "shop")).To(HaveExactElements(HaveField("Name", "e")))
-	g.Expect(set.Route(pipeline.WebhookValidate, pod.GroupVersion().WithKind("Service"), "shop")).Error().To(MatchError(ContainSubstring("does not guard")))
+	g.Expect(set.Route(pipeline.WebhookValidate, pod.GroupVersion().WithKind("Service"), "shop")).
+		Error().To(MatchError(ContainSubstring("does not guard")))
 
 	_, published = load(pipeline.WebhookPolicyWarn)
 	g.Expect(published).To(ConsistOf(pipeline.WebhookPolicyEnforce))

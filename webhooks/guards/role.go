@@ -14,6 +14,7 @@ import (
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/guards/catalog"
+	"upfront.dev/upfront/webhooks/guards/declared"
 )
 
 // AggregateLabel puts a ClusterRole's rules among upfront's rights.
@@ -22,11 +23,12 @@ const AggregateLabel = "upfront.dev/aggregate-to-policies"
 // PluralsAnnotation lists a Policy's kinds whose resource is not the usual plural, as Kind.group=plural.
 const PluralsAnnotation = "upfront.dev/plurals"
 
-// Role returns the ClusterRole that lets upfront audit a Policy's kinds, and read what it names. The Policy must compile.
+// Role returns the ClusterRole that lets upfront audit a Policy's kinds and read what it names. It must compile.
 func (s Settings) Role(policy *v1alpha1.Policy) *rbacv1.ClusterRole {
+	labels := map[string]string{AggregateLabel: "true"}
 	return &rbacv1.ClusterRole{
 		TypeMeta:   metav1.TypeMeta{APIVersion: rbacv1.SchemeGroupVersion.String(), Kind: "ClusterRole"},
-		ObjectMeta: metav1.ObjectMeta{Name: "upfront-policy-" + policy.Name, Labels: map[string]string{AggregateLabel: "true"}},
+		ObjectMeta: metav1.ObjectMeta{Name: "upfront-policy-" + policy.Name, Labels: labels},
 		Rules:      s.ReadRules(policy, new(programs).compilePolicy(policy).Reads),
 	}
 }
@@ -34,8 +36,8 @@ func (s Settings) Role(policy *v1alpha1.Policy) *rbacv1.ClusterRole {
 // ReadRules grants reading the kinds that policy matches or lists in its annotation, and those of reads.
 func (s Settings) ReadRules(policy *v1alpha1.Policy, reads []contract.ObjectsNeed) (rules []rbacv1.PolicyRule) {
 	kinds := catalog.KindsIn(policy, catalog.ReadsAnnotation)
-	for _, match := range policy.Spec.Match.Kinds {
-		kinds = append(kinds, schema.FromAPIVersionAndKind(match.APIVersion, match.Kind).GroupKind())
+	for _, kind := range declared.MatchedKinds(policy.Spec.Match) {
+		kinds = append(kinds, kind.GroupKind())
 	}
 	for _, read := range reads {
 		kinds = append(kinds, read.GroupVersionKind().GroupKind())
@@ -50,7 +52,9 @@ func (s Settings) ReadRules(policy *v1alpha1.Policy, reads []contract.ObjectsNee
 		byGroup[kind.Group] = byGroup[kind.Group].Union(sets.New(plural))
 	}
 	for _, group := range slices.Sorted(maps.Keys(byGroup)) {
-		rules = append(rules, rbacv1.PolicyRule{APIGroups: []string{group}, Resources: sets.List(byGroup[group]), Verbs: []string{"get", "list", "watch"}})
+		rules = append(rules, rbacv1.PolicyRule{
+			APIGroups: []string{group}, Resources: sets.List(byGroup[group]), Verbs: []string{"get", "list", "watch"},
+		})
 	}
 	return rules
 }

@@ -35,14 +35,14 @@ func RuleGroups(kinds []Builtin) ([]RuleGroup, error) {
 	}
 	var groups []RuleGroup
 	for _, kind := range kinds {
-		groups = append(groups, RuleGroup{Name: kind.Kind.Kind, Alias: kind.Plural, folders: []string{KindFolder(kind.Kind.Kind)}})
+		name := kind.Kind.Kind
+		groups = append(groups, RuleGroup{Name: name, Alias: kind.Plural, folders: []string{KindFolder(name)}})
 	}
 	for _, entry := range all.Entries {
-		group := RuleGroup{Name: entry.Folder(), Alias: entry.Name}
+		group := RuleGroup{Name: entry.Folder(), Alias: entry.Name, hasPods: len(entry.Policy.Spec.Pods) > 0}
 		if entry.HasRego() {
 			group.folders = []string{entry.Folder()}
 		}
-		group.hasPods = len(entry.Policy.Spec.Pods) > 0
 		if entry.InUse {
 			group.folders = append(group.folders, inUseFolder)
 		}
@@ -53,7 +53,8 @@ func RuleGroups(kinds []Builtin) ([]RuleGroup, error) {
 	groups = append(groups,
 		RuleGroup{Name: "Declarations", folders: []string{declared.Folder}},
 		RuleGroup{Name: "Policy", Alias: "policies", Own: true, folders: []string{"upfront/policy"}},
-		RuleGroup{Name: "PolicyException", Alias: "policyexceptions", Own: true, folders: []string{"upfront/policyexception"}},
+		RuleGroup{Name: "PolicyException", Alias: "policyexceptions", Own: true,
+			folders: []string{"upfront/policyexception"}},
 	)
 	return parallel.Map(context.Background(), groups, withRules)
 }
@@ -86,7 +87,7 @@ func withRules(_ context.Context, group RuleGroup) (RuleGroup, error) {
 	return group, nil
 }
 
-// RulesOf returns the rules of a user's Policy, without its name in their IDs.
+// RulesOf returns the rules of a Policy, without its name in their IDs.
 func RulesOf(policy *v1alpha1.Policy) ([]finding.Rule, error) {
 	group, err := withRules(context.Background(), RuleGroup{folders: declared.Folders(&policy.Spec)})
 	if err != nil {

@@ -14,7 +14,8 @@ import (
 func TestAKindWhoseLookupFailsIsUnseenAndNotAbsent(t *testing.T) {
 	g, down := NewWithT(t), errors.New("discovery is down")
 	set, _ := (&Loader{Settings: settings, Builtins: ownKinds}).Load(t.Context(), []*unstructured.Unstructured{
-		stored(t, "absent", "enforce", "Absent", 1, ""), stored(t, "known", "enforce", "Service", 1, ""), stored(t, "unknown", "enforce", "ConfigMap", 1, ""),
+		stored(t, "absent", "enforce", "Absent", 1, ""), stored(t, "known", "enforce", "Service", 1, ""),
+		stored(t, "unknown", "enforce", "ConfigMap", 1, ""),
 	}, nil)
 	scope, err := set.Scope(func(kind schema.GroupVersionKind) (discovery.Resource, error) {
 		switch kind.Kind {

@@ -19,7 +19,7 @@ import (
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
-// Set is the built-in guards, the catalog, and the users' policies and exceptions at one moment. It is replaced, never changed.
+// Set is the built-in guards, the catalog, the policies and the exceptions at one moment. It is never changed.
 type Set struct {
 	builtins map[schema.GroupVersionKind]Builtin
 	// catalog is in the order of the entries' kinds, and catalogGuards has the same by kind.
@@ -28,13 +28,13 @@ type Set struct {
 	policies      []*Policy
 	exceptions    []v1alpha1.PolicyException
 	writers       func() []facts.Writer
-	// users holds the guards of the policies that are in force, in the order of their names.
-	users map[schema.GroupVersionKind][]*pipeline.Guard
+	// byKind holds the guards of the policies that are in force, in the order of their names.
+	byKind map[schema.GroupVersionKind][]*pipeline.Guard
 	// byNamespace has the same by the namespaces that they name. Those that name none, or a pattern, are under "".
-	byNamespace map[place][]*pipeline.Guard
+	byNamespace map[kindInNamespace][]*pipeline.Guard
 }
 
-type place struct {
+type kindInNamespace struct {
 	kind      schema.GroupVersionKind
 	namespace string
 }
@@ -43,26 +43,27 @@ type place struct {
 func New(builtins []Builtin, policies []*Policy, exceptions []v1alpha1.PolicyException) *Set {
 	s := &Set{
 		builtins: map[schema.GroupVersionKind]Builtin{}, policies: policies, exceptions: exceptions,
-		users: map[schema.GroupVersionKind][]*pipeline.Guard{}, catalogGuards: map[schema.GroupVersionKind][]Builtin{},
-		byNamespace: map[place][]*pipeline.Guard{},
+		byKind: map[schema.GroupVersionKind][]*pipeline.Guard{}, catalogGuards: map[schema.GroupVersionKind][]Builtin{},
+		byNamespace: map[kindInNamespace][]*pipeline.Guard{},
 	}
 	s.writers = sync.OnceValue(s.collectWriters)
 	for _, builtin := range builtins {
 		if builtin.Webhook == pipeline.WebhookCatalog {
-			s.catalog, s.catalogGuards[builtin.Kind] = append(s.catalog, builtin.Kind), append(s.catalogGuards[builtin.Kind], builtin)
+			s.catalog = append(s.catalog, builtin.Kind)
+			s.catalogGuards[builtin.Kind] = append(s.catalogGuards[builtin.Kind], builtin)
 		} else {
 			s.builtins[builtin.Kind] = builtin
 		}
 	}
 	for _, policy := range policies {
 		for _, guard := range policy.Guards {
-			s.users[guard.Match.Kind] = append(s.users[guard.Match.Kind], guard)
+			s.byKind[guard.Match.Kind] = append(s.byKind[guard.Match.Kind], guard)
 			namespaces := sets.New(guard.Match.InNamespaces...)
 			if len(namespaces) == 0 || slices.ContainsFunc(guard.Match.InNamespaces, glob.IsPattern) {
 				namespaces = sets.New("")
 			}
 			for namespace := range namespaces {
-				at := place{guard.Match.Kind, namespace}
+				at := kindInNamespace{guard.Match.Kind, namespace}
 				s.byNamespace[at] = append(s.byNamespace[at], guard)
 			}
 		}
@@ -97,7 +98,7 @@ func (s *Set) collectWriters() (writers []facts.Writer) {
 
 // Kinds returns the kinds that have a guard, in no order.
 func (s *Set) Kinds() []schema.GroupVersionKind {
-	return sets.KeySet(s.builtins).Union(sets.KeySet(s.users)).Insert(s.catalog...).UnsortedList()
+	return sets.KeySet(s.builtins).Union(sets.KeySet(s.byKind)).Insert(s.catalog...).UnsortedList()
 }
 
 // ServedCatalogKinds returns the catalog's kinds that are served, each in the first such version.
@@ -139,7 +140,8 @@ func (s *Set) Scope(lookup func(schema.GroupVersionKind) (discovery.Resource, er
 		version, isServed := served[kind.GroupKind()]
 		inOtherVersion := isServed && version != kind.Version
 		guards = slices.DeleteFunc(slices.Clone(guards), func(g *pipeline.Guard) bool {
-			return g.Match.AdmissionOnly || !g.Match.Judges(admissionv1.Create) || (g.Mode.Webhook.ServesCatalog() && inOtherVersion)
+			judgesStored := !g.Match.AdmissionOnly && g.Match.Judges(admissionv1.Create)
+			return !judgesStored || (g.Mode.Webhook.ServesCatalog() && inOtherVersion)
 		})
 		switch {
 		case len(guards) == 0:
@@ -152,10 +154,10 @@ func (s *Set) Scope(lookup func(schema.GroupVersionKind) (discovery.Resource, er
 	return scope, nil
 }
 
-// KindsWithGuardsNotIn returns the kinds that have a user's guard which next has changed or dropped.
+// KindsWithGuardsNotIn returns the kinds that have a Policy's guard which next has changed or dropped.
 func (s *Set) KindsWithGuardsNotIn(next *Set) (kinds []schema.GroupVersionKind) {
-	for kind, guards := range s.users {
-		if !sets.New(next.users[kind]...).HasAll(guards...) {
+	for kind, guards := range s.byKind {
+		if !sets.New(next.byKind[kind]...).HasAll(guards...) {
 			kinds = append(kinds, kind)
 		}
 	}
@@ -163,7 +165,7 @@ func (s *Set) KindsWithGuardsNotIn(next *Set) (kinds []schema.GroupVersionKind) 
 }
 
 // HasUsersGuards reports whether a Policy judges a kind.
-func (s *Set) HasUsersGuards(kind schema.GroupVersionKind) bool { return len(s.users[kind]) > 0 }
+func (s *Set) HasUsersGuards(kind schema.GroupVersionKind) bool { return len(s.byKind[kind]) > 0 }
 
 // IsBuiltin reports whether a kind has a built-in guard.
 func (s *Set) IsBuiltin(kind schema.GroupVersionKind) bool {
@@ -171,20 +173,21 @@ func (s *Set) IsBuiltin(kind schema.GroupVersionKind) bool {
 	return found
 }
 
-// Guards returns all guards of a kind, whatever their action: the built-in one, the catalog's, and then the users'.
+// Guards returns all guards of a kind, whatever their action: the built-in one, the catalog's, and then the policies'.
 func (s *Set) Guards(kind schema.GroupVersionKind) ([]*pipeline.Guard, error) {
-	return s.before(kind, s.users[kind])
+	return s.withOwn(kind, s.byKind[kind])
 }
 
-// before puts upfront's own guards of a kind in front of some users'.
-func (s *Set) before(kind schema.GroupVersionKind, users []*pipeline.Guard) (guards []*pipeline.Guard, err error) {
+// withOwn puts upfront's own guards of a kind in front of some policies'.
+func (s *Set) withOwn(kind schema.GroupVersionKind, ofPolicies []*pipeline.Guard) ([]*pipeline.Guard, error) {
 	own := s.catalogGuards[kind]
 	if builtin, found := s.builtins[kind]; found {
 		own = append([]Builtin{builtin}, own...)
 	}
 	if len(own) == 0 {
-		return slices.Clip(users), nil
+		return slices.Clip(ofPolicies), nil
 	}
+	var guards []*pipeline.Guard
 	for _, builtin := range own {
 		guard, err := builtin.Guard()
 		if err != nil {
@@ -192,23 +195,25 @@ func (s *Set) before(kind schema.GroupVersionKind, users []*pipeline.Guard) (gua
 		}
 		guards = append(guards, guard)
 	}
-	return append(guards, users...), nil
+	return append(guards, ofPolicies...), nil
 }
 
 // Route implements pipeline.Router.
-func (s *Set) Route(webhook pipeline.Webhook, kind schema.GroupVersionKind, namespace string) ([]*pipeline.Guard, error) {
+func (s *Set) Route(webhook pipeline.Webhook, kind schema.GroupVersionKind,
+	namespace string) ([]*pipeline.Guard, error) {
 	if (webhook == pipeline.WebhookMutate || webhook == pipeline.WebhookValidate) && !s.IsBuiltin(kind) {
 		return nil, fmt.Errorf("this installation of upfront does not guard %v", kind)
 	}
-	users := s.users[kind]
+	ofPolicies := s.byKind[kind]
 	if namespace != "" {
 		// A write's cost must not grow with the policies of other namespaces.
-		if users = s.byNamespace[place{kind, ""}]; len(s.byNamespace[place{kind, namespace}]) > 0 {
-			users = slices.Concat(users, s.byNamespace[place{kind, namespace}])
-			slices.SortStableFunc(users, func(a, b *pipeline.Guard) int { return cmp.Compare(a.Name, b.Name) })
+		ofPolicies = s.byNamespace[kindInNamespace{kind, ""}]
+		if local := s.byNamespace[kindInNamespace{kind, namespace}]; len(local) > 0 {
+			ofPolicies = slices.Concat(ofPolicies, local)
+			slices.SortStableFunc(ofPolicies, func(a, b *pipeline.Guard) int { return cmp.Compare(a.Name, b.Name) })
 		}
 	}
-	guards, err := s.before(kind, users)
+	guards, err := s.withOwn(kind, ofPolicies)
 	var routed []*pipeline.Guard
 	for _, guard := range guards {
 		if webhook.Runs(guard) {
@@ -227,7 +232,8 @@ func (s *Set) Webhooks(policy *Policy, guard *pipeline.Guard, operation admissio
 	}
 	// A built-in kind's webhook tells all faults in one message. It stands in for
 	// the policy's own only if it runs the guard, and so never weakens it.
-	if builtin, found := s.builtins[guard.Match.Kind]; !policy.hasRules(guard) || (writes && found && builtin.Webhook.Runs(guard)) {
+	builtin, found := s.builtins[guard.Match.Kind]
+	if !policy.hasRules(guard) || (writes && found && builtin.Webhook.Runs(guard)) {
 		return webhooks
 	}
 	for _, own := range []pipeline.Webhook{pipeline.WebhookPolicyEnforce, pipeline.WebhookPolicyWarn} {

@@ -16,7 +16,8 @@ type Declaration struct {
 	Severity string `json:"severity,omitempty"`
 }
 
-// Condition has one test of one field. Where its path begins as the declaration's does, wildcards stand for the same items.
+// Condition has one test of one field.
+// Where its path begins as the declaration's does, wildcards stand for the same items.
 type Condition struct {
 	// +kubebuilder:validation:MaxLength=512
 	Path string `json:"path"`
@@ -53,10 +54,12 @@ type Reference struct {
 	// OptionalExcuses is what `optional: true` in the field excuses; by default all.
 	// +kubebuilder:validation:Enum=all;object;nothing
 	OptionalExcuses string `json:"optionalExcuses,omitempty"`
-	// ComesLater says that something tends to write the Secret or ConfigMap later. Its absence then only warns, but that of a key does not.
+	// ComesLater says that something tends to write the Secret or ConfigMap later.
+	// Its absence then only warns, but that of a key does not.
 	ComesLater bool `json:"comesLater,omitempty"`
 
-	// Written says that the operator writes this Secret or ConfigMap. It then counts as about to be written, for every rule.
+	// Written says that the operator writes this Secret or ConfigMap.
+	// It then counts as about to be written, for every rule.
 	Written bool `json:"written,omitempty"`
 	// Suffixes complete the name, for an operator that writes one object for each.
 	Suffixes []string `json:"suffixes,omitempty"`

@@ -28,7 +28,8 @@ type PolicyExceptionList struct {
 
 // PolicyExceptionSpec says what is waived, why and until when.
 type PolicyExceptionSpec struct {
-	// Rules are IDs as findings show them: "port-clash", or "POLICY/RULE" for a Policy's. Here and in Objects, * stands for any text without a slash.
+	// Rules are IDs as findings show them: "port-clash", or "POLICY/RULE" for a Policy's.
+	// Here and in Objects, * stands for any text without a slash.
 	// +kubebuilder:validation:MinItems=1
 	Rules []string `json:"rules"`
 	// +kubebuilder:validation:MinItems=1

@@ -121,7 +121,8 @@ type Kind struct {
 // PolicyStatus says whether the policy works.
 type PolicyStatus struct {
 	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
-	// Violations is how many faults the audit has found in stored objects. It is absent until the audit has been through them.
+	// Violations is how many faults the audit has found in stored objects.
+	// It is absent until the audit has been through them.
 	Violations *int `json:"violations,omitempty"`
 	// Conditions are InForce, and Ready if besides every kind is served and every read is granted.
 	// +listType=map

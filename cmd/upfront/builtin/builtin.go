@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"context"
+	"reflect"
 
 	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -11,7 +12,6 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
-	"upfront.dev/upfront/config"
 	"upfront.dev/upfront/controllers"
 	"upfront.dev/upfront/controllers/greptimedbstandalone"
 	"upfront.dev/upfront/controllers/lmcacheengine"
@@ -51,11 +51,6 @@ func (k Kind) Policy(converged bool) (*engine.Policy, error) {
 	return policies.Compile(guards.KindFolder(k.Name()), map[string]any{"guard_only": !converged})
 }
 
-// CRD returns the kind's CRD.
-func (k Kind) CRD() (*apiextensionsv1.CustomResourceDefinition, error) {
-	return config.CRD(k.GroupVersionKind().Group, k.Plural)
-}
-
 // Guard returns what judges the kind. Unless it is converged, its CRD and its children are another operator's.
 func (k Kind) Guard(converged bool) (*pipeline.Guard, error) {
 	policy, err := k.Policy(converged)
@@ -66,31 +61,30 @@ func (k Kind) Guard(converged bool) (*pipeline.Guard, error) {
 	if converged {
 		guard.CRD = &pipeline.CRD{Schema: guards.ChartSchema(guard.Match.Kind, k.Plural, policy), Renderer: k.Reconciler}
 	}
-	guard.Hooks.Inspect, err = k.inspectQuantities()
-	return guard, err
-}
-
-// inspectQuantities takes the kind's Go type, since that decides which strings are parsed as quantities.
-func (k Kind) inspectQuantities() (func(context.Context, *unstructured.Unstructured, facts.Source) finding.List, error) {
+	// The kind's Go type decides which strings are parsed as quantities.
 	scheme := runtime.NewScheme()
 	if err := k.Register(scheme); err != nil {
 		return nil, err
 	}
 	goType := scheme.AllKnownTypes()[k.GroupVersionKind()]
-	return func(_ context.Context, object *unstructured.Unstructured, _ facts.Source) (findings finding.List) {
-		for _, path := range quantity.Oversized(map[string]any{"spec": object.Object["spec"]}, goType) {
-			findings = append(findings, finding.Finding{
-				Rule: finding.RuleDocumentLimit, Severity: finding.Error, Path: path,
-				Message: quantity.ErrOversized.Error(), Hint: `write it like "10Gi" or "500m"`,
-			})
-		}
-		return findings
-	}, nil
+	guard.Hooks.Inspect = func(_ context.Context, object *unstructured.Unstructured, _ facts.Source) finding.List {
+		return oversizedQuantities(object, goType)
+	}
+	return guard, nil
+}
+
+func oversizedQuantities(object *unstructured.Unstructured, goType reflect.Type) (findings finding.List) {
+	const hint = `write it like "10Gi" or "500m"`
+	for _, path := range quantity.Oversized(map[string]any{"spec": object.Object["spec"]}, goType) {
+		findings = append(findings, finding.NewError(finding.RuleDocumentLimit, path, quantity.ErrOversized.Error(), hint))
+	}
+	return findings
 }
 
 // Scheme returns Kubernetes' types, and those that the kinds use.
 func Scheme() (*runtime.Scheme, error) {
-	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme, v1alpha1.AddToScheme, openreports.Install)
+	builder := runtime.NewSchemeBuilder(clientgoscheme.AddToScheme, apiextensionsv1.AddToScheme,
+		v1alpha1.AddToScheme, openreports.Install)
 	for _, kind := range Kinds {
 		builder.Register(kind.Register)
 	}
@@ -106,8 +100,7 @@ func (k Kind) Builtin(converged bool) guards.Builtin {
 }
 
 // Guards returns the guards of all built-in kinds, for an installation that converges them.
-func Guards() []guards.Builtin {
-	var all []guards.Builtin
+func Guards() (all []guards.Builtin) {
 	for _, kind := range Kinds {
 		all = append(all, kind.Builtin(true))
 	}

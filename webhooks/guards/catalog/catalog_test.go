@@ -17,7 +17,9 @@ func TestAKeyOverridesAMergedOne(t *testing.T) {
 	var policy v1alpha1.Policy
 	err := decode([]byte("spec: {references: [&first {path: a, kind: Secret}, {<<: *first, path: b}]}"), &policy)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(policy.Spec.References).To(HaveExactElements(HaveField("Path", "a"), And(HaveField("Path", "b"), HaveField("Kind", "Secret"))))
+	g.Expect(policy.Spec.References).To(HaveExactElements(
+		HaveField("Path", "a"), And(HaveField("Path", "b"), HaveField("Kind", "Secret")),
+	))
 }
 
 func TestAnUnknownFieldIsAnError(t *testing.T) {

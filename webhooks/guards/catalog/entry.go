@@ -42,7 +42,7 @@ type Installation struct {
 	PartOf string `json:"partOf"`
 	// Reads are the kinds that its Rego reads, each with the fields by which it lists them, if it does.
 	Reads []contract.ObjectsNeed `json:"reads"`
-	// Changes has, by the name of a matched kind, the fields whose change wakes it. By default that is the spec.
+	// Changes has, by the name of a matched kind, the fields whose change it judges. By default that is the spec.
 	Changes map[string][]fieldpath.Pattern `json:"changes"`
 	// InUse says that the guard on Secrets and ConfigMaps in use has its mode.
 	InUse bool `json:"inUse"`
@@ -92,12 +92,7 @@ func (e *Entry) Folder() string { return "catalog/" + e.Name }
 func (e *Entry) Source() (engine.Source, error) { return policies.Source(e.Folder()) }
 
 // Kinds returns those that the entry matches. Of a kind's versions, the first that is served counts.
-func (e *Entry) Kinds() (kinds []schema.GroupVersionKind) {
-	for _, match := range e.Policy.Spec.Match.Kinds {
-		kinds = append(kinds, schema.FromAPIVersionAndKind(match.APIVersion, match.Kind))
-	}
-	return kinds
-}
+func (e *Entry) Kinds() []schema.GroupVersionKind { return declared.MatchedKinds(e.Policy.Spec.Match) }
 
 // JudgedKinds returns those of Kinds in which it can find a fault. The others only write what rules look for.
 func (e *Entry) JudgedKinds() []schema.GroupVersionKind {

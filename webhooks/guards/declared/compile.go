@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes/scheme"
 
@@ -15,6 +14,7 @@ import (
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/glob"
 	"upfront.dev/upfront/internal/language"
 	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/internal/suggest"
@@ -23,38 +23,28 @@ import (
 
 // Compile returns the declarations of spec, which may be none. They are usable only if there is no fault.
 func Compile(spec *v1alpha1.PolicySpec) (*Declarations, finding.List) {
-	c := compiler{Declarations: &Declarations{}}
-	for _, match := range spec.Match.Kinds {
-		c.kinds = append(c.kinds, schema.FromAPIVersionAndKind(match.APIVersion, match.Kind))
-	}
+	c := compiler{Declarations: &Declarations{kinds: MatchedKinds(spec.Match)}}
 	for i, written := range spec.References {
-		c.references = append(c.references, c.reference(referencesField.At(i), written))
+		c.all.References = append(c.all.References, c.reference(fieldpath.New("spec", "references").At(i), written))
 	}
 	for i, written := range spec.Documents {
-		at := documentsField.At(i)
+		at := fieldpath.New("spec", "documents").At(i)
 		c.syntax(at, written.Syntax)
 		if written.Format == "" {
 			c.fault(at.Child("format"), "is required", "write "+suggest.OneOf(language.Formats()))
 		}
-		c.documents = append(c.documents, document{written, c.selection(at, written.Declaration)})
+		c.all.Documents = append(c.all.Documents, document{written, c.selection(at, written.Declaration)})
 	}
 	for i, written := range spec.Pods {
-		at := podsField.At(i)
+		at := fieldpath.New("spec", "pods").At(i)
 		claims := c.field(at.Child("claimTemplates"), written.ClaimTemplates)
-		c.pods = append(c.pods, pod{written, c.selection(at, written.Declaration), claims})
+		c.all.Pods = append(c.all.Pods, pod{written, c.selection(at, written.Declaration), claims})
 	}
 	for i, written := range spec.Selectors {
-		c.selectors = append(c.selectors, c.selector(selectorsField.At(i), written))
+		c.all.Selectors = append(c.all.Selectors, c.selector(fieldpath.New("spec", "selectors").At(i), written))
 	}
 	return c.Declarations, c.faults
 }
-
-var (
-	referencesField = fieldpath.New("spec", "references")
-	documentsField  = fieldpath.New("spec", "documents")
-	podsField       = fieldpath.New("spec", "pods")
-	selectorsField  = fieldpath.New("spec", "selectors")
-)
 
 type compiler struct {
 	*Declarations
@@ -63,23 +53,26 @@ type compiler struct {
 }
 
 func (c *compiler) fault(at fieldpath.Path, message, hint string) {
-	c.faults = append(c.faults, finding.Finding{Rule: finding.RuleDeclaration, Severity: finding.Error, Path: at, Message: message, Hint: hint})
+	c.faults = append(c.faults, finding.NewError(finding.RuleDeclaration, at, message, hint))
 }
 
 func (c *compiler) reference(at fieldpath.Path, written v1alpha1.Reference) reference {
-	r := reference{written, c.selection(at, written.Declaration), c.targets(at, written.ReferencedKind, written.OtherKinds)}
+	r := reference{Reference: written, Selection: c.selection(at, written.Declaration)}
+	r.Targets = c.targets(at, written.ReferencedKind, written.OtherKinds)
 	c.syntax(at, r.Syntax)
 	c.keys(at, r)
 	if r.Namespace != "" && len(validation.IsDNS1123Label(r.Namespace)) > 0 {
-		c.fault(at.Child("namespace"), fmt.Sprintf("%q is not a namespace's name", r.Namespace), "write it out, or name its field under fields")
+		c.fault(at.Child("namespace"), fmt.Sprintf("%q is not a namespace's name", r.Namespace),
+			"write it out, or name its field under fields")
 	}
-	if r.Format != "" && !slices.ContainsFunc(r.Targets, func(t target) bool { return t.kind() == contract.ConfigMapKind }) {
+	isConfigMap := func(t target) bool { return t.kind() == contract.ConfigMapKind }
+	if r.Format != "" && !slices.ContainsFunc(r.Targets, isConfigMap) {
 		c.fault(at.Child("format"), "is only for a ConfigMap, since no other values are read", "remove it")
 	}
 	switch {
 	case r.Written && (!r.Targets[0].hasKeys() || len(r.OtherKinds) > 0):
 		c.fault(at.Child("written"), "is only for one kind, Secret or ConfigMap", "remove it")
-	case r.Written && slices.ContainsFunc(c.kinds, func(kind schema.GroupVersionKind) bool { return kind.Kind == discovery.Any }):
+	case r.Written && slices.Contains(c.kindNames(), discovery.Any):
 		c.fault(at.Child("written"), "needs the matched kinds written out", "name them in spec.match.kinds")
 	case !r.Written && len(r.Suffixes) > 0:
 		c.fault(at.Child("suffixes"), "are only for what is written", "add written: true, or remove them")
@@ -109,9 +102,9 @@ func (c *compiler) field(at fieldpath.Path, text string) fieldpath.Pattern {
 	return steps
 }
 
-func (c *compiler) targets(at fieldpath.Path, first v1alpha1.ReferencedKind, others []v1alpha1.ReferencedKind) []target {
+func (c *compiler) targets(at fieldpath.Path, first v1alpha1.ReferencedKind, rest []v1alpha1.ReferencedKind) []target {
 	targets := []target{c.target(at, first)}
-	for i, other := range others {
+	for i, other := range rest {
 		targets = append(targets, c.target(at.Child("otherKinds").At(i), other))
 	}
 	return targets
@@ -140,7 +133,8 @@ func (c *compiler) keys(at fieldpath.Path, r reference) {
 		}
 	}
 	if r.DefaultKey != "" {
-		if check(at.Child("defaultKey"), r.DefaultKey); len(r.KeySets) > 0 {
+		check(at.Child("defaultKey"), r.DefaultKey)
+		if len(r.KeySets) > 0 {
 			c.fault(at.Child("defaultKey"), "cannot be set beside keySets", "add it to them as a set of one")
 		}
 	}
@@ -154,13 +148,17 @@ var (
 
 func (c *compiler) target(at fieldpath.Path, written v1alpha1.ReferencedKind) target {
 	t := target{APIVersion: cmp.Or(written.APIVersion, "v1"), Kind: written.Kind}
-	switch kind := t.kind(); {
+	kind := t.kind()
+	switch {
 	case !apiVersionForm.MatchString(t.APIVersion):
-		c.fault(at.Child("apiVersion"), fmt.Sprintf("%q is not an apiVersion", t.APIVersion), `write it like "cert-manager.io/v1"`)
+		c.fault(at.Child("apiVersion"), fmt.Sprintf("%q is not an apiVersion", t.APIVersion),
+			`write it like "cert-manager.io/v1"`)
 	case !kindForm.MatchString(t.Kind):
-		c.fault(at.Child("kind"), fmt.Sprintf("%q is not a kind", t.Kind), suggest.Hint(t.Kind, commonKinds, "write it as a manifest does"))
+		c.fault(at.Child("kind"), fmt.Sprintf("%q is not a kind", t.Kind),
+			suggest.Hint(t.Kind, commonKinds, "write it as a manifest does"))
 	case kind.Group == "" && (!scheme.Scheme.Recognizes(kind) || strings.HasSuffix(kind.Kind, "List")):
-		c.fault(at.Child("kind"), fmt.Sprintf("%s has no kind %s", t.APIVersion, t.Kind), suggest.Hint(t.Kind, commonKinds, "add its apiVersion"))
+		c.fault(at.Child("kind"), fmt.Sprintf("%s has no kind %s", t.APIVersion, t.Kind),
+			suggest.Hint(t.Kind, commonKinds, "add its apiVersion"))
 	case kind.Group == v1alpha1.GroupVersion.Group:
 		c.fault(at.Child("kind"), "a policy cannot read policies or exceptions", "remove the reference")
 	}
@@ -202,4 +200,75 @@ func (c *compiler) dialect(at fieldpath.Path, of *language.Language, dialect str
 	case !slices.Contains(of.Dialects, dialect):
 		c.fault(at, fmt.Sprintf("%s has no dialect %q", of.Format, dialect), of.DialectHint())
 	}
+}
+
+// maxDepths bounds how often a path has **, since each multiplies the time to match it.
+const maxDepths = 2
+
+func (c *compiler) kindNames() (names []string) {
+	for _, kind := range c.kinds {
+		names = append(names, kind.Kind)
+	}
+	return names
+}
+
+func (c *compiler) selection(at fieldpath.Path, written v1alpha1.Declaration) fieldpath.Selection {
+	c.written = append(c.written, writtenAt{written, at})
+	names := c.kindNames()
+	for i, name := range written.For {
+		if !glob.Any(names, name) {
+			c.fault(at.Child("for").At(i), fmt.Sprintf("%q is not in spec.match.kinds", name),
+				suggest.Hint(name, names, "add it there"))
+		}
+	}
+	s := fieldpath.Selection{Steps: c.pattern(at, written.Path), When: []fieldpath.Condition{}}
+	for i, condition := range written.When {
+		s.When = append(s.When, c.condition(at.Child("when").At(i), condition, s.Steps))
+	}
+	return s
+}
+
+func (c *compiler) pattern(at fieldpath.Path, text string) fieldpath.Pattern {
+	pattern, err := fieldpath.ParsePattern(text)
+	isOther := func(step string) bool { return step != fieldpath.AnyDepth }
+	depths := len(slices.DeleteFunc(slices.Clone(pattern), isOther))
+	switch {
+	case err != nil:
+		c.fault(at.Child("path"), fmt.Sprintf("%q is not a path: %v", text, err), "write it like spec.endpoints[*].token")
+	case pattern[len(pattern)-1] == fieldpath.AnyDepth:
+		c.fault(at.Child("path"), "ends in **, which would match every value", "add the field's name")
+	case depths > maxDepths:
+		c.fault(at.Child("path"), fmt.Sprintf("has ** more than %d times", maxDepths), "write more of it out")
+	}
+	return pattern
+}
+
+func (c *compiler) condition(at fieldpath.Path, written v1alpha1.Condition, of fieldpath.Pattern) fieldpath.Condition {
+	condition := fieldpath.Condition{Exists: written.Exists, In: written.In, NotIn: written.NotIn}
+	condition.Steps = c.pattern(at, written.Path)
+	tests := []bool{written.Exists != nil, len(written.In) > 0, len(written.NotIn) > 0, written.Matches != ""}
+	if len(slices.DeleteFunc(tests, func(set bool) bool { return !set })) != 1 {
+		c.fault(at, "must have one test", "give it one of exists, in, notIn and matches")
+	}
+	if written.Matches != "" {
+		var err error
+		condition.Matches, err = regexp.Compile(written.Matches)
+		if err != nil {
+			c.fault(at.Child("matches"), err.Error(), "write it in RE2's syntax")
+		}
+	}
+	if !slices.ContainsFunc(condition.Steps, fieldpath.IsWildcard) || of == nil {
+		return condition
+	}
+
+	shared := 0
+	for shared < min(len(of), len(condition.Steps)) && of[shared] == condition.Steps[shared] {
+		shared++
+	}
+	condition.Up, condition.Steps = new(len(of)-shared), condition.Steps[shared:]
+	if slices.ContainsFunc(condition.Steps, fieldpath.IsWildcard) || slices.Contains(of[shared:], fieldpath.AnyDepth) {
+		c.fault(at.Child("path"), "does not name one field for each place of the declaration",
+			"begin it as the declaration's path does, and end it in fields only")
+	}
+	return condition
 }

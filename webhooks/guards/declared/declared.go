@@ -5,6 +5,7 @@ package declared
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"sync"
 
@@ -32,13 +33,26 @@ func Folders(spec *v1alpha1.PolicySpec) []string {
 	return []string{Folder}
 }
 
+// MatchedKinds returns the kinds of a match as they are written, wildcards included.
+func MatchedKinds(match v1alpha1.Match) (kinds []schema.GroupVersionKind) {
+	for _, kind := range match.Kinds {
+		kinds = append(kinds, schema.FromAPIVersionAndKind(kind.APIVersion, kind.Kind))
+	}
+	return kinds
+}
+
 // Declarations are those of one Policy, compiled.
 type Declarations struct {
-	kinds      []schema.GroupVersionKind
-	references []reference
-	documents  []document
-	pods       []pod
-	selectors  []selector
+	kinds []schema.GroupVersionKind
+	all   parameters
+	// written has what they all share, in the order of the spec.
+	written []writtenAt
+}
+
+type writtenAt struct {
+	v1alpha1.Declaration
+
+	at fieldpath.Path
 }
 
 // These are the declarations as they were written, with what Rego should not have to work out for each request.
@@ -99,10 +113,10 @@ type parameters struct {
 
 func (d *Declarations) parameters(kind schema.GroupVersionKind) parameters {
 	return parameters{
-		keep(d.references, func(r reference) bool { return !r.Written && appliesTo(r.Declaration, kind) }),
-		keep(d.documents, func(doc document) bool { return appliesTo(doc.Declaration, kind) }),
-		keep(d.pods, func(p pod) bool { return appliesTo(p.Declaration, kind) }),
-		keep(d.selectors, func(s selector) bool { return appliesTo(s.Declaration, kind) }),
+		keep(d.all.References, func(r reference) bool { return !r.Written && appliesTo(r.Declaration, kind) }),
+		keep(d.all.Documents, func(doc document) bool { return appliesTo(doc.Declaration, kind) }),
+		keep(d.all.Pods, func(p pod) bool { return appliesTo(p.Declaration, kind) }),
+		keep(d.all.Selectors, func(s selector) bool { return appliesTo(s.Declaration, kind) }),
 	}
 }
 
@@ -140,26 +154,25 @@ func (d *Declarations) Rules(kind schema.GroupVersionKind) (rules pipeline.Rules
 		return nil, err
 	}
 	declared := d.parameters(kind)
-	text, err := json.Marshal(declared)
-	if err != nil {
-		return nil, err
-	}
+	text, marshalErr := json.Marshal(declared)
 	var values map[string]any
-	if err := json.Unmarshal(text, &values); err != nil {
+	if err := errors.Join(marshalErr, json.Unmarshal(text, &values)); err != nil {
 		return nil, err
 	}
 	bound, err := engine.Bind(program, values)
 	namesKeys := func(r reference) bool { return slices.ContainsFunc(r.Targets, target.hasKeys) }
-	return interpreted{pipeline.Rego(bound), len(declared.Pods) > 0 || slices.ContainsFunc(declared.References, namesKeys)}, err
+	readsKeys := len(declared.Pods) > 0 || slices.ContainsFunc(declared.References, namesKeys)
+	return interpreted{pipeline.Rego(bound), readsKeys}, err
 }
 
 // Writers returns the references that are marked as written, for each kind in the first of its versions.
 func (d *Declarations) Writers() (writers []facts.Writer) {
 	for i, kind := range d.kinds {
-		if slices.ContainsFunc(d.kinds[:i], func(earlier schema.GroupVersionKind) bool { return earlier.GroupKind() == kind.GroupKind() }) {
+		sameKind := func(other schema.GroupVersionKind) bool { return other.GroupKind() == kind.GroupKind() }
+		if slices.ContainsFunc(d.kinds[:i], sameKind) {
 			continue
 		}
-		for _, r := range d.references {
+		for _, r := range d.all.References {
 			if r.Written && appliesTo(r.Declaration, kind) {
 				fields := cmp.Or(r.Fields, &v1alpha1.ReferenceFields{})
 				writers = append(writers, facts.Writer{
@@ -173,37 +186,32 @@ func (d *Declarations) Writers() (writers []facts.Writer) {
 	return writers
 }
 
-// Reads returns what upfront must be allowed to read for the declarations, apart from Secrets. Name is "*" for a read by name.
+// Reads returns what upfront must be allowed to read for them, apart from Secrets. Name is "*" for a read by name.
 func (d *Declarations) Reads() (reads []contract.ObjectsNeed) {
 	for _, writer := range d.Writers() {
 		reads = append(reads, contract.ObjectNeed(writer.Kind, "", ""))
 	}
-	for _, r := range d.references {
+	for _, r := range d.all.References {
 		for _, t := range r.Targets {
 			if !r.Written && t.kind() != contract.SecretKind {
 				reads = append(reads, contract.ObjectNeed(t.kind(), "", "*"))
 			}
 		}
 	}
-	for _, s := range d.selectors {
+	for _, s := range d.all.Selectors {
 		for _, t := range s.Targets {
 			reads = append(reads, contract.ObjectNeed(t.kind(), "", ""))
 		}
 	}
-	if len(d.pods) > 0 {
-		reads = append(reads, podReads()...)
+	if len(d.all.Pods) == 0 {
+		return reads
 	}
-	return reads
-}
-
-// podReads returns what lib.startup reads.
-func podReads() []contract.ObjectsNeed {
+	// These are what lib.startup reads.
 	nodes := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Node"), "", "")
 	nodes.Fields = []fieldpath.Pattern{{"metadata", "labels"}, {"spec", "taints"}, {"status", "allocatable"}}
-	return []contract.ObjectsNeed{
-		nodes,
+	return append(reads, nodes,
 		contract.ObjectNeed(contract.ConfigMapKind, "", "*"),
 		contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), "", "*"),
 		contract.ObjectNeed(storagev1.SchemeGroupVersion.WithKind("StorageClass"), "", "*"),
-	}
+	)
 }

@@ -37,37 +37,25 @@ func (d *Declarations) UnknownPaths(schemas Schemas) (findings finding.List) {
 		pattern, _ := fieldpath.ParsePattern(text) // It has been compiled.
 		for _, kinds := range groups {
 			if lack := d.Lack(schemas, kinds, pattern); lack != nil {
-				lack.Rule, lack.Severity, lack.Path = finding.RuleDeclarationPath, finding.Warning, at.Child("path")
-				findings = append(findings, *lack)
+				warning := finding.NewWarning(finding.RuleDeclarationPath, at.Child("path"), lack.Message, lack.Hint)
+				findings = append(findings, warning)
 			}
 		}
 	}
-	check := func(at fieldpath.Path, written v1alpha1.Declaration) {
+	for _, written := range d.written {
 		together, each := [][]string{written.For}, slices.Collect(slices.Chunk(written.For, 1))
 		if len(each) == 0 {
 			each = together
 		}
-		warn(at, written.Path, each)
+		warn(written.at, written.Path, each)
 		for i, condition := range written.When {
 			// Kinds may share a condition that holds where its field is not set.
 			if len(condition.NotIn) > 0 || (condition.Exists != nil && !*condition.Exists) {
-				warn(at.Child("when").At(i), condition.Path, together)
+				warn(written.at.Child("when").At(i), condition.Path, together)
 			} else {
-				warn(at.Child("when").At(i), condition.Path, each)
+				warn(written.at.Child("when").At(i), condition.Path, each)
 			}
 		}
-	}
-	for i, r := range d.references {
-		check(referencesField.At(i), r.Declaration)
-	}
-	for i, doc := range d.documents {
-		check(documentsField.At(i), doc.Declaration)
-	}
-	for i, p := range d.pods {
-		check(podsField.At(i), p.Declaration)
-	}
-	for i, s := range d.selectors {
-		check(selectorsField.At(i), s.Declaration)
 	}
 	return findings
 }
@@ -90,7 +78,8 @@ func (d *Declarations) Lack(schemas Schemas, kinds []string, pattern fieldpath.P
 			continue
 		}
 		var gap *crdschema.Gap
-		switch typed, err := scheme.Scheme.New(kind); {
+		typed, err := scheme.Scheme.New(kind)
+		switch {
 		case err == nil:
 			gap = crdschema.TypeLacks(typed, pattern)
 		case schemas[kind] != nil:
@@ -104,7 +93,8 @@ func (d *Declarations) Lack(schemas Schemas, kinds []string, pattern fieldpath.P
 		}
 		if gap.Step > deepest {
 			deepest = gap.Step
-			lack = &finding.Finding{Message: fmt.Sprintf("the schema of %s has no %v", kind.Kind, pattern[:gap.Step+1]), Hint: pathHint(pattern, gap)}
+			message := fmt.Sprintf("the schema of %s has no %v", kind.Kind, pattern[:gap.Step+1])
+			lack = &finding.Finding{Message: message, Hint: pathHint(pattern, gap)}
 		}
 	}
 	return lack

@@ -20,29 +20,41 @@ func TestUnknownPaths(t *testing.T) {
 	)
 	schemas := declared.Schemas{}
 	for kind, field := range map[string]string{"Widget": "login", "Gadget": "token"} {
-		known, err := crdschema.ForDocument([]byte(`{"type": "object", "properties": {"both": {"type": "string"}, "` + field + `": {"type": "string"}}}`))
+		text := `{"type": "object", "properties": {"both": {"type": "string"}, "` + field + `": {"type": "string"}}}`
+		known, err := crdschema.ForDocument([]byte(text))
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
 		schemas[schema.GroupVersionKind{Group: "a.io", Version: "v1", Kind: kind}] = known
 	}
 	for name, c := range map[string]struct{ kinds, reference, want string }{
-		"in every named kind":      {widget + gadget, "path: both, for: [Widget, Gadget]", ""},
-		"in one named kind":        {widget + gadget, "path: login, for: [Widget, Gadget]", "path: the schema of Gadget has no login"},
-		"in one matched kind":      {widget + gadget, "path: login", ""},
-		"beside an absent version": {oldWidget + widget, "path: logn", `path: the schema of Widget has no logn; did you mean "login"?`},
+		"in every named kind": {widget + gadget, "path: both, for: [Widget, Gadget]", ""},
+		"in one named kind": {
+			widget + gadget, "path: login, for: [Widget, Gadget]", "path: the schema of Gadget has no login",
+		},
+		"in one matched kind": {widget + gadget, "path: login", ""},
+		"beside an absent version": {
+			oldWidget + widget, "path: logn", `path: the schema of Widget has no logn; did you mean "login"?`,
+		},
 		"perhaps in an absent CRD": {widget + absent, "path: token", ""},
-		"named with an absent CRD": {widget + absent, "path: token, for: [Absent, Widget]", "path: the schema of Widget has no token"},
-		"a condition that holds":   {widget + gadget, "path: both, for: [Widget, Gadget], when: [{path: login, exists: false}]", ""},
+		"named with an absent CRD": {
+			widget + absent, "path: token, for: [Absent, Widget]", "path: the schema of Widget has no token",
+		},
+		"a condition that holds": {
+			widget + gadget, "path: both, for: [Widget, Gadget], when: [{path: login, exists: false}]", "",
+		},
 		"a condition that cannot": {
-			widget + gadget, "path: both, for: [Widget, Gadget], when: [{path: login, in: [a]}]", "when[0].path: the schema of Gadget has no login",
+			widget + gadget, "path: both, for: [Widget, Gadget], when: [{path: login, in: [a]}]",
+			"when[0].path: the schema of Gadget has no login",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
 			var spec v1alpha1.PolicySpec
-			g.Expect(yaml.UnmarshalStrict([]byte("{match: {kinds: ["+c.kinds+"]}, references: [{kind: Secret, "+c.reference+"}]}"), &spec)).To(Succeed())
+			text := "{match: {kinds: [" + c.kinds + "]}, references: [{kind: Secret, " + c.reference + "}]}"
+			g.Expect(yaml.UnmarshalStrict([]byte(text), &spec)).To(Succeed())
 			declarations, faults := declared.Compile(&spec)
 			g.Expect(faults).To(BeEmpty())
-			if found := declarations.UnknownPaths(schemas); c.want == "" {
+			found := declarations.UnknownPaths(schemas)
+			if c.want == "" {
 				g.Expect(found).To(BeEmpty())
 			} else {
 				g.Expect(found).To(ConsistOf(HaveField("String()", HavePrefix("spec.references[0]."+c.want))))

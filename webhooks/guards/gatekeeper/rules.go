@@ -23,7 +23,8 @@ const MainModule = "template.rego"
 
 // Source returns the template of a Policy, with prefix before the names of its modules.
 func Source(spec *v1alpha1.PolicySpec, prefix string) engine.TemplateSource {
-	source := engine.TemplateSource{Main: prefix + MainModule, Modules: map[string]string{}, V1: spec.Gatekeeper.RegoVersion == "v1"}
+	source := engine.TemplateSource{Main: prefix + MainModule, Modules: map[string]string{}}
+	source.V1 = spec.Gatekeeper.RegoVersion == "v1"
 	for name, text := range spec.Modules {
 		source.Modules[prefix+name] = text
 	}
@@ -34,16 +35,9 @@ func Source(spec *v1alpha1.PolicySpec, prefix string) engine.TemplateSource {
 func Rule(spec *v1alpha1.Gatekeeper) finding.Rule {
 	return finding.Rule{
 		ID: finding.RuleViolation, Severity: finding.Error, Waivable: true,
-		Title: "The object meets a Constraint of the kind " + spec.Kind, Reason: "The Policy was imported from Gatekeeper.", Fix: "Follow the message.",
+		Title:  "The object meets a Constraint of the kind " + spec.Kind,
+		Reason: "The Policy was imported from Gatekeeper.", Fix: "Follow the message.",
 	}
-}
-
-// RequesterRules returns the IDs of the rules that read the requester.
-func RequesterRules(template *engine.Template) []string {
-	if template.ReadsRequester {
-		return []string{finding.RuleViolation}
-	}
-	return nil
 }
 
 // Reads returns the lists that make up data.inventory.
@@ -118,7 +112,8 @@ func (e *evaluation) Needs(context.Context) (needs contract.Needs, _ error) {
 		list.Namespace = "*"
 		needs.Objects[inventoryNeed(i)] = list
 	}
-	if name := (&unstructured.Unstructured{Object: e.review.Object}).GetNamespace(); name != "" && e.template.ReadsNamespace {
+	name := (&unstructured.Unstructured{Object: e.review.Object}).GetNamespace()
+	if name != "" && e.template.ReadsNamespace {
 		need := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", name)
 		need.Path = fieldpath.New("metadata", "namespace")
 		needs.Objects[namespaceNeed] = need

@@ -41,10 +41,10 @@ func object(kind, namespace, name string) map[string]any {
 	return map[string]any{"apiVersion": "v1", "kind": kind, "metadata": metadata}
 }
 
-func TestOnlyATemplateThatNamesTheRequesterHasARuleOnThem(t *testing.T) {
+func TestOnlyATemplateThatNamesTheRequesterReadsThem(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(RequesterRules(compile(t, "msg := input.review.userInfo.username"))).To(ConsistOf(finding.RuleViolation))
-	g.Expect(RequesterRules(compile(t, "msg := input.review.object.kind"))).To(BeEmpty())
+	g.Expect(compile(t, "msg := input.review.userInfo.username").ReadsRequester).To(BeTrue())
+	g.Expect(compile(t, "msg := input.review.object.kind").ReadsRequester).To(BeFalse())
 }
 
 func TestAViolationIsAnErrorWithoutAField(t *testing.T) {

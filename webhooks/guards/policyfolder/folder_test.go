@@ -49,3 +49,19 @@ func TestAnUnknownEncodingIsNotGuessed(t *testing.T) {
 	_, err := folderWith(g, t.TempDir(), "# caf\xe9\n")
 	g.Expect(err).To(MatchError(ContainSubstring("m.rego: encoding: invalid UTF-8")))
 }
+
+func TestAFolderWithoutRegoMustDeclareSomething(t *testing.T) {
+	t.Parallel()
+	g := NewWithT(t)
+	read := func(spec string) error {
+		dir := t.TempDir()
+		policy := "{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: p}, spec: {" + spec + "}}"
+		g.Expect(os.WriteFile(filepath.Join(dir, policyfolder.ManifestFile), []byte(policy), 0o600)).To(Succeed())
+		_, err := policyfolder.Read(dir)
+		return err
+	}
+	for _, field := range []string{"references", "documents", "pods", "selectors"} {
+		g.Expect(read(field+": [{path: spec.a}]")).To(Succeed(), field)
+	}
+	g.Expect(read("")).To(MatchError(ContainSubstring("declares nothing")))
+}

@@ -30,7 +30,7 @@ const (
 func Load() (Groups, error) {
 	groups, err := guards.RuleGroups(builtin.Guards())
 	byID := func(a, b finding.Rule) int { return strings.Compare(a.ID, b.ID) }
-	shared := slices.SortedFunc(slices.Values(finding.PipelineRules), byID)
+	shared := slices.SortedFunc(slices.Values(finding.PipelineRules()), byID)
 	return append(groups, guards.RuleGroup{Name: allKinds, Rules: shared}), err
 }
 

@@ -159,7 +159,7 @@ func newSARIFRules() *sarifRules {
 
 func builtinRules() ([]guards.RuleGroup, error) {
 	groups, err := guards.RuleGroups(builtin.Guards())
-	return append(groups, guards.RuleGroup{Rules: finding.PipelineRules}), err
+	return append(groups, guards.RuleGroup{Rules: finding.PipelineRules()}), err
 }
 
 // add prefers the words of the verdict's own guard, since kinds may share an ID.

@@ -95,9 +95,9 @@ spec:
                     when:
                       description: When has conditions that must all hold.
                       items:
-                        description: Condition has one test of one field. Where its
-                          path begins as the declaration's does, wildcards stand for
-                          the same items.
+                        description: |-
+                          Condition has one test of one field.
+                          Where its path begins as the declaration's does, wildcards stand for the same items.
                         properties:
                           exists:
                             description: Exists tests whether the field is set to
@@ -426,9 +426,9 @@ spec:
                     when:
                       description: When has conditions that must all hold.
                       items:
-                        description: Condition has one test of one field. Where its
-                          path begins as the declaration's does, wildcards stand for
-                          the same items.
+                        description: |-
+                          Condition has one test of one field.
+                          Where its path begins as the declaration's does, wildcards stand for the same items.
                         properties:
                           exists:
                             description: Exists tests whether the field is set to
@@ -471,9 +471,9 @@ spec:
                       description: APIVersion is v1 by default.
                       type: string
                     comesLater:
-                      description: ComesLater says that something tends to write the
-                        Secret or ConfigMap later. Its absence then only warns, but
-                        that of a key does not.
+                      description: |-
+                        ComesLater says that something tends to write the Secret or ConfigMap later.
+                        Its absence then only warns, but that of a key does not.
                       type: boolean
                     defaultKey:
                       description: DefaultKey must exist if the field gives no key.
@@ -581,9 +581,9 @@ spec:
                     when:
                       description: When has conditions that must all hold.
                       items:
-                        description: Condition has one test of one field. Where its
-                          path begins as the declaration's does, wildcards stand for
-                          the same items.
+                        description: |-
+                          Condition has one test of one field.
+                          Where its path begins as the declaration's does, wildcards stand for the same items.
                         properties:
                           exists:
                             description: Exists tests whether the field is set to
@@ -612,9 +612,9 @@ spec:
                         type: object
                       type: array
                     written:
-                      description: Written says that the operator writes this Secret
-                        or ConfigMap. It then counts as about to be written, for every
-                        rule.
+                      description: |-
+                        Written says that the operator writes this Secret or ConfigMap.
+                        It then counts as about to be written, for every rule.
                       type: boolean
                   required:
                   - kind
@@ -680,9 +680,9 @@ spec:
                     when:
                       description: When has conditions that must all hold.
                       items:
-                        description: Condition has one test of one field. Where its
-                          path begins as the declaration's does, wildcards stand for
-                          the same items.
+                        description: |-
+                          Condition has one test of one field.
+                          Where its path begins as the declaration's does, wildcards stand for the same items.
                         properties:
                           exists:
                             description: Exists tests whether the field is set to
@@ -769,8 +769,9 @@ spec:
                 format: int64
                 type: integer
               violations:
-                description: Violations is how many faults the audit has found in
-                  stored objects. It is absent until the audit has been through them.
+                description: |-
+                  Violations is how many faults the audit has found in stored objects.
+                  It is absent until the audit has been through them.
                 type: integer
             type: object
         required:

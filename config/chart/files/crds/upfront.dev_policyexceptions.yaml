@@ -73,9 +73,9 @@ spec:
                 maxLength: 256
                 type: string
               rules:
-                description: 'Rules are IDs as findings show them: "port-clash", or
-                  "POLICY/RULE" for a Policy''s. Here and in Objects, * stands for
-                  any text without a slash.'
+                description: |-
+                  Rules are IDs as findings show them: "port-clash", or "POLICY/RULE" for a Policy's.
+                  Here and in Objects, * stands for any text without a slash.
                 items:
                   type: string
                 minItems: 1
