@@ -100,10 +100,10 @@ type ObjectsNeed struct {
 type Selection struct {
 	// Selector keeps the objects whose labels it selects. It is a map of labels, or a LabelSelector.
 	Selector any               `json:"selector"`
-	LabelsAt fieldpath.Pattern `json:"labels_at"`
+	LabelsAt fieldpath.Pattern `json:"labels_at,omitempty"`
 	// Selects keeps the objects whose selector selects these labels.
 	Selects    any               `json:"selects"`
-	SelectorAt fieldpath.Pattern `json:"selector_at"`
+	SelectorAt fieldpath.Pattern `json:"selector_at,omitempty"`
 }
 
 // Narrows reports whether the selection is set.
