@@ -86,7 +86,7 @@ linters:
     gocyclo:
       min-complexity: 20
     lll:
-      line-length: 160
+      line-length: 120
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -95,6 +95,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
+      # A marker cannot be wrapped.
+      - {linters: [lll], source: "\\+kubebuilder:"}
       # Gomega is made to be read without its package's name.
       - {linters: [revive], text: dot-imports, source: onsi/gomega}
 formatters:

@@ -63,9 +63,11 @@ func TestEveryEntryIsDescribedAndHasExamplesBothWays(t *testing.T) {
 	examples := catalog.Load(t)
 	for _, entry := range loaded(t).Entries {
 		g.Expect(entry.Policy.Name).To(Equal(entry.Name))
-		g.Expect(entry.Policy.Annotations).To(And(HaveKey(entries.DescriptionAnnotation), HaveKey(entries.ReadFromAnnotation)), entry.Name)
+		g.Expect(entry.Policy.Annotations).
+			To(And(HaveKey(entries.DescriptionAnnotation), HaveKey(entries.ReadFromAnnotation)), entry.Name)
 		for _, verdicts := range [][]string{{"accept"}, {"refuse", "warn"}} {
-			g.Expect(examples).To(ContainElement(And(HaveField("Entry", entry.Name), HaveField("Verdict", BeElementOf(verdicts)))))
+			g.Expect(examples).
+				To(ContainElement(And(HaveField("Entry", entry.Name), HaveField("Verdict", BeElementOf(verdicts)))))
 		}
 	}
 }

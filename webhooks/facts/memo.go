@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
 	authnv1 "k8s.io/api/authentication/v1"
 	authzv1 "k8s.io/api/authorization/v1"
@@ -104,7 +105,7 @@ func (m *Memo) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 		if err != nil || list == nil || !need.Narrows() {
 			return list, err
 		}
-		return list.Subset(Select(list, need.Selection)), nil
+		return list.Subset(Select(list, need)), nil
 	})
 }
 
@@ -131,13 +132,13 @@ type memoTable[K comparable, V any] struct {
 
 type memoEntry[V any] struct {
 	// turn is full while one caller reads.
-	turn  chan struct{}
-	value *V
-	done  bool
+	turn chan struct{}
+	// value is set once it has been read, even if that has left it unknown.
+	value atomic.Pointer[*V]
 }
 
 // get keeps no error, which may be only the end of one guard's time. It waits for another's read until ctx ends.
-func (t *memoTable[K, V]) get(ctx context.Context, key K, read func() (*V, error)) (_ *V, err error) {
+func (t *memoTable[K, V]) get(ctx context.Context, key K, read func() (*V, error)) (*V, error) {
 	t.mu.Lock()
 	if t.entries == nil {
 		t.entries = map[K]*memoEntry[V]{}
@@ -149,15 +150,21 @@ func (t *memoTable[K, V]) get(ctx context.Context, key K, read func() (*V, error
 	}
 	t.mu.Unlock()
 
+	if value := entry.value.Load(); value != nil {
+		return *value, nil
+	}
 	select {
 	case entry.turn <- struct{}{}:
 		defer func() { <-entry.turn }()
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	if !entry.done {
-		entry.value, err = read()
-		entry.done = err == nil
+	if value := entry.value.Load(); value != nil {
+		return *value, nil
 	}
-	return entry.value, err
+	value, err := read()
+	if err == nil {
+		entry.value.Store(&value)
+	}
+	return value, err
 }

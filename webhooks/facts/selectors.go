@@ -14,15 +14,15 @@ import (
 
 // Select returns the positions in list of the objects that a need's selection leaves, in order.
 // The index is built once for a list, however many objects ask of it.
-func Select(list *contract.Objects, s contract.Selection) []int {
-	if s.Selector != nil {
-		at := s.LabelsPath()
+func Select(list *contract.Objects, need contract.ObjectsNeed) []int {
+	if need.Selector != nil {
+		at := need.LabelsPath()
 		build := func() *labelIndex { return indexLabels(list.Items, at) }
-		return contract.Derived(list, "labels "+at.String(), build).selectedBy(selectorOf(s.Selector))
+		return contract.Derived(list, "labels "+at.String(), build).selectedBy(selectorOf(need.Selector))
 	}
-	at := s.SelectorPath()
-	build := func() *labelIndex { return indexSelectors(list.Items, at) }
-	return contract.Derived(list, "selectors "+at.String(), build).selecting(labelsOf(s.Selects))
+	at := need.SelectorPath()
+	build := func() *labelIndex { return indexSelectors(list.Items, at, need.Kind == "Service") }
+	return contract.Derived(list, "selectors "+at.String(), build).selecting(labelsOf(need.Selects))
 }
 
 type label struct{ key, value string }
@@ -58,12 +58,12 @@ func (x *labelIndex) selectedBy(selector labels.Selector) []int {
 }
 
 // indexSelectors files each selector under the label that the fewest before it are under.
-func indexSelectors(items []map[string]any, at fieldpath.Pattern) *labelIndex {
+func indexSelectors(items []map[string]any, at fieldpath.Pattern, ofServices bool) *labelIndex {
 	x := &labelIndex{byLabel: map[label][]int{}}
 	for i, item := range items {
 		value, _, _ := unstructured.NestedFieldNoCopy(item, at...)
-		if fields, _ := value.(map[string]any); len(fields) == 0 && slices.Equal(at, contract.Selection{}.SelectorPath()) {
-			// There an empty one is a Service's, whose endpoints are written by others.
+		if ofServices && len(labelsOf(value)) == 0 {
+			// Its endpoints are written by others.
 			value = nil
 		}
 		x.selectors = append(x.selectors, selectorOf(value))

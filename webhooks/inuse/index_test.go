@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -18,18 +15,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
-	clientdiscovery "k8s.io/client-go/discovery"
 	"k8s.io/client-go/metadata/fake"
 	"k8s.io/client-go/rest"
-	restfake "k8s.io/client-go/rest/fake"
 	clienttesting "k8s.io/client-go/testing"
 	"k8s.io/client-go/tools/cache"
-	"sigs.k8s.io/controller-runtime/pkg/cache/informertest"
 	"sigs.k8s.io/controller-runtime/pkg/config"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
-	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/informers/informerstest"
 	"upfront.dev/upfront/policies/contract"
@@ -77,21 +70,6 @@ type fixture struct {
 	declared []facts.Writer
 }
 
-func secretMetadata() *runtime.Scheme {
-	scheme := runtime.NewScheme()
-	scheme.AddKnownTypeWithName(contract.SecretKind, &metav1.PartialObjectMetadata{})
-	return scheme
-}
-
-func widgetDiscovery() *discovery.Cache {
-	const resources = `{"resources": [{"name": "widgets", "kind": "Widget", "namespaced": true, "verbs": ["watch"]}]}`
-	answer := func(*http.Request) (*http.Response, error) {
-		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(resources))}, nil
-	}
-	api, _ := clientdiscovery.NewDiscoveryClientForConfigAndClient(&rest.Config{}, restfake.CreateHTTPClient(answer))
-	return discovery.New(api.RESTClient())
-}
-
 func newFixture(t *testing.T, objects ...runtime.Object) *fixture {
 	t.Helper()
 	t.Parallel()
@@ -100,8 +78,8 @@ func newFixture(t *testing.T, objects ...runtime.Object) *fixture {
 	options.Informers, f.client = informerstest.NewPool(t, objects...)
 	versions, err := facts.NewVersions(
 		t.Context(),
-		&informertest.FakeInformers{Scheme: secretMetadata()},
-		widgetDiscovery(),
+		informerstest.SecretCache(),
+		informerstest.Discovery(),
 		options.Informers,
 	)
 	f.Expect(err).NotTo(HaveOccurred())

@@ -105,7 +105,7 @@ func (c *collection) list(need contract.ObjectsNeed, before int, partial bool) (
 	}
 	var positions []int
 	if need.Narrows() {
-		positions = facts.Select(l.all, need.Selection)
+		positions = facts.Select(l.all, need)
 	} else {
 		for i := range until(c.entries, before) {
 			positions = append(positions, i)

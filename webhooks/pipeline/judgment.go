@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,10 +69,12 @@ func (j *Judgment) baseline(ctx context.Context, other Judgment) (finding.List, 
 	other.AsCreate = j.AsCreate
 	other.isBaseline = true
 	err := other.run(ctx, gather, evaluate)
-	if err == nil && j.Findings.Err() == nil {
-		err = other.Findings.Err()
-	}
-	return other.Findings, err
+	// A read that has failed for both hides the same findings in both.
+	own := slices.DeleteFunc(slices.Clone(other.Findings), func(f finding.Finding) bool {
+		return f.Unknown == "" ||
+			slices.ContainsFunc(j.Findings, func(told finding.Finding) bool { return told.Message == f.Message })
+	})
+	return other.Findings, cmp.Or(err, own.Err())
 }
 
 // oldFindings judges the stored object as a create, with every access granted.

@@ -51,7 +51,9 @@ func (p *Pipeline) Gather(ctx context.Context, request Request) error {
 	if err != nil {
 		return err
 	}
-	err = review.forEachGuard(ctx, gather)
+	err = review.forEachGuard(ctx, gather, func(_ context.Context, j *Judgment) error {
+		return j.gathered.Findings().Err()
+	})
 	return cmp.Or(err, review.findings.Err())
 }
 

@@ -175,6 +175,20 @@ func TestAFailedReadCostsOnlyTheRulesThatNeedIt(t *testing.T) {
 	}
 }
 
+func TestAReadThatFailsOnlyForTheStoredObjectSoftensTheVerdict(t *testing.T) {
+	guard := widgetGuard(t)
+	guard.Mode.FailOpen = true
+	for secret, want := range map[string]string{"broken": "error size", "fine": "warning size"} {
+		request := Request{
+			Guards:    []*Guard{guard},
+			Object:    widget(t, `size: 11, config: "secret = '`+secret+`'"`),
+			OldObject: widget(t, `size: 1, config: "secret = 'broken'"`),
+		}
+		findings, err := (&Pipeline{Facts: source{}}).Judge(t.Context(), request)
+		NewWithT(t).Expect(summary(findings), err).To(ContainElement(want), secret)
+	}
+}
+
 func TestAFailedWaiverRefusesNothingAndHidesNothing(t *testing.T) {
 	guard := widgetGuard(t)
 	guard.Mode.FailOpen = true

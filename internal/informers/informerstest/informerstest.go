@@ -2,12 +2,19 @@
 package informerstest
 
 import (
+	"io"
+	"net/http"
+	"strings"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	clientdiscovery "k8s.io/client-go/discovery"
 	"k8s.io/client-go/metadata/fake"
+	"k8s.io/client-go/rest"
+	restfake "k8s.io/client-go/rest/fake"
+	"sigs.k8s.io/controller-runtime/pkg/cache/informertest"
 
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/informers"
@@ -38,4 +45,21 @@ func NewPool(tb testing.TB, widgets ...runtime.Object) (*informers.Pool, *fake.F
 	}
 	client := fake.NewSimpleMetadataClient(scheme, widgets...)
 	return informers.NewPool(client), client
+}
+
+// Discovery returns one that serves Widgets.
+func Discovery() *discovery.Cache {
+	const resources = `{"resources": [{"name": "widgets", "kind": "Widget", "namespaced": true, "verbs": ["watch"]}]}`
+	answer := func(*http.Request) (*http.Response, error) {
+		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(resources))}, nil
+	}
+	api, _ := clientdiscovery.NewDiscoveryClientForConfigAndClient(&rest.Config{}, restfake.CreateHTTPClient(answer))
+	return discovery.New(api.RESTClient())
+}
+
+// SecretCache returns a manager's cache that can watch the metadata of Secrets, and has none.
+func SecretCache() *informertest.FakeInformers {
+	scheme := runtime.NewScheme()
+	scheme.AddKnownTypeWithName(schema.GroupVersionKind{Version: "v1", Kind: "Secret"}, &metav1.PartialObjectMetadata{})
+	return &informertest.FakeInformers{Scheme: scheme}
 }

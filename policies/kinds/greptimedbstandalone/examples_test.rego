@@ -27,7 +27,9 @@ unmet(first, end) := {sprintf("%s/%d", [rule, i]) |
 	not met(rule, example)
 }
 
-test_examples_a_to_c if none_fails(unmet("", "d"))
+test_examples_a_to_config_r if none_fails(unmet("", "config-s"))
+
+test_examples_config_s_to_c if none_fails(unmet("config-s", "d"))
 
 test_examples_d_to_o if none_fails(unmet("d", "p"))
 

@@ -30,7 +30,9 @@ unmet(first, end) := {sprintf("%s/%d", [rule, i]) |
 	not met(rule, example)
 }
 
-test_examples_a_to_h if none_fails(unmet("", "i"))
+test_examples_a_to_e if none_fails(unmet("", "f"))
+
+test_examples_f_to_h if none_fails(unmet("f", "i"))
 
 test_examples_i_to_z if none_fails(unmet("i", "~"))
 

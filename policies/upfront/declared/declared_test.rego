@@ -37,7 +37,13 @@ finds(parameters, spec, more, expected) if {
 	harness.start_with(harness.lines({"deny": policy.deny, "warn": policy.warn}), expected) with input as last
 }
 
-test_paths[name] if {
+# A test with named cases runs traced, and six times slower. So these tests print the names of the cases that fail.
+none_fails(names) if {
+	print("failing:", names) # regal ignore:print-or-trace-call
+	count(names) == 0
+}
+
+test_paths if none_fails({name |
 	some name, [steps, spec, expected] in {
 		"absent": [["spec", "a"], {}, []],
 		"empty": [["spec", "a"], {"a": ""}, []],
@@ -49,10 +55,10 @@ test_paths[name] if {
 		"any depth": [["spec", "**", "s"], {"s": "x", "a": [{"b": {"s": "y"}}], "not-s": "z"}, ["spec.s", "spec.a[0].b.s"]],
 	}
 	lines := [concat("", ["error secret-missing ", path, ":"]) | some path in expected]
-	finds({"references": [reference(steps, ["Secret"], {})]}, spec, {}, lines)
-}
+	not finds({"references": [reference(steps, ["Secret"], {})]}, spec, {}, lines)
+})
 
-test_conditions[name] if {
+test_conditions if none_fails({name |
 	some name, [condition, expected] in {
 		"exists": [{"up": 1, "steps": ["on"], "exists": true}, [0]],
 		"unset": [{"up": 1, "steps": ["on"], "exists": false}, [1]],
@@ -63,10 +69,10 @@ test_conditions[name] if {
 	}
 	spec := {"url": "ssh://a", "a": [{"s": "x", "on": false}, {"s": "y"}]}
 	lines := [sprintf("error secret-missing spec.a[%d].s", [i]) | some i in expected]
-	finds({"references": [reference(["spec", "a", "[*]", "s"], ["Secret"], {"when": [condition]})]}, spec, {}, lines)
-}
+	not finds({"references": [reference(["spec", "a", "[*]", "s"], ["Secret"], {"when": [condition]})]}, spec, {}, lines)
+})
 
-test_keys[name] if {
+test_keys if none_fails({name |
 	some name, [fields, value, expected] in {
 		"own key": [{}, {"name": "db", "key": "user"}, []],
 		"no such key": [{}, {"name": "db", "key": "token"}, [`error secret-key spec.a: Secret "db" has no key "token"`]],
@@ -85,25 +91,25 @@ test_keys[name] if {
 		"optional in vain": [{"optionalExcuses": "nothing"}, {"name": "x", "optional": true}, ["error secret-missing"]],
 		"softened": [{"severity": "warning"}, "x", ["warning secret-missing"]],
 	}
-	finds({"references": [reference(["spec", "a"], ["Secret"], fields)]}, {"a": value, "b": "token"}, {}, expected)
-}
+	not finds({"references": [reference(["spec", "a"], ["Secret"], fields)]}, {"a": value, "b": "token"}, {}, expected)
+})
 
-test_a_softened_finding_speaks_of_no_refusal[name] if {
+test_a_softened_finding_speaks_of_no_refusal if none_fails({name |
 	some name, [value, dry_run, expected] in {
 		"absent": ["x", false, `warning secret-missing spec.a: Secret "x" does not exist; apply it before anything needs it`],
 		"absent in a dry-run": ["x", true, `warning secret-missing spec.a: Secret "x" does not exist; apply it before`],
 		"a key in a dry-run": ["db", true, `warning secret-key spec.a: Secret "db" has no key "token"; add it`],
 	}
 	softened := reference(["spec", "a"], ["Secret"], {"severity": "warning", "keys": ["token"]})
-	finds({"references": [softened]}, {"a": value}, {"dry_run": dry_run}, [expected])
-}
+	not finds({"references": [softened]}, {"a": value}, {"dry_run": dry_run}, [expected])
+})
 
-test_only_the_default_account_is_taken_to_exist[name] if {
+test_only_the_default_account_is_taken_to_exist if none_fails({name |
 	some name, expected in {"default": [], "other": ["warning object-missing"]}
-	finds({"references": [reference(["spec", "a"], ["ServiceAccount"], {})]}, {"a": name}, {}, expected)
-}
+	not finds({"references": [reference(["spec", "a"], ["ServiceAccount"], {})]}, {"a": name}, {}, expected)
+})
 
-test_kinds[name] if {
+test_kinds if none_fails({name |
 	some name, [fields, value, expected] in {
 		"default": [{}, {"name": "ca"}, []],
 		"absent": [{}, {"name": "x"}, [`warning object-missing spec.a: Issuer "x" does not exist`]],
@@ -114,10 +120,10 @@ test_kinds[name] if {
 		"unknown group": [{}, {"name": "x", "apiGroup": "other.io"}, []],
 		"by apiVersion": [{}, {"name": "x", "apiVersion": "example.com/v2"}, ["warning object-missing"]],
 	}
-	finds({"references": [reference(["spec", "a"], ["Issuer", "ClusterIssuer", "ConfigMap"], fields)]}, {"a": value}, {}, expected)
-}
+	not finds({"references": [reference(["spec", "a"], ["Issuer", "ClusterIssuer", "ConfigMap"], fields)]}, {"a": value}, {}, expected)
+})
 
-test_namespaces[name] if {
+test_namespaces if none_fails({name |
 	global := {"object": {"metadata": {"namespace": ""}}}
 	some name, [kind, fields, value, more, expected] in {
 		"allowed": ["Secret", {}, {"name": "x", "namespace": "other"}, {}, ["error secret-missing"]],
@@ -127,8 +133,8 @@ test_namespaces[name] if {
 		"nowhere to look": ["Secret", {}, "x", global, []],
 		"cluster-scoped both": ["ClusterIssuer", {}, "x", global, ["warning object-missing"]],
 	}
-	finds({"references": [reference(["spec", "a"], [kind], fields)]}, {"a": value}, more, expected)
-}
+	not finds({"references": [reference(["spec", "a"], [kind], fields)]}, {"a": value}, more, expected)
+})
 
 test_another_namespace_is_read_without_an_answer_only_offline[stored] if {
 	some stored, asked in {false: 1, true: 0}
@@ -152,7 +158,7 @@ test_the_keys_in_a_configmaps_document_are_private if {
 	finding.private == {"kind": "ConfigMap", "namespace": "shop", "name": "values", "hint": "a.b is not a known key; remove it"}
 }
 
-test_documents[name] if {
+test_documents if none_fails({name |
 	own := {"documents": [declared(["spec", "a"], {"format": "toml"})]}
 	held := {"references": [reference(["spec", "a"], ["ConfigMap"], {"format": "yaml", "defaultKey": "values.yaml"})]}
 	some name, [parameters, value, more, expected] in {
@@ -164,5 +170,5 @@ test_documents[name] if {
 		"held, in a dry-run": [held, "values", {"dry_run": true}, ["warning document-syntax"]],
 		"held under a key": [held, {"name": "values", "key": "odd.yaml"}, {}, ["error document-schema"]],
 	}
-	finds(parameters, {"a": value}, more, expected)
-}
+	not finds(parameters, {"a": value}, more, expected)
+})

@@ -21,7 +21,7 @@ lacking(severity, rest) := [sprintf(`%s secret-key %s.secretKeyRef: Secret "db" 
 
 unread := {"writers": ["perhaps an unreadable Vault"], "unread_writers": ["Vault"]}
 
-test_secrets[name] if {
+test_secrets if none_fails({name |
 	some name, example in {
 		"present": {"object": reads_secret, "cluster": secret({"data": {"a": ""}}), "finds": []},
 		"absent": {"object": reads_secret, "finds": absent("error", "; apply it first")},
@@ -70,8 +70,8 @@ test_secrets[name] if {
 			"cluster": secret({"type": "kubernetes.io/service-account-token"}), "finds": [],
 		},
 	}
-	met(example)
-}
+	not met(example)
+})
 
 test_only_a_release_that_is_being_applied_asks_for_the_kinds_of_writers[name] if {
 	some name, [metadata, stored, asks] in {
@@ -89,7 +89,7 @@ test_only_a_release_that_is_being_applied_asks_for_the_kinds_of_writers[name] if
 
 binary := [named("ConfigMap", "db", {"binaryData": {"a": ""}})]
 
-test_volumes_and_config_maps[name] if {
+test_volumes_and_config_maps if none_fails({name |
 	some name, example in {
 		"binary variable": {
 			"object": deployment(variable("configMapKeyRef", {})), "cluster": binary,
@@ -125,12 +125,12 @@ test_volumes_and_config_maps[name] if {
 			"cluster": binary, "finds": [],
 		},
 	}
-	met(example)
-}
+	not met(example)
+})
 
 pulling := deployment({"imagePullSecrets": [{"name": "db"}]})
 
-test_pull_secrets[name] if {
+test_pull_secrets if none_fails({name |
 	warning := "warning pull-secret spec.template.spec.imagePullSecrets[0]: pull Secret \"db\" "
 	some name, example in {
 		"right": {"object": pulling, "cluster": secret({"type": "kubernetes.io/dockerconfigjson"}), "finds": []},
@@ -142,5 +142,5 @@ test_pull_secrets[name] if {
 			"finds": [concat("", [warning, "does not exist; the Vault objects"])],
 		},
 	}
-	met(example)
-}
+	not met(example)
+})

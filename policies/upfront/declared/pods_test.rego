@@ -34,7 +34,7 @@ probing(probe, port) := app({"ports": [{"name": "http"}], probe: {"httpGet": {"p
 
 hooking(hook, port) := app({"ports": [{"name": "http"}], "lifecycle": {hook: {"httpGet": {"port": port}}}})
 
-test_containers[name] if {
+test_containers if none_fails({name |
 	root := {"securityContext": {"runAsUser": 0, "runAsNonRoot": true}}
 	some name, example in {
 		"own port": {"object": deployment(probing("readinessProbe", "http")), "finds": []},
@@ -61,14 +61,14 @@ test_containers[name] if {
 			"finds": [],
 		},
 	}
-	met(example)
-}
+	not met(example)
+})
 
 claiming(name) := deployment({"volumes": [{"name": "v", "persistentVolumeClaim": {"claimName": name}}]})
 
 stateful(target, claim) := object.union(target, {"kind": "StatefulSet", "spec": {"volumeClaimTemplates": [claim]}})
 
-test_storage_and_names[name] if {
+test_storage_and_names if none_fails({name |
 	fast := {"storageClassName": "fast"}
 	some name, example in {
 		"claim": {"object": claiming("a"), "cluster": [named("PersistentVolumeClaim", "a", {})], "finds": []},
@@ -89,8 +89,8 @@ test_storage_and_names[name] if {
 			"finds": ["warning storage-class spec.template.spec.volumes[0].ephemeral"],
 		},
 	}
-	met(example)
-}
+	not met(example)
+})
 
 node(taints) := [named("Node", "n", {
 	"metadata": {"labels": {"zone": "a", "cores": "08"}},
@@ -106,7 +106,7 @@ expression(key, operator, values) := requiring({"matchExpressions": [{"key": key
 
 requesting(cpu) := {"name": "app", "resources": {"limits": {"cpu": cpu}}}
 
-test_scheduling[name] if {
+test_scheduling if none_fails({name |
 	gpu := [{"key": "gpu", "value": "a", "effect": "NoSchedule"}]
 	some name, [pod, taints, field] in {
 		"selector": [{"nodeSelector": {"zone": "a"}}, [], ""],
@@ -127,5 +127,5 @@ test_scheduling[name] if {
 		"too large": [{"containers": [{"name": "a"}, requesting("1"), requesting("1100m")]}, [], "containers[1].resources"],
 	}
 	finds := [concat("", ["warning unschedulable spec.template.spec.", field]) | field != ""]
-	met({"object": deployment(pod), "cluster": node(taints), "finds": finds})
-}
+	not met({"object": deployment(pod), "cluster": node(taints), "finds": finds})
+})

@@ -4,7 +4,7 @@ selecting(fields) := {"selectors": [reference(["spec", "a"], ["Widget"], fields)
 
 widgets := [{"kind": "Widget", "metadata": {"name": "w", "labels": {"app": "web"}}, "spec": {"selector": {"app": "db"}}}]
 
-test_selectors[name] if {
+test_selectors if none_fails({name |
 	some name, [fields, value, expected] in {
 		"selects": [{}, {"app": "web"}, []],
 		"a LabelSelector": [{}, {"matchLabels": {"app": "web"}}, []],
@@ -14,5 +14,5 @@ test_selectors[name] if {
 		"selected": [{"selectorAt": "spec.selector"}, {"app": "db", "tier": "a"}, []],
 		"not selected": [{"selectorAt": "spec.selector"}, {"app": "web"}, ["warning selector-unmatched spec.a: no Widget selects"]],
 	}
-	met({"object": {"spec": {"a": value}}, "cluster": widgets, "input": {"parameters": selecting(fields)}, "finds": expected})
-}
+	not met({"object": {"spec": {"a": value}}, "cluster": widgets, "input": {"parameters": selecting(fields)}, "finds": expected})
+})

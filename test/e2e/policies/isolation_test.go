@@ -43,8 +43,8 @@ func TestAPolicyPastItsMemoryBudgetFailsAloneAndSaysSo(t *testing.T) {
 	w.Eventually(ready(w.Scope, w.group)).Should(Equal("True in force"))
 }
 
+// It is not parallel: a PolicyException of another test would start a round of the audit.
 func TestOneListServesTheWholeAudit(t *testing.T) {
-	t.Parallel()
 	const count = 60
 	w := newWidgets(t)
 	manifests := []string{grant(w.group, w.group, "widgets")}

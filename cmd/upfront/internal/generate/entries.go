@@ -36,6 +36,12 @@ func declarationRows(spec v1alpha1.PolicySpec) (rows []string) {
 		title := language.Find(language.Format(d.Format)).Title
 		row(d.Declaration, strings.TrimSpace(title+" "+d.Dialect+d.Version)+" that parses", "refuses")
 	}
+	for _, p := range spec.Pods {
+		row(p.Declaration, "A pod that can start", "refuses")
+	}
+	for _, s := range spec.Selectors {
+		row(s.Declaration, "A "+s.Kind+" that matches", "warns")
+	}
 	return rows
 }
 
