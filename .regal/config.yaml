@@ -14,6 +14,10 @@ rules:
     # A kind's functions read its spec, which is a rule of the same package.
     external-reference:
       level: ignore
+    messy-rule:
+      # Each rule on pods has its ID, its words and its findings together.
+      ignore:
+        files: ["policies/lib/startup/rules.rego", "lib/startup/rules.rego"]
     line-length:
       max-line-length: 130
   performance:

@@ -120,7 +120,8 @@ test_kinds if none_fails({name |
 		"unknown group": [{}, {"name": "x", "apiGroup": "other.io"}, []],
 		"by apiVersion": [{}, {"name": "x", "apiVersion": "example.com/v2"}, ["warning object-missing"]],
 	}
-	not finds({"references": [reference(["spec", "a"], ["Issuer", "ClusterIssuer", "ConfigMap"], fields)]}, {"a": value}, {}, expected)
+	declaration := reference(["spec", "a"], ["Issuer", "ClusterIssuer", "ConfigMap"], fields)
+	not finds({"references": [declaration]}, {"a": value}, {}, expected)
 })
 
 test_namespaces if none_fails({name |

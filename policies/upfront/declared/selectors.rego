@@ -18,9 +18,10 @@ narrowing(declaration, value) := {"selects": value, "selector_at": declaration.s
 } else := {"selector": value, "labels_at": object.get(declaration, "labelsAt", "metadata.labels")}
 
 # A watch answers first. What it lacks may have been applied a moment ago, so that is read live.
-selection_needs[concat("/", [id, target.kind])] := object.union(selection_need(selection, target), {"fields": [], "quiet": true}) if {
+selection_needs[concat("/", [id, target.kind])] := need if {
 	some id, selection in selections
 	some target in selection.declaration.targets
+	need := object.union(selection_need(selection, target), {"fields": [], "quiet": true})
 }
 
 selection_needs[concat("/", [id, target.kind, "live"])] := object.union(selection_need(selection, target), {"live": true}) if {

@@ -33,9 +33,11 @@ const storedFacts = `---
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {app: web, tier: front}}, data: {x: "1", z: "2"}}
 ---
-{apiVersion: v1, kind: Service, metadata: {name: web, labels: {app: web}}, spec: {selector: {app: web}, ports: [{port: 80}]}}
+{apiVersion: v1, kind: Service, metadata: {name: web, labels: {app: web}},
+  spec: {selector: {app: web}, ports: [{port: 80}]}}
 ---
-{apiVersion: v1, kind: Service, metadata: {name: db, labels: {app: db}}, spec: {selector: {app: db}, ports: [{port: 5432}]}}
+{apiVersion: v1, kind: Service, metadata: {name: db, labels: {app: db}},
+  spec: {selector: {app: db}, ports: [{port: 5432}]}}
 ---
 {apiVersion: v1, kind: Service, metadata: {name: manual}, spec: {ports: [{port: 25}]}}
 `

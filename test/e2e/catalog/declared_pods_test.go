@@ -21,7 +21,8 @@ func TestOneLineMakesAKindAWorkload(t *testing.T) {
 	thing := func(key, app string) string {
 		return together(`{apiVersion: rollouts.example.com/v1, kind: Thing, metadata: {name: web}, spec: {
   services: {matchLabels: {app: ` + app + `}},
-  template: {spec: {containers: [{name: a, env: [{name: A, valueFrom: {secretKeyRef: {name: db, key: ` + key + `}}}]}]}}}}`)
+  template: {spec: {containers: [{name: a,
+    env: [{name: A, valueFrom: {secretKeyRef: {name: db, key: ` + key + `}}}]}]}}}}`)
 	}
 	s.Apply(together(secret("db", "a")))
 	s.Eventually(dryRun(s, thing("b", "web"), "create", "-f", "-")).Should(ContainSubstring("[rollouts/secret-key]"))
