@@ -71,7 +71,7 @@ func refusal(kind, name string, errs finding.List) *metav1.Status {
 	for _, f := range errs[:min(len(errs), maxListed)] {
 		lines = append(lines, outgoing(f.String()))
 		details.Causes = append(details.Causes, metav1.StatusCause{
-			Type: metav1.CauseType(f.Rule), Field: outgoing(f.Path.String()), Message: outgoing(f.Advice()),
+			Type: metav1.CauseType(f.Rule), Field: outgoing(f.Path.String()), Message: outgoing(f.Text()),
 		})
 	}
 	if len(errs) > maxListed {

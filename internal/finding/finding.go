@@ -86,16 +86,14 @@ func (f Finding) Problem() string {
 	return f.Message + " (admitted since " + f.Waiver + ")"
 }
 
-// Advice is the problem with its fix.
-func (f Finding) Advice() string {
-	if f.Hint == "" {
-		return f.Problem()
-	}
-	return f.Problem() + "; " + f.Hint
-}
-
 // Text is the finding without its place.
-func (f Finding) Text() string { return Printable(fmt.Sprintf("%s [%s]", f.Advice(), f.Rule)) }
+func (f Finding) Text() string {
+	text := f.Problem()
+	if f.Hint != "" {
+		text += "; " + f.Hint
+	}
+	return Printable(fmt.Sprintf("%s [%s]", text, f.Rule))
+}
 
 // Place is the field, with the line inside its document.
 func (f Finding) Place() string {

@@ -3,7 +3,6 @@ package workloads
 import (
 	"context"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -109,9 +108,10 @@ func warnOfMutatedPod(ctx context.Context, j *pipeline.Judgment) {
 		_, own := j.Guard.Rules.Rule(rule)
 		// Unlike the trial pod, the real ones have their workload's exceptions.
 		if own && (!j.Guard.Waivable(rule) || r.Exception(rule, r.Object) == "") {
+			fault := cause.Field + ": " + strings.TrimSuffix(cause.Message, " ["+rule+"]")
 			j.Findings = append(j.Findings, finding.Finding{
 				Rule: rule, Severity: finding.Warning,
-				Message: fmt.Sprintf("its pods would be refused as admission leaves them: %s: %s", cause.Field, cause.Message),
+				Message: "its pods would be refused as admission leaves them: " + fault,
 			})
 		}
 	}

@@ -42,8 +42,8 @@ needs.documents[key] := {"path": ["data", key], "format": format_of(key), "synta
 
 syntax_faults(key) := {with_column(fault) | some fault in documents.syntax_faults(key, ["data", key], title)} if {
 	input.facts.documents[key].error
-	title := documents.title(format_of(key))
 	not regex.match(markers, input.object.data[key])
+	title := documents.title(format_of(key))
 }
 
 # A reply gives only the line, and such a text is often one long line.

@@ -30,9 +30,7 @@ _can_be_missing(ref) if {
 	names.is_plain(ref.name)
 }
 
-_id(ref) := ref.id if {
-	ref.id
-} else := concat("/", ["named", object.get(ref, "namespace", ""), ref.name])
+_id(ref) := object.get(ref, "id", concat("/", ["named", object.get(ref, "namespace", ""), ref.name]))
 
 _need(refs) := {
 	"path": path,

@@ -100,7 +100,7 @@ func TestACertificateAboutToWriteTheSecretOnlyWarns(t *testing.T) {
 	s := suite.Scope(t)
 	s.InstallCRD("cert-manager.io/v1", "Certificate")
 	s.Apply("apiVersion: cert-manager.io/v1\nkind: Certificate\nmetadata: {name: a}\nspec: {secretName: cert}")
-	s.Expect(s.Apply(db(base + ", tls: {secretName: cert}"))).To(ContainSubstring("a Certificate is about to write it"))
+	s.Expect(s.Apply(db(base + ", tls: {secretName: cert}"))).To(ContainSubstring(`Certificate "a" is about to write it`))
 }
 
 func TestALostSecretFreezesNothing(t *testing.T) {
