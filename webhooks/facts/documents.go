@@ -65,7 +65,9 @@ func violations(text string, parsed *language.Document, value any) ([]contract.V
 	found := []contract.Violation{}
 	for _, f := range compiled.(*schema.Schema).CheckDocument(value) {
 		key := append(fieldpath.Path{}, f.Path...)
-		found = append(found, contract.Violation{parsed.Position(f.Path), key, f.Message, f.Hint})
+		found = append(found, contract.Violation{
+			Position: parsed.Position(f.Path), Key: key, Message: f.Message, Hint: f.Hint,
+		})
 	}
 	return found, nil
 }

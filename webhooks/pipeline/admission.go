@@ -105,15 +105,13 @@ type Verdict struct {
 
 // Admit answers a request that has the guards of webhook.
 func (a *Admission) Admit(ctx context.Context, webhook Webhook, request Request) (Verdict, error) {
-	switch webhook {
-	case WebhookMutate:
+	switch {
+	case webhook == WebhookMutate:
 		return a.mutate(ctx, request)
-	case WebhookPolicyDefaults:
+	case webhook == WebhookPolicyDefaults:
 		return a.setPolicyDefaults(ctx, request)
-	case WebhookInUse:
-		if a.InUse != nil {
-			request.Guards = []*Guard{a.InUse}
-		}
+	case webhook == WebhookInUse && a.InUse != nil:
+		request.Guards = []*Guard{a.InUse}
 	}
 	return a.validate(ctx, request)
 }

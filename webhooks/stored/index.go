@@ -132,7 +132,7 @@ func (x *Index) Reconcile(ctx context.Context, task Task) (reconcile.Result, err
 		x.forget(task)
 	case err != nil:
 		x.failures[task] = err
-		return reconcile.Result{RequeueAfter: x.backoff.When(task)}, nil //nolint:nilerr // State tells of it.
+		return reconcile.Result{RequeueAfter: x.backoff.When(task)}, nil // State tells of the error.
 	default:
 		x.clearFailure(task)
 		x.reads.Replace(task, job.reads...)
