@@ -3,6 +3,7 @@
 package node_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -42,6 +43,11 @@ var awaited = map[string]string{
 	"workloads/warn/no-such-node":   "label node " + nodeName + " pool=gpu",
 }
 
+// unprovided has, by example, the symptom of an absence that only warns and that this node cannot make good.
+var unprovided = map[string]string{
+	"workloads/warn/template-class": `^ProvisioningFailed: storageclass\S+ "\S+" not found`,
+}
+
 func TestTheKubeletAgreesWithTheWorkloadRules(t *testing.T) {
 	examples := podExamples(t)
 	namespaces := map[string]string{}
@@ -70,12 +76,14 @@ func TestTheKubeletAgreesWithTheWorkloadRules(t *testing.T) {
 func expectOutcome(s *e2e.Scope, example catalog.Example) {
 	s.T.Helper()
 	ready := func() int { return len(readyPods(s)) }
-	if example.Verdict != "refuse" {
+	symptom := unprovided[example.Name]
+	if example.Verdict != "refuse" && symptom == "" {
 		s.Eventually(ready).ShouldNot(BeZero(), func() string { return strings.Join(s.Events(), "\n") })
 		return
 	}
-	s.Expect(symptoms).To(HaveKey(firstRule(example)))
-	s.Eventually(s.Events).Should(ContainElement(MatchRegexp(symptoms[firstRule(example)])))
+	symptom = cmp.Or(symptom, symptoms[firstRule(example)])
+	s.Expect(symptom).NotTo(BeEmpty(), "the rule needs a symptom")
+	s.Eventually(s.Events).Should(ContainElement(MatchRegexp(symptom)))
 	s.Expect(ready()).To(BeZero())
 }
 

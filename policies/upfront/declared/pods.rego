@@ -4,7 +4,7 @@ import data.lib.paths
 import data.lib.startup
 
 pods := [startup.describe(object.union(place, {
-	"containers": array.concat(paths.children(place, "containers"), paths.children(place, "initContainers")),
+	"containers": containers(place),
 	"claims": claim_templates(declaration),
 	"declaration": object.filter(declaration, ["severity"]),
 })) |
@@ -12,6 +12,13 @@ pods := [startup.describe(object.union(place, {
 	not is_finished
 	some place in places(declaration.selection)
 	is_object(place.value)
+]
+
+# A CRD may let anything stand there.
+containers(pod) := [container |
+	some field in ["containers", "initContainers"]
+	some container in paths.children(pod, field)
+	is_object(container.value)
 ]
 
 claim_templates(declaration) := [{"path": array.concat(declaration.claim_steps, [i]), "value": claim} |

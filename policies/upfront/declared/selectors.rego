@@ -5,7 +5,7 @@ selections[sprintf("selected/%d/%v", [i, place.path])] := object.union(place, {"
 	some i, declaration in input.parameters.selectors
 	some place in places(declaration.selection)
 	is_object(place.value)
-	count(place.value) > 0
+	count([part | some part in place.value; not part in {{}, [], null}]) > 0
 }
 
 selection_need(selection, target) := object.union(

@@ -8,7 +8,8 @@ test_selectors if none_fails({name |
 	some name, [fields, value, expected] in {
 		"selects": [{}, {"app": "web"}, []],
 		"a LabelSelector": [{}, {"matchLabels": {"app": "web"}}, []],
-		"empty": [{}, {}, []],
+		"empty": [{"selectorAt": "spec.selector"}, {}, []],
+		"empty, written out": [{"selectorAt": "spec.selector"}, {"matchLabels": {}, "matchExpressions": []}, []],
 		"selects nothing": [{}, {"app": "db"}, ["warning selector-unmatched spec.a: selects no Widget"]],
 		"refuses": [{"severity": "error"}, {"app": "db"}, ["error selector-unmatched spec.a"]],
 		"selected": [{"selectorAt": "spec.selector"}, {"app": "db", "tier": "a"}, []],

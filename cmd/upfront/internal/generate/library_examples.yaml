@@ -229,7 +229,8 @@ startup.wanted_objects: |
   pod := startup.describe({"path": ["spec"], "value": spec, "containers": []})
   object.keys(startup.wanted_objects([pod]))
 startup.findings: |
-  container := {"path": ["spec", "sidecar"], "value": {"securityContext": {"runAsUser": 0, "runAsNonRoot": true}}}
+  root := {"runAsUser": 0, "runAsNonRoot": true}
+  container := {"path": ["spec", "sidecar"], "value": {"name": "sidecar", "securityContext": root}}
   pod := startup.describe({"path": ["spec"], "value": {}, "containers": [container]})
   {id | some [id, _] in startup.findings(pod)}
 startup.faults: |
