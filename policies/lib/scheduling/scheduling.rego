@@ -6,7 +6,10 @@ import data.lib.quantity
 
 # METADATA
 # description: The entry of needs.objects for the nodes.
-nodes := {"apiVersion": "v1", "kind": "Node", "fields": ["metadata.labels", "spec.taints", "status.allocatable"], "quiet": true}
+nodes := {
+	"apiVersion": "v1", "kind": "Node", "namespace": "*", "quiet": true,
+	"fields": ["metadata.labels", "spec.taints", "status.allocatable"],
+}
 
 # METADATA
 # description: Whether the default scheduler places the pod. A kind that places its pods itself marks them as pinned.
