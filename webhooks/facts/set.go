@@ -140,7 +140,8 @@ func readsOf[N describedNeed, F any](
 		reads = append(reads, func(ctx context.Context) (func(), error) {
 			fact, err := fetch(ctx, need)
 			_, isInvalid := errors.AsType[invalidNeedError](err)
-			if err != nil && (isInvalid || !s.FailOpen) {
+			// To a rule, an unknown access check means that the facts are the author's own files.
+			if err != nil && (isInvalid || category == "access" || !s.FailOpen) {
 				return nil, fmt.Errorf("checking %v: %w", need, err)
 			}
 			return func() {

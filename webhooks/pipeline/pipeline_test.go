@@ -189,6 +189,14 @@ func TestAReadThatFailsOnlyForTheStoredObjectSoftensTheVerdict(t *testing.T) {
 	}
 }
 
+func TestNoRuleRunsOnAnAccessCheckThatHasFailed(t *testing.T) {
+	guard := widgetGuard(t)
+	guard.Mode.FailOpen = true
+	request := Request{Guards: []*Guard{guard}, Object: widget(t, "size: 11, grant: true")}
+	findings, err := (&Pipeline{Facts: &rights{allowed: []string{"nothing answers"}}}).Judge(t.Context(), request)
+	NewWithT(t).Expect(summary(findings), err).To(ConsistOf("warning not-checked"))
+}
+
 func TestAFailedWaiverRefusesNothingAndHidesNothing(t *testing.T) {
 	guard := widgetGuard(t)
 	guard.Mode.FailOpen = true
