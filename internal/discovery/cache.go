@@ -39,8 +39,8 @@ type Resource struct {
 	schema.GroupVersionResource
 
 	Namespaced bool
-	// Stored is false for reviews and the like. Scalable says that it has the subresource scale.
-	Stored, Scalable bool
+	// Watchable is false for reviews and the like. Scalable says that it has the subresource scale.
+	Watchable, Scalable bool
 }
 
 // Served reports whether the API server has the kind.
@@ -171,7 +171,7 @@ func (c *Cache) ask(ctx context.Context, version schema.GroupVersion) (entry, er
 			isScale := func(other metav1.APIResource) bool { return other.Name == r.Name+"/scale" }
 			answer.resources[r.Kind] = Resource{
 				GroupVersionResource: version.WithResource(r.Name), Namespaced: r.Namespaced,
-				Stored: slices.Contains(r.Verbs, "watch"), Scalable: slices.ContainsFunc(list.APIResources, isScale),
+				Watchable: slices.Contains(r.Verbs, "watch"), Scalable: slices.ContainsFunc(list.APIResources, isScale),
 			}
 		}
 	}

@@ -40,7 +40,7 @@ func (c *Cache) Expand(ctx context.Context, pattern schema.GroupVersionKind) (ki
 		for _, name := range slices.Sorted(maps.Keys(known.resources)) {
 			seen := slices.ContainsFunc(kinds, func(k Kind) bool { return k.Kind == name })
 			resource := known.resources[name]
-			if !seen && resource.Stored && (pattern.Kind == Any || pattern.Kind == name) {
+			if !seen && resource.Watchable && (pattern.Kind == Any || pattern.Kind == name) {
 				kinds = append(kinds, Kind{resource.GroupVersion().WithKind(name), resource.Namespaced})
 			}
 		}

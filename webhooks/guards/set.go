@@ -164,8 +164,8 @@ func (s *Set) KindsWithGuardsNotIn(next *Set) (kinds []schema.GroupVersionKind) 
 	return kinds
 }
 
-// HasUsersGuards reports whether a Policy judges a kind.
-func (s *Set) HasUsersGuards(kind schema.GroupVersionKind) bool { return len(s.byKind[kind]) > 0 }
+// HasPolicyGuards reports whether a Policy judges a kind.
+func (s *Set) HasPolicyGuards(kind schema.GroupVersionKind) bool { return len(s.byKind[kind]) > 0 }
 
 // IsBuiltin reports whether a kind has a built-in guard.
 func (s *Set) IsBuiltin(kind schema.GroupVersionKind) bool {

@@ -66,7 +66,7 @@ func (x *Index) Update(scope pipeline.Scope) {
 	targets := map[schema.GroupVersionKind]pipeline.Target{}
 	for kind, target := range scope.Targets {
 		target.Guards = keyReaders(target.Guards)
-		if len(target.Guards) > 0 && target.Resource.Stored {
+		if len(target.Guards) > 0 && target.Resource.Watchable {
 			targets[kind] = target
 		}
 	}

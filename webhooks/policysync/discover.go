@@ -43,7 +43,7 @@ func (s *Syncer) discover(ctx context.Context, set *guards.Set) (served, error) 
 	}
 	asked := wanted.UnsortedList()
 	answers, err := parallel.Map(ctx, asked, func(ctx context.Context, kind schema.GroupVersionKind) (lookup, error) {
-		return s.lookUp(ctx, kind, set.HasUsersGuards(kind)), nil
+		return s.lookUp(ctx, kind, set.HasPolicyGuards(kind)), nil
 	})
 	kinds := served{}
 	for i, answer := range answers {

@@ -24,7 +24,7 @@ import (
 var (
 	Kind     = schema.GroupVersionKind{Group: "example.com", Version: "v1", Kind: "Widget"}
 	Resource = discovery.Resource{
-		GroupVersionResource: Kind.GroupVersion().WithResource("widgets"), Namespaced: true, Stored: true,
+		GroupVersionResource: Kind.GroupVersion().WithResource("widgets"), Namespaced: true, Watchable: true,
 	}
 )
 
