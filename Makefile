@@ -18,7 +18,7 @@ RELEASE_LDFLAGS = -s -w -X upfront.dev/upfront/internal/version.stamped=$(VERSIO
 DIST = dist/$(VERSION)
 
 .NOTPARALLEL:
-.PHONY: help demo up down test test-rego test-go test-race test-generated test-install test-upgrade test-release test-node lint generate check-generated build image dist tools bench bench-check bench-limits fuzz fuzz-rego soak
+.PHONY: help demo up down test test-rego test-go test-race test-generated test-lifecycle test-install test-upgrade test-release test-node lint generate check-generated build image dist tools bench bench-check bench-limits fuzz fuzz-rego soak
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "%-16s %s\n", $$1, $$2}' Makefile
@@ -42,16 +42,18 @@ test-rego:
 	for dir in $(EXAMPLE_POLICIES); do opa test policies/lib $$dir || exit; done
 
 # The tests trade memory for processor time.
-CLUSTER_TESTS := test-go test-generated test-install test-upgrade test-release
+CLUSTER_TESTS := test-go test-generated test-lifecycle test-install test-upgrade test-release
 $(CLUSTER_TESTS) test-rego test-race: export GOGC ?= 400
 $(CLUSTER_TESTS) soak: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
 $(CLUSTER_TESTS): export UPFRONT_CONTROL_PLANE_GOMAXPROCS ?= 1
 $(CLUSTER_TESTS) soak: export UPFRONT_EVALUATOR := both
 
 GENERATED_TESTS := ./test/property ./test/damage
-INSTALL_TESTS := ./test/e2e/deployment ./test/e2e/faults ./test/e2e/lifecycle
+LIFECYCLE_TESTS := ./test/e2e/lifecycle ./test/e2e/persistence
+INSTALL_TESTS := ./test/e2e/deployment ./test/e2e/faults
 UPGRADE_TESTS := ./test/e2e/upgrade
 RELEASE_TESTS := ./test/e2e/dist ./test/portable
+OTHER_TARGETS_TESTS := $(GENERATED_TESTS) $(LIFECYCLE_TESTS) $(INSTALL_TESTS) $(UPGRADE_TESTS) $(RELEASE_TESTS)
 # End-to-end tests often wait, so more of them run at once than there are processors.
 # With yet more, admission misses its deadlines on two cores. `make lint` vets.
 GO_TEST := go test -count=1 -timeout 30m -vet=off -p 3 -parallel 4
@@ -61,12 +63,15 @@ test-go: tools build
 	@[ -n "$$UPFRONT_GATEKEEPER_LIBRARY" ] || echo "UPFRONT_GATEKEEPER_LIBRARY is not set, so the tests on Gatekeeper's library are skipped (docs/internals/development.md)."
 	@[ -n "$$UPFRONT_PUBLIC_DATA" ] || echo "UPFRONT_PUBLIC_DATA is not set, so the tests on other projects' files are skipped (docs/internals/development.md)."
 	@# The longest packages start first.
-	$(GO_TEST) $$(go list ./test/e2e/... ./... | grep -vxF "$$(go list $(GENERATED_TESTS) $(INSTALL_TESTS) $(UPGRADE_TESTS) $(RELEASE_TESTS))")
+	$(GO_TEST) $$(go list ./test/e2e/policies ./test/e2e/... ./... | grep -vxF "$$(go list $(OTHER_TARGETS_TESTS))")
 
 test-generated: tools build ## Submit generated resources, and damage each field of the samples
 	$(GO_TEST) $(GENERATED_TESTS)
 
-test-install: tools build ## Test installations, restores, certificates and outages, on control planes of their own
+test-lifecycle: tools build ## Test restores, rollouts and changes of nodes, on control planes of their own
+	$(GO_TEST) $(LIFECYCLE_TESTS)
+
+test-install: tools build ## Test installations, certificates and outages, on control planes of their own
 	$(GO_TEST) $(INSTALL_TESTS)
 
 test-upgrade: tools build ## Test upgrades from each release; needs a clone with its history
