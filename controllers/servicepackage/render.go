@@ -17,6 +17,7 @@ import (
 
 	"upfront.dev/upfront/api/kappital/payload"
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/internal/quantity"
@@ -87,8 +88,6 @@ func childMeta(pkg *servicePackage, name string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Namespace: pkg.Namespace, Name: name}
 }
 
-var crdKind = apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition")
-
 // decodePayload starts from the tree that the policy has judged. Decoding the
 // text itself would merge repeated keys, where the policy saw only the last.
 func decodePayload(resources string) (*payload.Payload, error) {
@@ -146,8 +145,8 @@ func decodeCRD(text string) (*apiextensionsv1.CustomResourceDefinition, error) {
 		return nil, err
 	}
 	crd, err := decodeAs[apiextensionsv1.CustomResourceDefinition](parsed)
-	if err == nil && crd.GroupVersionKind() != crdKind {
-		return nil, fmt.Errorf("not an %s %s", crdKind.GroupVersion(), crdKind.Kind)
+	if err == nil && crd.GroupVersionKind() != discovery.CRDKind {
+		return nil, fmt.Errorf("not an %s %s", discovery.CRDKind.GroupVersion(), discovery.CRDKind.Kind)
 	}
 	return crd, err
 }

@@ -18,6 +18,7 @@ import (
 
 	"upfront.dev/upfront/api/kappital/v1alpha1"
 	"upfront.dev/upfront/controllers"
+	"upfront.dev/upfront/internal/discovery"
 )
 
 const upgradeReason = "Upgrade the operator"
@@ -72,7 +73,7 @@ func nextPhase(pkg *servicePackage, outcome controllers.Outcome) (phase v1alpha1
 }
 
 func removable(child client.Object) bool {
-	return child.GetObjectKind().GroupVersionKind() != crdKind
+	return child.GetObjectKind().GroupVersionKind() != discovery.CRDKind
 }
 
 // health judges the CRDs and children of a pass that has applied them all, so none is missing. The worst phase wins.

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"time"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clientdiscovery "k8s.io/client-go/discovery"
@@ -232,7 +231,7 @@ func Attach(ctx context.Context, mgr manager.Manager) (*Manager, error) {
 
 // followCRDs makes a CRD's change outdate the answers for its group.
 func (c *Cache) followCRDs(ctx context.Context, informers cache.Informers) error {
-	crd := untyped.Metadata(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
+	crd := untyped.Metadata(CRDKind)
 	informer, err := informers.GetInformer(ctx, crd)
 	if err != nil {
 		return err

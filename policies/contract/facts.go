@@ -49,6 +49,9 @@ var (
 	SecretKind    = corev1.SchemeGroupVersion.WithKind("Secret")
 )
 
+// NamespaceKind is read for the labels by which guards match.
+var NamespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
+
 // HasKeys reports whether kind is Secret or ConfigMap.
 func HasKeys(kind string) bool { return kind == SecretKind.Kind || kind == ConfigMapKind.Kind }
 

@@ -21,6 +21,7 @@ import (
 	"upfront.dev/upfront/internal/child"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/webhooks/stored"
 )
 
@@ -43,8 +44,7 @@ func (a *Auditor) enqueueReport(namespace string) {
 func (a *Auditor) enqueueAllReports(ctx context.Context) (ok bool) {
 	ctx, cancel := context.WithTimeout(ctx, stored.Timeout)
 	defer cancel()
-	reports := &metav1.PartialObjectMetadataList{}
-	reports.SetGroupVersionKind(openreports.SchemeGroupVersion.WithKind("ReportList"))
+	reports := untyped.MetadataList(openreports.SchemeGroupVersion.WithKind("Report"))
 	err := a.Client.List(ctx, reports, client.MatchingFields{"metadata.name": reportName})
 	if err != nil && !unserved(err) {
 		log.FromContext(ctx).Error(err, "Listing reports")

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/policies/contract"
 )
 
@@ -60,9 +61,6 @@ func Presence(field any) map[string][]byte {
 	return present
 }
 
-// CRDKind is the kind of a CustomResourceDefinition.
-var CRDKind = apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition")
-
 // CRD returns the definition of a kind, or nil if source has none.
 func CRD(
 	ctx context.Context, source Source, kind schema.GroupVersionKind,
@@ -71,7 +69,7 @@ func CRD(
 	if err != nil || served == nil || served.Plural == "" || kind.Group == "" {
 		return crd, err
 	}
-	need := contract.ObjectNeed(CRDKind, "", served.Plural+"."+kind.Group)
+	need := contract.ObjectNeed(discovery.CRDKind, "", served.Plural+"."+kind.Group)
 	need.Live = true
 	found, err := Get(ctx, source, need)
 	if found == nil {

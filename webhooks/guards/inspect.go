@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -163,30 +162,16 @@ func (s Settings) expanderOf(source facts.Source) expander {
 		for _, name := range s.ClusterKinds {
 			kinds = append(kinds, servedKind(ctx, source, schema.ParseGroupKind(name).WithVersion("v1"))...)
 		}
-		if crds, err := source.Objects(ctx, contract.ObjectNeed(facts.CRDKind, "", "")); err == nil && crds != nil {
+		if crds, err := source.Objects(ctx, contract.ObjectNeed(discovery.CRDKind, "", "")); err == nil && crds != nil {
 			for _, crd := range crds.Items {
-				kinds = append(kinds, kindsOfCRD(crd)...)
+				d := discovery.DefinitionOf(crd)
+				for _, version := range d.ServedVersions {
+					kinds = append(kinds, discovery.Kind{GroupVersionKind: d.WithVersion(version), Namespaced: d.Namespaced})
+				}
 			}
 		}
 		return slices.DeleteFunc(kinds, func(k discovery.Kind) bool { return !discovery.Fits(pattern, k.GroupVersionKind) })
 	}
-}
-
-// kindsOfCRD converts and copies nothing, since the schemas are most of a CRD.
-func kindsOfCRD(crd map[string]any) (kinds []discovery.Kind) {
-	spec, _ := crd["spec"].(map[string]any)
-	group, _ := spec["group"].(string)
-	name, _, _ := unstructured.NestedString(spec, "names", "kind")
-	namespaced := spec["scope"] != string(apiextensionsv1.ClusterScoped)
-	versions, _ := spec["versions"].([]any)
-	for _, item := range versions {
-		version, _ := item.(map[string]any)
-		if served, _ := version["served"].(bool); served {
-			kind := schema.GroupVersionKind{Group: group, Version: fmt.Sprint(version["name"]), Kind: name}
-			kinds = append(kinds, discovery.Kind{GroupVersionKind: kind, Namespaced: namespaced})
-		}
-	}
-	return kinds
 }
 
 // exceptionCheck finds the parts of an exception that can match nothing. Rego has no clock, and cannot read policies.

@@ -16,6 +16,7 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	crdschema "upfront.dev/upfront/internal/schema"
+	"upfront.dev/upfront/internal/suggest"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
@@ -83,10 +84,9 @@ func (s *store) noteOtherVersion(e *entry, kind schema.GroupVersionKind, noted s
 func misnamed(written, kind schema.GroupVersionKind) (faults finding.List) {
 	expect := func(field, got, want string) {
 		if got != want {
-			faults = append(faults, finding.Finding{
-				Rule: finding.RuleSchema, Severity: finding.Error, Path: fieldpath.New(field),
-				Message: fmt.Sprintf("%q is not served", got), Hint: fmt.Sprintf("did you mean %q?", want),
-			})
+			message := fmt.Sprintf("%q is not served", got)
+			fault := finding.NewError(finding.RuleSchema, fieldpath.New(field), message, suggest.DidYouMean(want))
+			faults = append(faults, fault)
 		}
 	}
 	expect("apiVersion", written.GroupVersion().String(), kind.GroupVersion().String())

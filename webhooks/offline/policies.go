@@ -19,7 +19,6 @@ import (
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/policies/contract"
-	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/guards/policyfolder"
 )
@@ -176,7 +175,7 @@ func (s *appliedPolicies) apply(
 ) map[*manifest.Object]judgment {
 	options.Guards = guards.New(s.builtins, nil, nil)
 	// A Policy's match and its paths are compared with the CRDs.
-	isNoCRD := func(o *manifest.Object) bool { return o.GroupVersionKind() != facts.CRDKind }
+	isNoCRD := func(o *manifest.Object) bool { return o.GroupVersionKind() != discovery.CRDKind }
 	options.Old.Objects = append(ownKinds(options.Old.Objects), slices.DeleteFunc(slices.Clone(s.all), isNoCRD)...)
 	files := newStore(ctx, ownKinds(objects), options)
 	judged := map[*manifest.Object]judgment{}

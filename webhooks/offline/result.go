@@ -26,10 +26,10 @@ type Result struct {
 	PassedOver map[string]int
 	// PassedOverReasons counts the same by why, in an audit. Each reason can follow a number.
 	PassedOverReasons map[string]int
-	// Unlisted names the kinds that an audit could not list.
-	Unlisted []string
 	// InCatalog counts those of them that the catalog would judge.
 	InCatalog int
+	// Unlisted names the kinds that an audit could not list.
+	Unlisted []string
 	// Problems are the inputs that got no verdict.
 	Problems []manifest.Problem
 	// Unchecked names what could have changed any verdict, but could not be read.

@@ -4,13 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
 
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/manifest"
-	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/guards/catalog"
 )
@@ -69,26 +67,15 @@ func newScopes(objects []*manifest.Object, withCatalog bool) scopes {
 		}
 	}
 	for _, object := range objects {
-		if object.GroupVersionKind() == facts.CRDKind {
-			s.define(object.Object)
+		if object.GroupVersionKind() == discovery.CRDKind {
+			defined := discovery.DefinitionOf(object.Object)
+			s.clusterWide[defined.GroupKind] = !defined.Namespaced
+			for _, version := range defined.ServedVersions {
+				s.plurals[defined.WithVersion(version)] = defined.Plural
+			}
 		}
 	}
 	return s
-}
-
-func (s scopes) define(crd map[string]any) {
-	text := func(from map[string]any, path ...string) string {
-		value, _, _ := unstructured.NestedString(from, path...)
-		return value
-	}
-	kind := schema.GroupKind{Group: text(crd, "spec", "group"), Kind: text(crd, "spec", "names", "kind")}
-	s.clusterWide[kind] = text(crd, "spec", "scope") == string(apiextensionsv1.ClusterScoped)
-	versions, _, _ := unstructured.NestedSlice(crd, "spec", "versions")
-	for _, item := range versions {
-		if version, _ := item.(map[string]any); version["served"] == true {
-			s.plurals[kind.WithVersion(text(version, "name"))] = text(crd, "spec", "names", "plural")
-		}
-	}
 }
 
 // ClusterWideKinds returns the kinds known to have no namespace: Kubernetes' own, and those of the CRDs among objects.

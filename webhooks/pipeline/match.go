@@ -117,10 +117,10 @@ func namespaceOf(ctx context.Context, source facts.Source, request *Request) (na
 	object := request.Object
 	n := namespace{name: object.GetNamespace()}
 	needsLabels := func(guard *Guard) bool { return n.decidesFor(guard.Match.applied(request.Audited)) }
-	if object.GetAPIVersion() == "v1" && object.GetKind() == "Namespace" {
+	if object.GroupVersionKind() == contract.NamespaceKind {
 		n = namespace{name: object.GetName(), labels: object.GetLabels(), complete: true}
 	} else if slices.ContainsFunc(request.Guards, needsLabels) {
-		need := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", n.name)
+		need := contract.ObjectNeed(contract.NamespaceKind, "", n.name)
 		found, err := source.Objects(ctx, need)
 		if err != nil {
 			return n, fmt.Errorf("checking %v: %w", need, err)

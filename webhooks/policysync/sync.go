@@ -28,6 +28,7 @@ import (
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/keyring"
 	"upfront.dev/upfront/internal/singleton"
+	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/internal/webhookconfig"
 	"upfront.dev/upfront/webhooks/audit"
 	"upfront.dev/upfront/webhooks/facts"
@@ -91,7 +92,8 @@ func (s *Syncer) Setup(mgr manager.Manager) error {
 	}
 	errs := []error{mgr.AddReadyzCheck("policies", loaded), mgr.Add(manager.RunnableFunc(s.wakeWhenElected))}
 	// Policies and exceptions are cached raw, so that one that does not decode cannot keep the others out of force.
-	for _, object := range append(webhookconfig.Pair(""), raw(guards.PolicyKind), raw(guards.ExceptionKind)) {
+	watched := append(webhookconfig.Pair(""), untyped.Object(guards.PolicyKind), untyped.Object(guards.ExceptionKind))
+	for _, object := range watched {
 		errs = append(errs, ctrl.WatchAll(mgr.GetCache(), object))
 	}
 	return errors.Join(errs...)
@@ -104,12 +106,6 @@ func (s *Syncer) wakeWhenElected(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	return nil
-}
-
-func raw(kind schema.GroupVersionKind) *unstructured.Unstructured {
-	object := &unstructured.Unstructured{}
-	object.SetGroupVersionKind(kind)
-	return object
 }
 
 func (s *Syncer) repeatWithin(delay time.Duration) { s.nextPass = min(s.nextPass, delay) }
@@ -169,13 +165,12 @@ func (s *Syncer) putInForce(ctx context.Context, set *guards.Set) error {
 func (s *Syncer) load(ctx context.Context) (*guards.Set, error) {
 	var objects []*unstructured.Unstructured
 	for _, kind := range []schema.GroupVersionKind{guards.PolicyKind, guards.ExceptionKind} {
-		var stored unstructured.UnstructuredList
-		stored.SetGroupVersionKind(kind)
-		if err := s.cache.List(ctx, &stored, client.UnsafeDisableDeepCopy); err != nil {
+		stored, err := untyped.List(ctx, s.cache, kind)
+		if err != nil {
 			return nil, err
 		}
-		for i := range stored.Items {
-			objects = append(objects, &stored.Items[i])
+		for i := range stored {
+			objects = append(objects, &stored[i])
 		}
 	}
 	set, undecodable := s.Loader.Load(ctx, objects, s.Facts.View(guards.PolicyKind.GroupKind()))

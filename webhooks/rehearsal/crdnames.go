@@ -12,13 +12,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/parallel"
 )
 
 type crd = apiextensionsv1.CustomResourceDefinition
-
-var crdKind = apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition")
 
 // apiName is a name that only one CRD of a group can have. Kinds and resources are named apart.
 type apiName struct{ group, class, name string }
@@ -41,7 +40,7 @@ func (r *rehearsal) takenCRDNames(ctx context.Context) (finding.List, error) {
 
 // readCRDs reads only the CRDs of groups, since all of a cluster's may take hundreds of megabytes.
 func (r *rehearsal) readCRDs(ctx context.Context, groups sets.Set[string]) ([]*crd, error) {
-	all, err := r.listMetadata(ctx, crdKind)
+	all, err := r.listMetadata(ctx, discovery.CRDKind)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +53,7 @@ func (r *rehearsal) readCRDs(ctx context.Context, groups sets.Set[string]) ([]*c
 	return parallel.Map(ctx, names, func(ctx context.Context, name string) (*crd, error) {
 		stored := &crd{}
 		if err := r.client.Get(ctx, client.ObjectKey{Name: name}, stored); client.IgnoreNotFound(err) != nil {
-			return nil, fmt.Errorf("reading %s %q: %w", crdKind.Kind, name, err)
+			return nil, fmt.Errorf("reading %s %q: %w", discovery.CRDKind.Kind, name, err)
 		}
 		stored.Spec.Versions = nil
 		return stored, nil
@@ -87,7 +86,7 @@ func (p Plan) judgeCRDNames(stored []*crd) finding.List {
 				findings = append(findings, finding.Finding{
 					Rule: finding.RuleNameTaken, Severity: finding.Error, Path: p.origin(c, nil), Hint: "choose another name or group",
 					Message: fmt.Sprintf("%s %q would not be served: %q has the %s name %q",
-						crdKind.Kind, c.Object.GetName(), holder, name.class, name.name),
+						discovery.CRDKind.Kind, c.Object.GetName(), holder, name.class, name.name),
 				})
 			}
 		}

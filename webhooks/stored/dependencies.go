@@ -14,6 +14,7 @@ import (
 
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/informers"
+	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
@@ -126,8 +127,7 @@ func (x *Index) wakeReaders(kind schema.GroupKind, name cache.ObjectName) {
 
 // secretChanges uses the manager's cache, which has the metadata of all Secrets anyway.
 func (x *Index) secretChanges(mgr manager.Manager) source.TypedSource[Task] {
-	secret := &metav1.PartialObjectMetadata{}
-	secret.SetGroupVersionKind(contract.SecretKind)
+	secret := untyped.Metadata(contract.SecretKind)
 	readers := func(_ context.Context, secret *metav1.PartialObjectMetadata) []Task {
 		return x.ReadersOf(Dependency{contract.SecretKind.GroupKind(), cache.MetaObjectToName(secret)})
 	}

@@ -203,15 +203,20 @@ func (d *Declarations) Reads() (reads []contract.ObjectsNeed) {
 			reads = append(reads, contract.ObjectNeed(t.kind(), "", ""))
 		}
 	}
-	if len(d.all.Pods) == 0 {
-		return reads
+	if len(d.all.Pods) > 0 {
+		reads = append(reads, podReads()...)
 	}
-	// These are what lib.startup reads.
+	return reads
+}
+
+// podReads returns what lib.startup reads.
+func podReads() []contract.ObjectsNeed {
 	nodes := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Node"), "", "")
 	nodes.Fields = []fieldpath.Pattern{{"metadata", "labels"}, {"spec", "taints"}, {"status", "allocatable"}}
-	return append(reads, nodes,
+	return []contract.ObjectsNeed{
+		nodes,
 		contract.ObjectNeed(contract.ConfigMapKind, "", "*"),
 		contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), "", "*"),
 		contract.ObjectNeed(storagev1.SchemeGroupVersion.WithKind("StorageClass"), "", "*"),
-	)
+	}
 }

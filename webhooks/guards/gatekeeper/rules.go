@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -69,7 +68,7 @@ func (r *rules) synced(list *contract.Objects) *contract.Objects {
 	for i, item := range list.Items {
 		object := unstructured.Unstructured{Object: item}
 		namespace := object.GetNamespace()
-		if object.GetKind() == "Namespace" && object.GetAPIVersion() == "v1" {
+		if object.GroupVersionKind() == contract.NamespaceKind {
 			namespace = object.GetName()
 		}
 		if namespace == "" || !glob.Any(r.unsynced, namespace) {
@@ -114,7 +113,7 @@ func (e *evaluation) Needs(context.Context) (needs contract.Needs, _ error) {
 	}
 	name := (&unstructured.Unstructured{Object: e.review.Object}).GetNamespace()
 	if name != "" && e.template.ReadsNamespace {
-		need := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", name)
+		need := contract.ObjectNeed(contract.NamespaceKind, "", name)
 		need.Path = fieldpath.New("metadata", "namespace")
 		needs.Objects[namespaceNeed] = need
 	}

@@ -6,12 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/internal/owners"
 	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/pipeline"
 	"upfront.dev/upfront/webhooks/stored"
@@ -51,15 +50,11 @@ func (r *run) exclusion(ctx context.Context, namespace string, applying []*pipel
 	if !slices.ContainsFunc(applying, func(g *pipeline.Guard) bool { return g.Mode.Webhook.ServesCatalog() }) {
 		return "", nil
 	}
-	need := contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("Namespace"), "", namespace)
-	found, err := r.source.Objects(ctx, need)
-	if err != nil || found == nil || len(found.Items) == 0 {
-		return "", err
-	}
-	if (&unstructured.Unstructured{Object: found.Items[0]}).GetLabels()[guards.CatalogLabel] == guards.ModeOff {
+	found, err := facts.Get(ctx, r.source, contract.ObjectNeed(contract.NamespaceKind, "", namespace))
+	if found != nil && found.GetLabels()[guards.CatalogLabel] == guards.ModeOff {
 		return inOff, nil
 	}
-	return "", nil
+	return "", err
 }
 
 // noteExclusions names the namespaces, since another guard may have judged and admitted every object in them.

@@ -80,11 +80,8 @@ func (groups Groups) Explain(out io.Writer, topic string) error {
 		_, err := io.WriteString(out, strings.Join(entries, "\n"))
 		return err
 	}
-	nearest, found := suggest.Nearest(word, groups.Topics())
-	if found {
-		return fmt.Errorf("no rule or kind is named %q; did you mean %q?", topic, nearest)
-	}
-	return fmt.Errorf("no rule or kind is named %q; `upfront explain` lists them", topic)
+	hint := suggest.Hint(word, groups.Topics(), "`upfront explain` lists them")
+	return fmt.Errorf("no rule or kind is named %q; %s", topic, hint)
 }
 
 func describe(group guards.RuleGroup, rule finding.Rule) string {

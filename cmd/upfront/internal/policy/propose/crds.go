@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/manifest"
-	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // CRDs are what a proposal is made from.
@@ -28,7 +28,7 @@ func FromFiles(inputs manifest.Inputs) (crds CRDs, err error) {
 		}
 	}
 	for _, object := range inputs.Objects {
-		if object.GroupVersionKind() == facts.CRDKind {
+		if object.GroupVersionKind() == discovery.CRDKind {
 			crd := &apiextensionsv1.CustomResourceDefinition{}
 			if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, crd); err != nil {
 				return nil, fmt.Errorf("%s: CRD %q: %w", object.File(), object.GetName(), err)
@@ -37,7 +37,7 @@ func FromFiles(inputs manifest.Inputs) (crds CRDs, err error) {
 		}
 	}
 	if len(crds) == 0 {
-		return nil, fmt.Errorf("the file holds no CustomResourceDefinition of %s", facts.CRDKind.GroupVersion())
+		return nil, fmt.Errorf("the file holds no CustomResourceDefinition of %s", discovery.CRDKind.GroupVersion())
 	}
 	return crds, nil
 }
@@ -56,8 +56,7 @@ func FromCluster(ctx context.Context, cluster client.Client, kind string) (CRDs,
 	if len(names) > 1 {
 		return nil, fmt.Errorf("%q may be %s; name one", kind, strings.Join(sets.List(names), " or "))
 	}
-	found := &unstructured.Unstructured{}
-	found.SetGroupVersionKind(facts.CRDKind)
+	found := untyped.Object(discovery.CRDKind)
 	if err := cluster.Get(ctx, client.ObjectKey{Name: resources[0].GroupResource().String()}, found); err != nil {
 		return nil, err
 	}

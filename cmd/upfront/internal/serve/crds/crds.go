@@ -26,7 +26,9 @@ import (
 
 	"upfront.dev/upfront/config"
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/singleton"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // releaseAnnotation keeps a replica that restarts during an upgrade from putting back its older CRD.
@@ -58,9 +60,7 @@ func (g Group) shipped() (all []shipped) {
 
 // empty returns the CRD's metadata with only its name.
 func (s shipped) empty() *metav1.PartialObjectMetadata {
-	crd := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Name: s.resource.String()}}
-	crd.SetGroupVersionKind(apiextensionsv1.SchemeGroupVersion.WithKind("CustomResourceDefinition"))
-	return crd
+	return untyped.Named(discovery.CRDKind, client.ObjectKey{Name: s.resource.String()})
 }
 
 // readStored returns the stored CRDs by name, and the name of one that is another's, if any is.
