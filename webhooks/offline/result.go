@@ -1,20 +1,12 @@
 package offline
 
 import (
-	"fmt"
-	"io"
 	"slices"
-	"strings"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
-	"sigs.k8s.io/yaml"
 
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
-	"upfront.dev/upfront/policies/contract"
-	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -80,125 +72,4 @@ func (v Verdict) Rule(id string) (finding.Rule, bool) {
 // Refused returns a result with only the verdicts that refuse.
 func (r *Result) Refused() *Result {
 	return &Result{Verdicts: slices.DeleteFunc(slices.Clone(r.Verdicts), func(v Verdict) bool { return !v.Fails(false) })}
-}
-
-// maxPrinted keeps a print() in a long loop from filling memory.
-const maxPrinted = 1000
-
-// notes collects what a policy's author is told of one input.
-type notes struct {
-	input *entry
-	// trace is nil unless the run is verbose.
-	trace *pipeline.Trace
-
-	mu      sync.Mutex
-	printed []string
-}
-
-func (s *store) newNotes(input *entry) *notes {
-	n := &notes{input: input}
-	if s.Verbose {
-		n.trace = &pipeline.Trace{}
-		for _, policy := range s.Guards.Policies() {
-			if name := policy.Object.Name; !input.hasGuard(name) {
-				kind := input.object.GetAPIVersion() + " " + input.object.GetKind()
-				n.trace.NoteUnder(name, "not matched: it does not judge "+kind)
-			}
-		}
-	}
-	return n
-}
-
-// print drops repeats, since a rule may be evaluated for the needs and again for the findings.
-func (n *notes) print(place, text string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	line := strings.TrimPrefix(place, guards.ModulePrefix) + ": " + text
-	if len(n.printed) < maxPrinted && !slices.Contains(n.printed, line) {
-		n.printed = append(n.printed, line)
-	}
-}
-
-func (n *notes) lines() []string {
-	details := n.printed
-	if n.trace != nil {
-		details = slices.Concat(n.trace.Lines(), details)
-		if len(details) == 0 {
-			details = []string{"no policy judges this kind"}
-		}
-	}
-	if len(details) == 0 {
-		return nil
-	}
-	lines := []string{fmt.Sprintf("%v: %v", n.input.place(), n.input)}
-	for _, detail := range details {
-		lines = append(lines, "  "+detail)
-	}
-	return lines
-}
-
-// Render writes as YAML the children of the resources that were admitted.
-func Render(out io.Writer, scheme *runtime.Scheme, result *Result) error {
-	for _, verdict := range result.Verdicts {
-		for _, guard := range verdict.guards {
-			if !guard.Converges() || verdict.Fails(false) {
-				continue
-			}
-			owner := finding.Printable(fmt.Sprintf("%s %q", verdict.Kind, verdict.Name))
-			children, err := children(scheme, guard, verdict)
-			if err != nil {
-				return fmt.Errorf("rendering %s: %w", owner, err)
-			}
-			if len(children) == 0 {
-				children = []string{"# None, or none that can be known without a cluster.\n"}
-			}
-			for _, text := range children {
-				if _, err := fmt.Fprintf(out, "---\n# Child of %s\n%s", owner, text); err != nil {
-					return err
-				}
-			}
-		}
-	}
-	return nil
-}
-
-func children(scheme *runtime.Scheme, guard *pipeline.Guard, verdict Verdict) ([]string, error) {
-	object, err := verdict.admitted()
-	if err != nil {
-		return nil, err
-	}
-	owner, rendered, err := guard.CRD.Renderer.Preview(object)
-	if err != nil {
-		return nil, err
-	}
-	var texts []string
-	for _, c := range rendered {
-		manifest, err := owner.Manifest(scheme, c)
-		if err != nil {
-			return nil, err
-		}
-		if object.GetUID() == "" {
-			// A reference is not valid until its owner is stored.
-			manifest.SetOwnerReferences(nil)
-		}
-		note := ""
-		if manifest.GroupVersionKind() == contract.SecretKind {
-			note = "# The values are left out.\n"
-			blank(manifest.Object["data"])
-			blank(manifest.Object["stringData"])
-		}
-		text, err := yaml.Marshal(manifest.Object)
-		if err != nil {
-			return nil, err
-		}
-		texts = append(texts, note+string(text))
-	}
-	return texts, nil
-}
-
-func blank(field any) {
-	values, _ := field.(map[string]any)
-	for key := range values {
-		values[key] = ""
-	}
 }

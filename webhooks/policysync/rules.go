@@ -8,20 +8,22 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	admissionv1 "k8s.io/api/admission/v1"
+	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"sigs.k8s.io/controller-runtime/pkg/client"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/glob"
-	"upfront.dev/upfront/internal/webhookconfig"
 	"upfront.dev/upfront/webhooks/guards"
+	"upfront.dev/upfront/webhooks/guards/catalog"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -212,32 +214,32 @@ func patternCondition(matches []v1alpha1.Match) string {
 	return ""
 }
 
-// withoutNarrowed leaves out of manifest the selectors that live has too, perhaps with more requirements. A platform
-// may add those to keep webhooks off its own objects, as AKS does, and would add them again after every repair.
-func withoutNarrowed(manifest *unstructured.Unstructured, desired, live client.Object) *unstructured.Unstructured {
-	manifest = manifest.DeepCopy()
-	items, _ := manifest.Object["webhooks"].([]any)
-	stored := webhookconfig.Webhooks(live)
-	for i, ours := range webhookconfig.Webhooks(desired) {
-		j := slices.IndexFunc(stored, func(w webhookconfig.Webhook) bool { return w.Name == ours.Name })
-		if j >= 0 && includes(stored[j].NamespaceSelector, ours.NamespaceSelector) {
-			delete(items[i].(map[string]any), "namespaceSelector")
-		}
-		if j >= 0 && includes(stored[j].ObjectSelector, ours.ObjectSelector) {
-			delete(items[i].(map[string]any), "objectSelector")
-		}
-	}
-	return manifest
-}
+// The chart's webhook for Kubernetes' own kinds has the same time-out and conditions.
+const catalogTimeoutSeconds = 5
 
-// includes reports whether a selector has all the requirements of another.
-func includes(selector, other *metav1.LabelSelector) bool {
-	if selector == nil || other == nil {
-		return false
+var catalogConditions = sync.OnceValue(func() []admissionregistrationv1.MatchCondition {
+	all, err := catalog.Load()
+	// The catalog is part of the binary, and has been loaded if it has a webhook.
+	utilruntime.Must(err)
+	return all.MatchConditions()
+})
+
+// catalogEntries returns the webhooks for the operators' kinds that are served.
+func catalogEntries(set *guards.Set, kinds served, settings guards.Settings) []*entry {
+	byVersion := map[string]*entry{}
+	for _, kind := range set.ServedCatalogKinds(func(kind schema.GroupVersionKind) bool { return kinds[kind].Served() }) {
+		if scheme.Scheme.Recognizes(kind) {
+			continue
+		}
+		// A webhook gets each object in one version, so every version has its own.
+		if byVersion[kind.Version] == nil {
+			byVersion[kind.Version] = &entry{
+				name:       kind.Version + ".catalog.upfront.dev",
+				Path:       pipeline.WebhookCatalog,
+				Namespaces: settings.CatalogNamespaces(),
+			}
+		}
+		byVersion[kind.Version].add(kinds[kind].GroupVersionResource, admissionv1.Create, admissionv1.Update)
 	}
-	return !slices.ContainsFunc(termOf(other), func(wanted metav1.LabelSelectorRequirement) bool {
-		return !slices.ContainsFunc(termOf(selector), func(r metav1.LabelSelectorRequirement) bool {
-			return r.Key == wanted.Key && r.Operator == wanted.Operator && slices.Equal(r.Values, wanted.Values)
-		})
-	})
+	return sortedByName(byVersion)
 }

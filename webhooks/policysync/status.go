@@ -4,17 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	admissionv1 "k8s.io/api/admission/v1"
-	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
@@ -23,7 +19,6 @@ import (
 	"upfront.dev/upfront/internal/metrics"
 	"upfront.dev/upfront/webhooks/audit"
 	"upfront.dev/upfront/webhooks/guards"
-	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 const (
@@ -134,48 +129,6 @@ func unservedKinds(policy *guards.Policy, kinds served) (unserved []string, anyS
 	return unserved, anyServed
 }
 
-func (s *Syncer) missingGrants(ctx context.Context, policy *guards.Policy, kinds served) ([]string, error) {
-	var missing []string
-	var errs []error
-	check := func(kind schema.GroupVersionKind, namespace, purpose string, verbs ...string) {
-		resource := kinds[kind].GroupResource()
-		if !kinds[kind].Served() {
-			return
-		}
-		denied, err := s.deniedVerbs(ctx, resource, namespace, verbs...)
-		errs = append(errs, err)
-		if len(denied) > 0 {
-			missing = append(missing, fmt.Sprintf("%s %s for %s", strings.Join(denied, "/"), resource, purpose))
-		}
-	}
-	for _, read := range policy.Reads {
-		verb := "get"
-		if read.Name == "" {
-			verb = "list"
-		}
-		check(read.GroupVersionKind(), read.Namespace, "its facts", verb)
-	}
-	for _, guard := range policy.Guards {
-		kind := guard.Match.Kind
-		audited := s.Auditor != nil && guard.Match.Judges(admissionv1.Create)
-		switch {
-		case guard.Match.AdmissionOnly:
-		case audited && kinds[kind].Scalable:
-			check(kind, "", "its audit and for judging its scale", auditVerbs...)
-		case audited:
-			check(kind, "", "its audit", auditVerbs...)
-		case kinds[kind].Scalable:
-			check(kind, "", "judging its scale", "get")
-		}
-	}
-	refused, err := s.stillRefused(ctx, policy.Object)
-	if refused != "" {
-		missing = append(missing, refused)
-	}
-	slices.Sort(missing)
-	return slices.Compact(missing), errors.Join(append(errs, err)...)
-}
-
 // withState returns a copy of policy whose status says state.
 func withState(policy *v1alpha1.Policy, state state, now time.Time) *v1alpha1.Policy {
 	after := policy.DeepCopy()
@@ -212,58 +165,4 @@ func (s *Syncer) patchStatus(ctx context.Context, before, after *v1alpha1.Policy
 		return false, nil
 	}
 	return err == nil, client.IgnoreNotFound(err)
-}
-
-// grantLife is how long a right is believed without asking again.
-const grantLife = 5 * time.Minute
-
-var auditVerbs = []string{"get", "list", "watch"}
-
-// deniedVerbs returns those of verbs that upfront itself may not use on a resource.
-func (s *Syncer) deniedVerbs(
-	ctx context.Context, resource schema.GroupResource, namespace string, verbs ...string,
-) (denied []string, _ error) {
-	for _, verb := range verbs {
-		question := authorizationv1.ResourceAttributes{
-			Verb: verb, Group: resource.Group, Resource: resource.Resource, Namespace: namespace,
-		}
-		allowed, known := s.grants.Get(question)
-		if !known {
-			review := &authorizationv1.SelfSubjectAccessReview{}
-			review.Spec.ResourceAttributes = new(question)
-			if err := s.client.Create(ctx, review); err != nil {
-				return nil, fmt.Errorf("asking whether upfront may %s %s: %w", verb, resource, err)
-			}
-			life := grantLife
-			if !review.Status.Allowed {
-				life = recheckMissing / 2
-			}
-			allowed = review.Status.Allowed
-			s.grants.Set(question, allowed, life)
-		}
-		if !allowed.(bool) {
-			denied = append(denied, verb)
-		}
-	}
-	return denied, nil
-}
-
-// updateAudit hands the auditor the guarded kinds that it may read. The others are unseen.
-func (s *Syncer) updateAudit(ctx context.Context, scope pipeline.Scope) error {
-	if s.Auditor == nil {
-		return nil
-	}
-	scope.Targets, scope.Unseen = maps.Clone(scope.Targets), maps.Clone(scope.Unseen)
-	for kind, target := range scope.Targets {
-		denied, err := s.deniedVerbs(ctx, target.Resource.GroupResource(), "", auditVerbs...)
-		if err != nil {
-			return err
-		}
-		if len(denied) > 0 {
-			scope.Unseen[kind] = target.Guards
-			delete(scope.Targets, kind)
-		}
-	}
-	s.Auditor.Update(scope)
-	return nil
 }

@@ -5,20 +5,16 @@ package policysync
 import (
 	"context"
 	"errors"
-	"fmt"
+	"maps"
 	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	admissionv1 "k8s.io/api/admission/v1"
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilcache "k8s.io/apimachinery/pkg/util/cache"
-	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
-	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -33,7 +29,6 @@ import (
 	"upfront.dev/upfront/webhooks/audit"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
-	"upfront.dev/upfront/webhooks/guards/catalog"
 	"upfront.dev/upfront/webhooks/inuse"
 	"upfront.dev/upfront/webhooks/pipeline"
 	"upfront.dev/upfront/webhooks/secretpath"
@@ -190,70 +185,22 @@ func (s *Syncer) load(ctx context.Context) (*guards.Set, error) {
 	return set, nil
 }
 
-// The chart's webhook for Kubernetes' own kinds has the same time-out and conditions.
-const catalogTimeoutSeconds = 5
-
-var catalogConditions = sync.OnceValue(func() []admissionregistrationv1.MatchCondition {
-	all, err := catalog.Load()
-	// The catalog is part of the binary, and has been loaded if it has a webhook.
-	utilruntime.Must(err)
-	return all.MatchConditions()
-})
-
-// catalogEntries returns the webhooks for the operators' kinds that are served.
-func catalogEntries(set *guards.Set, kinds served, settings guards.Settings) []*entry {
-	byVersion := map[string]*entry{}
-	for _, kind := range set.ServedCatalogKinds(func(kind schema.GroupVersionKind) bool { return kinds[kind].Served() }) {
-		if scheme.Scheme.Recognizes(kind) {
-			continue
-		}
-		// A webhook gets each object in one version, so every version has its own.
-		if byVersion[kind.Version] == nil {
-			byVersion[kind.Version] = &entry{
-				name:       kind.Version + ".catalog.upfront.dev",
-				Path:       pipeline.WebhookCatalog,
-				Namespaces: settings.CatalogNamespaces(),
-			}
-		}
-		byVersion[kind.Version].add(kinds[kind].GroupVersionResource, admissionv1.Create, admissionv1.Update)
+// updateAudit hands the auditor the guarded kinds that it may read. The others are unseen.
+func (s *Syncer) updateAudit(ctx context.Context, scope pipeline.Scope) error {
+	if s.Auditor == nil {
+		return nil
 	}
-	return sortedByName(byVersion)
-}
-
-// declared is the chart's webhook configurations. An absent mutating one has no webhooks.
-type declared struct {
-	validating *admissionregistrationv1.ValidatingWebhookConfiguration
-	mutating   *admissionregistrationv1.MutatingWebhookConfiguration
-}
-
-func (s *Syncer) readDeclared(ctx context.Context) (declared, error) {
-	d := declared{
-		&admissionregistrationv1.ValidatingWebhookConfiguration{}, &admissionregistrationv1.MutatingWebhookConfiguration{},
-	}
-	name := client.ObjectKey{Name: s.Paths.Declared}
-	err := errors.Join(s.client.Get(ctx, name, d.validating), client.IgnoreNotFound(s.client.Get(ctx, name, d.mutating)))
-	if err != nil {
-		return d, fmt.Errorf("reading the chart's webhook configuration: %w", err)
-	}
-	if len(d.validating.Webhooks) == 0 || d.validating.Webhooks[0].ClientConfig.Service == nil {
-		return d, errors.New("the chart's webhook configuration names no Service")
-	}
-	return d, nil
-}
-
-// setSuperseded switches the chart's webhooks off in favour of their copies, or on again.
-func (s *Syncer) setSuperseded(ctx context.Context, d declared, superseded bool) error {
-	for _, stored := range []client.Object{d.validating, d.mutating} {
-		changed := stored.DeepCopyObject().(client.Object)
-		if !secretpath.SetSuperseded(changed, superseded) {
-			continue
-		}
-		err := s.switches.Write(fmt.Sprint(stored.GetUID(), superseded), func() (bool, error) {
-			return true, s.client.Patch(ctx, changed, client.StrategicMergeFrom(stored, client.MergeFromWithOptimisticLock{}))
-		})
+	scope.Targets, scope.Unseen = maps.Clone(scope.Targets), maps.Clone(scope.Unseen)
+	for kind, target := range scope.Targets {
+		denied, err := s.deniedVerbs(ctx, target.Resource.GroupResource(), "", auditVerbs...)
 		if err != nil {
-			return fmt.Errorf("switching the webhooks of the configuration %q: %w", stored.GetName(), err)
+			return err
+		}
+		if len(denied) > 0 {
+			scope.Unseen[kind] = target.Guards
+			delete(scope.Targets, kind)
 		}
 	}
+	s.Auditor.Update(scope)
 	return nil
 }

@@ -11,9 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/fieldpath"
@@ -106,48 +104,4 @@ func KindsIn(policy *v1alpha1.Policy, annotation string) (kinds []schema.GroupKi
 		kinds = append(kinds, schema.ParseGroupKind(name))
 	}
 	return kinds
-}
-
-const specChanges = `oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec != oldObject.spec`
-
-// MatchConditions returns those of the catalog's webhooks. They keep in the API server the writes that no entry judges.
-func (c *Catalog) MatchConditions() []admissionregistrationv1.MatchCondition {
-	// A write is sent if any entry asks for it.
-	triggers := map[schema.GroupKind]sets.Set[string]{}
-	for _, entry := range c.Entries {
-		for _, kind := range entry.JudgedKinds() {
-			triggers[kind.GroupKind()] = triggers[kind.GroupKind()].Union(entry.triggers(kind.Kind))
-		}
-	}
-	var cases []string
-	for kind, tests := range triggers {
-		if !tests.Equal(sets.New(specChanges)) {
-			cases = append(cases, fmt.Sprintf("request.kind.group == %q && request.kind.kind == %q ? %s : ",
-				kind.Group, kind.Kind, strings.Join(sets.List(tests), " || ")))
-		}
-	}
-	slices.Sort(cases)
-	return []admissionregistrationv1.MatchCondition{
-		{
-			Name:       "not-made-by-a-controller",
-			Expression: `!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))`,
-		},
-		{Name: "judged-fields-change", Expression: strings.Join(cases, "") + specChanges},
-	}
-}
-
-// triggers returns CEL expressions, of which one holds if the entry judges a write of a kind.
-func (e *Entry) triggers(kind string) sets.Set[string] {
-	if len(e.Changes[kind]) == 0 {
-		return sets.New(specChanges)
-	}
-	tests := sets.New[string]()
-	for _, field := range e.Changes[kind] {
-		var steps string
-		for _, step := range field {
-			steps += fmt.Sprintf("[?%q]", step)
-		}
-		tests.Insert(fmt.Sprintf("(oldObject == null ? object%[1]s.hasValue() : object%[1]s != oldObject%[1]s)", steps))
-	}
-	return tests
 }
