@@ -96,13 +96,13 @@ type ObjectsNeed struct {
 	ListSelector string `json:"-"`
 }
 
-// Selection narrows a list by labels, in one of two ways.
+// Selection narrows a list by labels, in one of two ways. Both stay raw, since null is not the same as absent.
 type Selection struct {
 	// Selector keeps the objects whose labels it selects. It is a map of labels, or a LabelSelector.
-	Selector any               `json:"selector"`
+	Selector json.RawMessage   `json:"selector,omitempty"`
 	LabelsAt fieldpath.Pattern `json:"labels_at,omitempty"`
 	// Selects keeps the objects whose selector selects these labels.
-	Selects    any               `json:"selects"`
+	Selects    json.RawMessage   `json:"selects,omitempty"`
 	SelectorAt fieldpath.Pattern `json:"selector_at,omitempty"`
 }
 

@@ -98,7 +98,7 @@ func (m *Memo) Secret(ctx context.Context, need contract.SecretNeed) (*contract.
 func (m *Memo) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
 	key := keyOf(need)
 	if need.Narrows() {
-		key.selection = fmt.Sprintf("%#v", need.Selection)
+		key.selection = fmt.Sprintf("%q", need.Selection)
 	}
 	return m.tables.objects.get(ctx, key, func() (*contract.Objects, error) {
 		list, err := m.source.Objects(ctx, need)

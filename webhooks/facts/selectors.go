@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"encoding/json"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,11 +19,16 @@ func Select(list *contract.Objects, need contract.ObjectsNeed) []int {
 	if need.Selector != nil {
 		at := need.LabelsPath()
 		build := func() *labelIndex { return indexLabels(list.Items, at) }
-		return contract.Derived(list, "labels "+at.String(), build).selectedBy(selectorOf(need.Selector))
+		return contract.Derived(list, "labels "+at.String(), build).selectedBy(selectorOf(valueOf(need.Selector)))
 	}
 	at := need.SelectorPath()
 	build := func() *labelIndex { return indexSelectors(list.Items, at, need.Kind == "Service") }
-	return contract.Derived(list, "selectors "+at.String(), build).selecting(labelsOf(need.Selects))
+	return contract.Derived(list, "selectors "+at.String(), build).selecting(labelsOf(valueOf(need.Selects)))
+}
+
+func valueOf(raw json.RawMessage) (value any) {
+	_ = json.Unmarshal(raw, &value) // It is part of a need that has been decoded.
+	return value
 }
 
 type label struct{ key, value string }

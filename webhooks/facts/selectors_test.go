@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"encoding/json"
 	"math/rand/v2"
 	"testing"
 
@@ -13,6 +14,12 @@ import (
 func parsed[T any](g *WithT, text string) (value T) {
 	g.Expect(yaml.Unmarshal([]byte(text), &value)).To(Succeed())
 	return value
+}
+
+func raw(g *WithT, value any) json.RawMessage {
+	text, err := json.Marshal(value)
+	g.Expect(err).NotTo(HaveOccurred())
+	return text
 }
 
 func selected(list *contract.Objects, kind string, selection contract.Selection) []int {
@@ -33,10 +40,12 @@ func TestSelectorsAsTheyAreWritten(t *testing.T) {
 		`{matchExpressions: [{key: app, operator: NotIn, values: [a]}]}`: {1, 2},
 		`{matchExpressions: [{key: app, operator: Is}]}`:                 {},
 		`{matchLabel: {app: a}}`:                                         {},
+		`null`:                                                           {},
 		`app=a`:                                                          {},
 	} {
-		g.Expect(selected(list, "Widget", contract.Selection{Selector: parsed[any](g, selector)})).
-			To(HaveExactElements(want), selector)
+		selection := parsed[contract.Selection](g, "selector: "+selector)
+		g.Expect(selection.Narrows()).To(BeTrue(), selector)
+		g.Expect(selected(list, "Widget", selection)).To(HaveExactElements(want), selector)
 	}
 }
 
@@ -44,7 +53,7 @@ func TestAnEmptySelectorSelectsAllButForAService(t *testing.T) {
 	g := NewWithT(t)
 	for kind, want := range map[string][]int{"Service": {}, "PodDisruptionBudget": {0}} {
 		list := &contract.Objects{Items: parsed[[]map[string]any](g, `[{spec: {selector: {}}}, {spec: {}}]`)}
-		g.Expect(selected(list, kind, contract.Selection{Selects: map[string]any{"app": "a"}})).
+		g.Expect(selected(list, kind, contract.Selection{Selects: []byte(`{"app": "a"}`)})).
 			To(HaveExactElements(want), kind)
 	}
 }
@@ -73,9 +82,9 @@ func TestTheIndexAgreesWithMatchingEachObject(t *testing.T) {
 				selecting = append(selecting, i)
 			}
 		}
-		g.Expect(selected(list, "Widget", contract.Selection{Selector: asked, LabelsAt: []string{"labels"}})).
+		g.Expect(selected(list, "Widget", contract.Selection{Selector: raw(g, asked), LabelsAt: []string{"labels"}})).
 			To(HaveExactElements(matched))
-		g.Expect(selected(list, "Widget", contract.Selection{Selects: asked, SelectorAt: []string{"selector"}})).
+		g.Expect(selected(list, "Widget", contract.Selection{Selects: raw(g, asked), SelectorAt: []string{"selector"}})).
 			To(HaveExactElements(selecting))
 	}
 }
