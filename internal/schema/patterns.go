@@ -20,7 +20,7 @@ type Gap struct {
 
 // Lacks returns where no object of the schema can match pattern, or nil if some can.
 func (s *Schema) Lacks(pattern fieldpath.Pattern) *Gap {
-	if slices.Contains([]string{"apiVersion", "kind", "metadata"}, pattern[0]) {
+	if len(pattern) == 0 || slices.Contains([]string{"apiVersion", "kind", "metadata"}, pattern[0]) {
 		return nil
 	}
 	nodes := []*structuralschema.Structural{s.structural}

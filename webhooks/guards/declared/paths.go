@@ -43,10 +43,7 @@ func (d *Declarations) UnknownPaths(schemas Schemas) (findings finding.List) {
 		}
 	}
 	for _, written := range d.written {
-		together, each := [][]string{written.For}, slices.Collect(slices.Chunk(written.For, 1))
-		if len(each) == 0 {
-			each = together
-		}
+		together, each := [][]string{written.For}, kindByKind(written.For)
 		warn(written.at, written.Path, each)
 		for i, condition := range written.When {
 			// Kinds may share a condition that holds where its field is not set.
@@ -55,6 +52,34 @@ func (d *Declarations) UnknownPaths(schemas Schemas) (findings finding.List) {
 			} else {
 				warn(written.at.Child("when").At(i), condition.Path, each)
 			}
+		}
+	}
+	return append(findings, d.misplacedPods(schemas)...)
+}
+
+// kindByKind returns a group for each of kinds, or one for all that are matched.
+func kindByKind(kinds []string) [][]string {
+	if len(kinds) == 0 {
+		return [][]string{nil}
+	}
+	return slices.Collect(slices.Chunk(kinds, 1))
+}
+
+// misplacedPods warns of a path that ends at something else than a pod's spec, since no rule would ever fire there.
+func (d *Declarations) misplacedPods(schemas Schemas) (findings finding.List) {
+	for i, p := range d.all.Pods {
+		warn := func(field, message, hint string) {
+			at := fieldpath.New("spec", "pods").At(i).Child(field)
+			findings = append(findings, finding.NewWarning(finding.RuleDeclarationPath, at, message, hint))
+		}
+		for _, kinds := range kindByKind(p.For) {
+			lack := d.Lack(schemas, kinds, append(slices.Clip(p.Selection.Steps), "containers"))
+			if lack != nil && d.Lack(schemas, kinds, p.Selection.Steps) == nil {
+				warn("path", lack.Message, "end the path at the pod's spec")
+			}
+		}
+		if lack := d.Lack(schemas, p.For, p.ClaimSteps); lack != nil {
+			warn("claimTemplates", lack.Message, lack.Hint)
 		}
 	}
 	return findings

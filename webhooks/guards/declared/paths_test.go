@@ -62,3 +62,37 @@ func TestUnknownPaths(t *testing.T) {
 		})
 	}
 }
+
+func TestMisplacedPods(t *testing.T) {
+	for pod, want := range map[string]string{
+		"path: spec.template.spec, claimTemplates: spec.volumeClaimTemplates": "",
+		"path: spec.template.spec":                            "",
+		"path: spec.template":                                 "path: the schema of StatefulSet has no spec.template.containers; end the path at",
+		"path: spec.templat.spec":                             `path: the schema of StatefulSet has no spec.templat; did you mean "template"?`,
+		"path: spec.template.spec, claimTemplates: spec.nope": "claimTemplates: the schema of StatefulSet has no spec.nope",
+	} {
+		g := NewWithT(t)
+		var spec v1alpha1.PolicySpec
+		text := "{match: {kinds: [{apiVersion: apps/v1, kind: StatefulSet}]}, pods: [{" + pod + "}]}"
+		g.Expect(yaml.UnmarshalStrict([]byte(text), &spec)).To(Succeed())
+		declarations, faults := declared.Compile(&spec)
+		g.Expect(faults).To(BeEmpty())
+		found := declarations.UnknownPaths(nil)
+		if want == "" {
+			g.Expect(found).To(BeEmpty(), pod)
+		} else {
+			g.Expect(found).To(ConsistOf(HaveField("String()", HavePrefix("spec.pods[0]."+want))), pod)
+		}
+	}
+}
+
+func TestAPodOfACustomKindNeedsNoClaimTemplates(t *testing.T) {
+	g := NewWithT(t)
+	known, err := crdschema.ForDocument([]byte(`{"type": "object", "x-kubernetes-preserve-unknown-fields": true}`))
+	g.Expect(err).NotTo(HaveOccurred())
+	var spec v1alpha1.PolicySpec
+	const text = "{match: {kinds: [{apiVersion: a.io/v1, kind: Widget}]}, pods: [{path: spec}]}"
+	g.Expect(yaml.UnmarshalStrict([]byte(text), &spec)).To(Succeed())
+	declarations, _ := declared.Compile(&spec)
+	g.Expect(declarations.UnknownPaths(declared.Schemas{declared.MatchedKinds(spec.Match)[0]: known})).To(BeEmpty())
+}
