@@ -1,6 +1,6 @@
 package lib.startup
 
-_port_faults(container) := {object.union(effect, {
+_port_faults(container, pod) := {object.union(effect, {
 	"path": array.flatten([container.path, steps, [handler, "port"]]),
 	"message": sprintf("the container has no port named %q, so %s", [port, consequence]),
 	"hint": "name one of its ports, or give the number",
@@ -13,6 +13,7 @@ _port_faults(container) := {object.union(effect, {
 
 	# The kubelet reads digits as a number. A kind may take "" for its default.
 	not regex.match(`^[0-9]*$`, port)
+	not _is_unknown(port, pod)
 	offered := {offer.name | some offer in container.value.ports; is_string(offer.name)}
 	not port in offered
 }

@@ -67,7 +67,7 @@ faults("storage-class", pod) := class_faults(pod.objects)
 #   fix: Name one of the container's ports, or give the number.
 _errors contains "probe-port"
 
-faults("probe-port", pod) := {finding | some container in pod.containers; some finding in _port_faults(container)}
+faults("probe-port", pod) := {finding | some container in pod.containers; some finding in _port_faults(container, pod)}
 
 # METADATA
 # title: A container that must not run as root has another user

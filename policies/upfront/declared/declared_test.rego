@@ -173,3 +173,13 @@ test_documents if none_fails({name |
 	}
 	not finds(parameters, {"a": value}, more, expected)
 })
+
+test_a_cluster_scoped_object_refers_to_two_kinds_of_one_name if {
+	targets := [{"apiVersion": concat("/", [group, "v1"]), "group": group, "kind": "ClusterIssuer", "resource": "c"} |
+		some group in ["a.io", "b.io"]
+	]
+	parameters := {"references": [declared(["spec", "a", "[*]"], {"kind": "ClusterIssuer", "targets": targets})]}
+	spec := {"a": [{"name": "x", "group": "a.io"}, {"name": "x", "group": "b.io"}]}
+	expected := ["warning object-missing spec.a[0]", "warning object-missing spec.a[1]"]
+	finds(parameters, spec, {"object": {"metadata": {"namespace": ""}}}, expected)
+}

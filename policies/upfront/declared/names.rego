@@ -70,7 +70,10 @@ needs.access[access_id(ref)] := {
 	ref.namespace != own_namespace
 }
 
-needs.kinds[ref.target.kind] := {"apiVersion": ref.target.apiVersion, "kind": ref.target.kind, "quiet": true} if {
+# Two groups may have a kind of the same name.
+kind_id(target) := concat("/", [target.apiVersion, target.kind])
+
+needs.kinds[kind_id(ref.target)] := {"apiVersion": ref.target.apiVersion, "kind": ref.target.kind, "quiet": true} if {
 	some ref in written_refs
 	ref.namespace == ""
 }
@@ -83,7 +86,7 @@ is_readable(ref) if {
 # A cluster-scoped object has no namespace to look in.
 is_readable(ref) if {
 	ref.namespace == ""
-	input.facts.kinds[ref.target.kind] == {"served": true, "namespaced": false}
+	input.facts.kinds[kind_id(ref.target)] == {"served": true, "namespaced": false}
 }
 
 is_readable(ref) if input.facts.access[access_id(ref)].allowed == true

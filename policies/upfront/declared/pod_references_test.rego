@@ -83,7 +83,8 @@ test_only_a_release_that_is_being_applied_asks_for_the_kinds_of_writers[name] if
 		"Argo CD": [{"annotations": {"argocd.argoproj.io/tracking-id": "a:apps/Deployment:b/c"}}, false, true],
 		"audit": [{"annotations": {"meta.helm.sh/release-name": "a"}}, true, false],
 	}
-	request := {"object": marked(reads_secret, metadata), "stored": stored, "parameters": pod_parameters}
+	submitted := marked(reads_secret, object.union(metadata, {"namespace": "shop"}))
+	request := {"object": submitted, "stored": stored, "parameters": pod_parameters}
 	policy.needs.secrets["named//db"].writer_kinds == asks with input as request
 }
 

@@ -3,16 +3,38 @@ package declared
 import data.lib.paths
 import data.lib.startup
 
-pods := [startup.describe(object.union(place, {
+pods := [without_namespace(startup.describe(object.union_n([place, templating(place), {
 	"containers": containers(place),
 	"claims": claim_templates(declaration),
 	"declaration": object.filter(declaration, ["severity"]),
-})) |
+}]))) |
 	some declaration in input.parameters.pods
 	not is_finished
 	some place in places(declaration.selection)
 	is_object(place.value)
 ]
+
+# Nothing says in which namespace the pod of a cluster-scoped object runs.
+without_namespace(pod) := pod if {
+	own_namespace != ""
+} else := object.union(pod, {"refs": set(), "objects": {ref | some ref in pod.objects; ref.kind == "StorageClass"}})
+
+placeholder_marks := ["${", "{{"]
+
+# An operator may fill in placeholders before it makes the pod. Kubernetes' own controllers never do.
+default templating(_) := {}
+
+templating(pod) := {"unknown": placeholder_marks, "pinned": has_placeholder(placement)} if {
+	contains(input.object.apiVersion, ".")
+	placement := object.filter(pod.value, ["nodeSelector", "affinity", "tolerations"])
+}
+
+default has_placeholder(_) := false
+
+has_placeholder(value) if {
+	some mark in placeholder_marks
+	contains(json.marshal(value), mark)
+}
 
 # A CRD may let anything stand there.
 containers(pod) := [container |

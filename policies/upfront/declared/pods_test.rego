@@ -11,11 +11,12 @@ pod_parameters := {"pods": [
 
 # An example has "object" and "finds", and perhaps "cluster", "parsed" and more "input".
 found(example) := lines if {
-	given := {"object": example.object, "facts": {}, "parameters": pod_parameters}
+	namespaced := object.union({"metadata": {"namespace": "shop"}}, example.object)
+	given := {"object": namespaced, "facts": {}, "parameters": pod_parameters}
 	request := object.union(given, object.get(example, "input", {}))
 	second := object.union(request, {"facts": answered(example)}) with input as request
 	third := object.union(request, {"facts": answered(example)}) with input as second
-	lines := harness.lines({"deny": policy.deny, "deny_shared": policy.deny_shared}) with input as third
+	lines := harness.lines({"deny": policy.deny, "warn": policy.warn, "deny_shared": policy.deny_shared}) with input as third
 }
 
 answered(example) := harness.answers(policy.needs, object.get(example, "cluster", []), object.get(example, "parsed", {}))
@@ -90,6 +91,29 @@ test_storage_and_names if none_fails({name |
 		},
 	}
 	not met(example)
+})
+
+reading(key) := app({"env": [{"name": "A", "valueFrom": {"secretKeyRef": {"name": "db", "key": key}}}]})
+
+test_a_cluster_scoped_object_names_no_namespace if {
+	storing := stateful(claiming("a"), {"spec": {"storageClassName": "fast"}})
+	met({"object": marked(storing, {"namespace": ""}), "finds": ["warning storage-class"]})
+	met({"object": marked(deployment(reading("a")), {"namespace": ""}), "finds": []})
+	met({"object": marked(deployment(probing("readinessProbe", "web")), {"namespace": ""}), "finds": ["error probe-port"]})
+}
+
+test_only_an_operator_fills_in_placeholders if none_fails({[name, version] |
+	some name, [pod, finding] in {
+		"port": [probing("readinessProbe", "{{args.port}}"), "error probe-port"],
+		"key": [reading("${KEY}"), "error secret-key"],
+		"node": [{"nodeSelector": {"zone": "${ZONE}"}}, "warning unschedulable"],
+	}
+	some version, finds in {"apps/v1": [finding], "example.com/v1": []}
+	not met({
+		"object": object.union(deployment(pod), {"apiVersion": version}),
+		"cluster": array.concat(node([]), [named("Secret", "db", {"data": {}})]),
+		"finds": finds,
+	})
 })
 
 node(taints) := [named("Node", "n", {

@@ -83,8 +83,8 @@ absent_refs contains ref if {
 	is_expected(ref)
 }
 
-refuses(ref) if {
-	reference_declarations[ref.declaration].severity == "error"
+is_required(declaration) if {
+	declaration.severity == "error"
 	not input.dry_run
 }
 
@@ -95,10 +95,10 @@ refuses(ref) if {
 #   fix: Correct the name, or create the object.
 warn["object-missing"] contains objects.absence(ref, "correct the name, unless it is about to be applied") if {
 	some ref in absent_refs
-	not refuses(ref)
+	not is_required(reference_declarations[ref.declaration])
 }
 
 deny["object-missing"] contains objects.absence(ref, "apply it first, or correct the name") if {
 	some ref in absent_refs
-	refuses(ref)
+	is_required(reference_declarations[ref.declaration])
 }

@@ -6,6 +6,7 @@ selections[sprintf("selected/%d/%v", [i, place.path])] := object.union(place, {"
 	some place in places(declaration.selection)
 	is_object(place.value)
 	count([part | some part in place.value; not part in {{}, [], null}]) > 0
+	not has_placeholder(place.value)
 }
 
 selection_need(selection, target) := object.union(
@@ -18,22 +19,30 @@ narrowing(declaration, value) := {"selects": value, "selector_at": declaration.s
 } else := {"selector": value, "labels_at": object.get(declaration, "labelsAt", "metadata.labels")}
 
 # A watch answers first. What it lacks may have been applied a moment ago, so that is read live.
-selection_needs[concat("/", [id, target.kind])] := need if {
+selection_needs[concat("/", [id, kind_id(target)])] := need if {
 	some id, selection in selections
 	some target in selection.declaration.targets
 	need := object.union(selection_need(selection, target), {"fields": [], "quiet": true})
 }
 
-selection_needs[concat("/", [id, target.kind, "live"])] := object.union(selection_need(selection, target), {"live": true}) if {
+selection_needs[concat("/", [id, kind_id(target), "live"])] := need if {
 	input.facts.objects
 	some id, selection in selections
 	not has_match(id)
 	some target in selection.declaration.targets
+	need := object.union(selection_need(selection, target), {"live": true})
 }
 
 has_match(id) if {
 	some target in selections[id].declaration.targets
-	input.facts.objects[concat("/", [id, target.kind])].items != []
+	input.facts.objects[concat("/", [id, kind_id(target)])].items != []
+}
+
+unmatched_selections contains selection if {
+	some id, selection in selections
+	every target in selection.declaration.targets {
+		input.facts.objects[concat("/", [id, kind_id(target), "live"])] == {"items": []}
+	}
 }
 
 # METADATA
@@ -41,22 +50,27 @@ has_match(id) if {
 # description: Tools apply such objects in any order. So this only warns, unless declared otherwise.
 # custom:
 #   fix: Make the selector and the labels agree, or create the object.
-deny["selector-unmatched"] contains object.union(selection_severity(selection.declaration), {
+warn["selector-unmatched"] contains mismatch(selection) if {
+	some selection in unmatched_selections
+	not is_required(selection.declaration)
+}
+
+deny["selector-unmatched"] contains mismatch(selection) if {
+	some selection in unmatched_selections
+	is_required(selection.declaration)
+}
+
+mismatch(selection) := {
 	"path": selection.path,
-	"message": unmatched(selection.declaration, concat(" or ", [target.kind | some target in selection.declaration.targets])),
-	"hint": "make the selector and the labels agree, unless the object is about to be applied",
-}) if {
-	some id, selection in selections
-	every target in selection.declaration.targets {
-		input.facts.objects[concat("/", [id, target.kind, "live"])] == {"items": []}
-	}
+	"message": unmatched(selection.declaration, concat(" or ", {target.kind | some target in selection.declaration.targets})),
+	"hint": mismatch_hint(selection.value),
 }
 
 unmatched(declaration, kinds) := sprintf("no %s selects these labels", [kinds]) if {
 	declaration.selectorAt
 } else := sprintf("selects no %s", [kinds])
 
-selection_severity(declaration) := {} if {
-	declaration.severity == "error"
-	not input.dry_run
-} else := {"severity": "warning"}
+mismatch_hint(selector) := "write each operator as In, NotIn, Exists or DoesNotExist" if {
+	some expression in selector.matchExpressions
+	not expression.operator in {"In", "NotIn", "Exists", "DoesNotExist"}
+} else := "make the selector and the labels agree, unless the object is about to be applied"
