@@ -79,8 +79,8 @@ func consumerGaps(ctx context.Context, consumer stored.Task, err error) []gap {
 		return nil
 	}
 	// The error may name what the requester must not know of.
-	logger := log.FromContext(ctx)
-	logger.Info("Cannot judge a user", "kind", consumer.Kind.Kind, "user", consumer.String(), "cause", err.Error())
+	logger := log.FromContext(ctx, "kind", consumer.Kind.Kind, "consumer", consumer.String())
+	logger.Info("Cannot judge a consumer", "cause", err.Error())
 	denied, isDenied := errors.AsType[*facts.GrantError](err)
 	if isDenied && denied.Resource.Group == consumer.Kind.Group {
 		return []gap{{denied.Resource.String(), forbidden}}
