@@ -65,10 +65,12 @@ func TestUnknownPaths(t *testing.T) {
 
 func TestMisplacedPods(t *testing.T) {
 	for pod, want := range map[string]string{
+		"path: spec.template.spec": "",
+		"path: spec.template":      "path: the schema of StatefulSet has no spec.template.containers; end the path at",
+		"path: spec.templat.spec":  `path: the schema of StatefulSet has no spec.templat; did you mean "template"?`,
+
 		"path: spec.template.spec, claimTemplates: spec.volumeClaimTemplates": "",
-		"path: spec.template.spec":                            "",
-		"path: spec.template":                                 "path: the schema of StatefulSet has no spec.template.containers; end the path at",
-		"path: spec.templat.spec":                             `path: the schema of StatefulSet has no spec.templat; did you mean "template"?`,
+
 		"path: spec.template.spec, claimTemplates: spec.nope": "claimTemplates: the schema of StatefulSet has no spec.nope",
 	} {
 		g := NewWithT(t)
