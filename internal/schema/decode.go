@@ -79,7 +79,7 @@ func unknownField(path fieldpath.Path, known []string) finding.Finding {
 }
 
 func schemaError(path fieldpath.Path, message, hint string) finding.Finding {
-	return finding.Finding{Rule: finding.RuleSchema, Severity: finding.Error, Path: path, Message: message, Hint: hint}
+	return finding.NewError(finding.RuleSchema, path, message, hint)
 }
 
 // authoredMetadata holds the fields of metadata that people write, with their types.

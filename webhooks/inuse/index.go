@@ -88,7 +88,7 @@ func askForNeeds(ctx context.Context, job *stored.Job) error {
 		// A namespace's labels may change, so they count only in the verdict.
 		everywhere := guard.WithoutRequest()
 		everywhere.Match.Namespaces = nil
-		if err := job.Gather(ctx, everywhere, job.Recorded(&assumedAccess{Source: noFacts{}})); err != nil {
+		if err := job.Gather(ctx, everywhere, job.Recorded(facts.WithoutRequester(noFacts{}, true))); err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"upfront.dev/upfront/webhooks/stored"
 )
 
-// noFacts knows nothing. It leaves access checks to assumedAccess.
+// noFacts knows nothing. It leaves access checks to facts.WithoutRequester.
 type noFacts struct{ facts.Source }
 
 func (noFacts) Secret(context.Context, contract.SecretNeed) (unknown *contract.Secret, _ error) {

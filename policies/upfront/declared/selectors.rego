@@ -18,14 +18,18 @@ narrowing(declaration, value) := {"selects": value, "selector_at": declaration.s
 	declaration.selectorAt
 } else := {"selector": value, "labels_at": object.get(declaration, "labelsAt", "metadata.labels")}
 
+watched_id(id, target) := concat("/", [id, kind_id(target)])
+
+live_id(id, target) := concat("/", [watched_id(id, target), "live"])
+
 # A watch answers first. What it lacks may have been applied a moment ago, so that is read live.
-selection_needs[concat("/", [id, kind_id(target)])] := need if {
+selection_needs[watched_id(id, target)] := need if {
 	some id, selection in selections
 	some target in selection.declaration.targets
 	need := object.union(selection_need(selection, target), {"fields": [], "quiet": true})
 }
 
-selection_needs[concat("/", [id, kind_id(target), "live"])] := need if {
+selection_needs[live_id(id, target)] := need if {
 	input.facts.objects
 	some id, selection in selections
 	not has_match(id)
@@ -35,13 +39,13 @@ selection_needs[concat("/", [id, kind_id(target), "live"])] := need if {
 
 has_match(id) if {
 	some target in selections[id].declaration.targets
-	input.facts.objects[concat("/", [id, kind_id(target)])].items != []
+	input.facts.objects[watched_id(id, target)].items != []
 }
 
 unmatched_selections contains selection if {
 	some id, selection in selections
 	every target in selection.declaration.targets {
-		input.facts.objects[concat("/", [id, kind_id(target), "live"])] == {"items": []}
+		input.facts.objects[live_id(id, target)] == {"items": []}
 	}
 }
 

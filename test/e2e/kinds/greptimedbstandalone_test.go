@@ -30,8 +30,5 @@ func keys(secretKey string) string {
 // runningDatabase returns a new scope in which gts/db is ready.
 func runningDatabase(t *testing.T, manifest string) *e2e.Scope {
 	t.Helper()
-	s := suite.Scope(t)
-	s.Apply(manifest)
-	s.AwaitReady("gts/db")
-	return s
+	return running(t, "gts/db", manifest)
 }

@@ -35,10 +35,7 @@ func loginFrom(namespace string) string {
 // runningEngine returns a new scope in which lmc/kv is ready.
 func runningEngine(t *testing.T, manifest string) *e2e.Scope {
 	t.Helper()
-	s := suite.Scope(t)
-	s.Apply(manifest)
-	s.AwaitReady("lmc/kv")
-	return s
+	return running(t, "lmc/kv", manifest)
 }
 
 // engineState reads the phase and the reason of the Ready condition.

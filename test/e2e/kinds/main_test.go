@@ -12,3 +12,12 @@ import (
 var suite e2e.Suite
 
 func TestMain(m *testing.M) { suite.Main(m, cluster.ConvergeAll...) }
+
+// running returns a new scope in which a resource of manifest is ready.
+func running(t *testing.T, resource, manifest string) *e2e.Scope {
+	t.Helper()
+	s := suite.Scope(t)
+	s.Apply(manifest)
+	s.AwaitReady(resource)
+	return s
+}

@@ -120,14 +120,17 @@ func (d *Declarations) parameters(kind schema.GroupVersionKind) parameters {
 	}
 }
 
+func (p parameters) isEmpty() bool {
+	return len(p.References)+len(p.Documents)+len(p.Pods)+len(p.Selectors) == 0
+}
+
 func keep[T any](all []T, wanted func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !wanted(item) })
 }
 
 // Judges reports whether a declaration can find a fault in a kind.
 func (d *Declarations) Judges(kind schema.GroupVersionKind) bool {
-	p := d.parameters(kind)
-	return len(p.References)+len(p.Documents)+len(p.Pods)+len(p.Selectors) > 0
+	return !d.parameters(kind).isEmpty()
 }
 
 // HasPods reports whether a kind has a declared pod.
@@ -146,14 +149,14 @@ func (r interpreted) Reads() pipeline.Reads { return pipeline.Reads{Keys: r.read
 
 // Rules returns what judges a kind by its declarations, or nil if it has none.
 func (d *Declarations) Rules(kind schema.GroupVersionKind) (rules pipeline.Rules, err error) {
-	if !d.Judges(kind) {
+	declared := d.parameters(kind)
+	if declared.isEmpty() {
 		return rules, nil
 	}
 	program, err := interpreter()
 	if err != nil {
 		return nil, err
 	}
-	declared := d.parameters(kind)
 	text, marshalErr := json.Marshal(declared)
 	var values map[string]any
 	if err := errors.Join(marshalErr, json.Unmarshal(text, &values)); err != nil {

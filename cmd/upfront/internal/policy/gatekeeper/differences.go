@@ -14,6 +14,7 @@ import (
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/glob"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/guards"
 )
 
@@ -54,7 +55,7 @@ func (in *installation) operationDifferences(d *draft) (found messageList) {
 			"weaker: upfront does not judge updates of the subresource status")
 		found.addIf(words.Has("replicas") && !d.constraint.namesKind("Scale") && d.matches(mayScale),
 			"stricter: its Policy also judges kubectl scale and autoscalers")
-		found.addIf(d.Spec.Match.NamespaceSelector != nil && d.constraint.namesKind(namespaceKind.Kind),
+		found.addIf(d.Spec.Match.NamespaceSelector != nil && d.constraint.namesKind(contract.NamespaceKind.Kind),
 			"weaker: an update that takes a Namespace out of its namespaceSelector is not judged")
 	}
 	return found
@@ -136,7 +137,7 @@ func (in *installation) unjudgedNamespaces(d *draft) (names []string) {
 // reachesNamespaces reports whether a Policy may match a Namespace or what lies in one.
 func (in *installation) reachesNamespaces(d *draft) bool {
 	return d.matches(func(kind schema.GroupKind) bool {
-		return kind == namespaceKind.GroupKind() || (!in.clusterWide[kind] && d.Spec.Match.Scope != "Cluster")
+		return kind == contract.NamespaceKind.GroupKind() || (!in.clusterWide[kind] && d.Spec.Match.Scope != "Cluster")
 	})
 }
 

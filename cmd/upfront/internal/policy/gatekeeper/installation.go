@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -22,9 +21,8 @@ import (
 )
 
 var (
-	namespaceKind = corev1.SchemeGroupVersion.WithKind("Namespace")
-	webhooksKind  = admissionregistrationv1.SchemeGroupVersion.WithKind("ValidatingWebhookConfiguration")
-	bindingKind   = admissionregistrationv1.SchemeGroupVersion.WithKind("ValidatingAdmissionPolicyBinding")
+	webhooksKind = admissionregistrationv1.SchemeGroupVersion.WithKind("ValidatingWebhookConfiguration")
+	bindingKind  = admissionregistrationv1.SchemeGroupVersion.WithKind("ValidatingAdmissionPolicyBinding")
 )
 
 // installation is what all Constraints share.
@@ -65,7 +63,7 @@ func (in *installation) read(object *manifest.Object) (warnings []string, _ erro
 		return nil, in.configure(object)
 	case unsupported[kind.Group] != "":
 		return nil, errors.New(unsupported[kind.Group])
-	case kind == namespaceKind:
+	case kind == contract.NamespaceKind:
 		in.namespaces[object.GetName()] = object.GetLabels()
 	case kind == webhooksKind:
 		return in.webhook.read(object)
@@ -121,7 +119,7 @@ func (in *installation) exclude(spec *v1alpha1.PolicySpec) {
 
 // List returns Gatekeeper's objects in a cluster, and those that say where they are in force.
 func List(ctx context.Context, cluster *offline.Connection) (objects []*manifest.Object, _ error) {
-	patterns := []schema.GroupVersionKind{namespaceKind, webhooksKind, bindingKind}
+	patterns := []schema.GroupVersionKind{contract.NamespaceKind, webhooksKind, bindingKind}
 	supported := []string{templatesGroup, constraintsGroup, configGroup, syncSetGroup}
 	for _, group := range append(supported, slices.Sorted(maps.Keys(unsupported))...) {
 		patterns = append(patterns, schema.GroupVersionKind{Group: group, Version: discovery.Any, Kind: discovery.Any})
