@@ -37,7 +37,7 @@ metadata:
     app.kubernetes.io/part-of: upfront
 rules:
   # The kinds that have Secrets and ConfigMaps written.
-  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":[""],"resources":["configmaps","services"],"verbs":["get","list","watch"]}
   - {"apiGroups":["bitnami.com"],"resources":["sealedsecrets"],"verbs":["get","list","watch"]}
   - {"apiGroups":["cert-manager.io"],"resources":["certificates","clusterissuers","issuers"],"verbs":["get","list","watch"]}
   - {"apiGroups":["external-secrets.io"],"resources":["clusterexternalsecrets","externalsecrets"],"verbs":["get","list","watch"]}
@@ -180,6 +180,10 @@ rules:
     resources: [reports, clusterreports]
     resourceNames: [upfront]
     verbs: [get, list, update, delete]
+  # To tell the owner of an object of its faults.
+  - apiGroups: [kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io, argoproj.io]
+    resources: [kustomizations, helmreleases, applications]
+    verbs: [list]
   - apiGroups: [events.k8s.io]
     resources: [events]
     verbs: [create, patch]
@@ -187,6 +191,10 @@ rules:
   - apiGroups: [apps, batch]
     resources: [deployments, replicasets, statefulsets, daemonsets, cronjobs, jobs]
     verbs: [get]
+  # To tell which claims are about to be made.
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [list, watch]
 ---
 # Source: upfront/templates/rbac-policies.yaml
 # The admin grants what policies read by labelling ClusterRoles.
@@ -243,7 +251,7 @@ rules:
     resources: [configmaps, persistentvolumeclaims, nodes, storageclasses]
     verbs: [get, list, watch]
   # The kinds that have Secrets and ConfigMaps written.
-  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":[""],"resources":["configmaps","services"],"verbs":["get","list","watch"]}
   - {"apiGroups":["bitnami.com"],"resources":["sealedsecrets"],"verbs":["get","list","watch"]}
   - {"apiGroups":["cert-manager.io"],"resources":["certificates","clusterissuers","issuers"],"verbs":["get","list","watch"]}
   - {"apiGroups":["external-secrets.io"],"resources":["clusterexternalsecrets","externalsecrets"],"verbs":["get","list","watch"]}
@@ -388,7 +396,7 @@ rules:
     resources: [configmaps, persistentvolumeclaims, nodes, storageclasses]
     verbs: [get, list, watch]
   # The kinds that have Secrets and ConfigMaps written.
-  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":[""],"resources":["configmaps","services"],"verbs":["get","list","watch"]}
   - {"apiGroups":["bitnami.com"],"resources":["sealedsecrets"],"verbs":["get","list","watch"]}
   - {"apiGroups":["cert-manager.io"],"resources":["certificates","clusterissuers","issuers"],"verbs":["get","list","watch"]}
   - {"apiGroups":["external-secrets.io"],"resources":["clusterexternalsecrets","externalsecrets"],"verbs":["get","list","watch"]}
@@ -478,7 +486,7 @@ rules:
     resources: [configmaps, persistentvolumeclaims, nodes, storageclasses]
     verbs: [get, list, watch]
   # The kinds that have Secrets and ConfigMaps written.
-  - {"apiGroups":[""],"resources":["services"],"verbs":["get","list","watch"]}
+  - {"apiGroups":[""],"resources":["configmaps","services"],"verbs":["get","list","watch"]}
   - {"apiGroups":["bitnami.com"],"resources":["sealedsecrets"],"verbs":["get","list","watch"]}
   - {"apiGroups":["cert-manager.io"],"resources":["certificates","clusterissuers","issuers"],"verbs":["get","list","watch"]}
   - {"apiGroups":["external-secrets.io"],"resources":["clusterexternalsecrets","externalsecrets"],"verbs":["get","list","watch"]}
@@ -831,6 +839,7 @@ spec:
             - --catalog=warn
             - --catalog-rehearsal=true
             - --audit-interval=1h
+            - --audit-event-delay=1m
             - --ca-validity=43800h
             - --certificate-validity=168h
           env:
@@ -1148,12 +1157,13 @@ webhooks:
     matchConditions:
       - expression: '!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))'
         name: not-made-by-a-controller
-      - expression: 'request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
+      - expression: '(request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
           == null ? object[?"data"].hasValue() : object[?"data"] != oldObject[?"data"])
           || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/formats"].hasValue()
           : object[?"metadata"][?"annotations"][?"upfront.dev/formats"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/formats"])
           : oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec'
+          != oldObject.spec) || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/ignore"].hasValue()
+          : object[?"metadata"][?"annotations"][?"upfront.dev/ignore"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/ignore"])'
         name: judged-fields-change
   - name: in-use.catalog.upfront.dev
     admissionReviewVersions: [v1]

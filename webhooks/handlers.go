@@ -84,7 +84,7 @@ func (h *handler) answer(ctx context.Context, review admission.Request) admissio
 	// One request sees one set of guards, however the policies change meanwhile.
 	router, err := h.admission.Router()
 	if err != nil {
-		return h.fail(http.StatusServiceUnavailable, err)
+		return h.fail(http.StatusServiceUnavailable, fmt.Errorf("%s: %w", label(review.Kind.Kind, review.Name), err))
 	}
 	request, err := decode(review)
 	if err != nil {
@@ -111,7 +111,7 @@ func (h *handler) answer(ctx context.Context, review admission.Request) admissio
 	if scales {
 		request, err = h.admission.Scaled(ctx, kind, request)
 		if errors.Is(err, pipeline.ErrScaleNotChecked) {
-			return notChecked(err.Error())
+			return notChecked(label(kind.Kind, review.Name) + ": " + err.Error())
 		} else if err != nil {
 			return h.noVerdict(ctx, kind.Kind, review.Name, err)
 		}
@@ -124,7 +124,8 @@ func (h *handler) answer(ctx context.Context, review admission.Request) admissio
 		return h.noVerdict(ctx, request.Object.GetKind(), nameOf(request.Object), err)
 	}
 	if !verdict.Judged {
-		return admission.Patched("", verdict.Patch...).WithWarnings(warnings(verdict.Findings, defaultsBudget)...)
+		object := label(request.Object.GetKind(), nameOf(request.Object))
+		return admission.Patched("", verdict.Patch...).WithWarnings(warnings(object, verdict.Findings, defaultsBudget)...)
 	}
 	budget := 0
 	if len(verdict.Findings) > 0 {

@@ -18,7 +18,7 @@ func TestAReplyCountsWhatItDoesNotList(t *testing.T) {
 	status := refusal("Widget", "w", many)
 	g.Expect(status.Message).To(And(HavePrefix(`Widget "w" has 1000 problems`), HaveSuffix("and 900 more")))
 	g.Expect(status.Details.Causes).To(HaveLen(maxListed))
-	g.Expect(warnings(many, verdictBudget)).To(ContainElement(MatchRegexp(`^and \d+ more warnings$`)))
+	g.Expect(warnings("it", many, verdictBudget)).To(ContainElement(MatchRegexp(`^it: and \d+ more warnings$`)))
 }
 
 func TestALargeReviewIsAnsweredInTimeAndKeepsItsTurnUntilItEnds(t *testing.T) {

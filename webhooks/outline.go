@@ -6,8 +6,11 @@ import (
 
 	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // withoutValues reads a review's objects as outlines. No value outlasts the decoder's own buffer.
@@ -32,6 +35,10 @@ type outline struct {
 		Labels          map[string]string       `json:"labels,omitempty"`
 		Annotations     knownAnnotations        `json:"annotations,omitempty"`
 		OwnerReferences []metav1.OwnerReference `json:"ownerReferences,omitempty"`
+		ManagedFields   []struct {
+			Manager   string `json:"manager"`
+			Operation string `json:"operation"`
+		} `json:"managedFields,omitempty"`
 	} `json:"metadata"`
 	Type       string                 `json:"type,omitempty"`
 	Data       map[string]placeholder `json:"data,omitempty"`
@@ -49,11 +56,12 @@ func (p *placeholder) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 	return err
 }
 
-// knownAnnotations keeps those that rules read. Any other may hold the values, as kubectl's last-applied one does.
+// knownAnnotations keeps those that rules read. Any other may hold the values, as kubectl's last-applied one does,
+// of which it keeps only that it is there.
 type knownAnnotations map[string]string
 
 var annotationPrefixes = []string{
-	"upfront.dev/in-use", "meta.helm.sh/release-", "helm.sh/hook",
+	"upfront.dev/in-use", pipeline.IgnoreAnnotation, "meta.helm.sh/release-", "helm.sh/hook",
 	"argocd.argoproj.io/tracking-id", "argocd.argoproj.io/hook",
 }
 
@@ -75,6 +83,9 @@ func (a *knownAnnotations) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 			(*a)[key] = value
 		} else {
 			err = in.SkipValue()
+		}
+		if key == corev1.LastAppliedConfigAnnotation {
+			(*a)[key] = ""
 		}
 	}
 	return err

@@ -41,12 +41,13 @@ func (h *handler) warningShare(router pipeline.Router, kind schema.GroupVersionK
 }
 
 // warnings words as many findings as fit in budget, and counts the others. Spare room goes to the long ones.
-func warnings(findings finding.List, budget int) (lines []string) {
-	const more = "and %d more warnings"
-	budget -= len(fmt.Sprintf(more, len(findings)))
+// Each names its object, since kubectl and Helm print warnings without one.
+func warnings(object string, findings finding.List, budget int) (lines []string) {
+	const more = "%s: and %d more warnings"
+	budget -= len(fmt.Sprintf(more, object, len(findings)))
 	var firsts, rests []string
 	for _, f := range findings {
-		first, rest := splitWarning(f)
+		first, rest := splitWarning(object, f)
 		if len(first) > budget {
 			break
 		}
@@ -61,14 +62,25 @@ func warnings(findings finding.List, budget int) (lines []string) {
 		}
 	}
 	if left := len(findings) - len(firsts); left > 0 {
-		lines = append(lines, fmt.Sprintf(more, left))
+		lines = append(lines, fmt.Sprintf(more, object, left))
 	}
 	return lines
 }
 
+// label is an object's kind and name, short enough to leave room for a finding.
+func label(kind, name string) string {
+	const room = 60
+	text := []rune(outgoing(fmt.Sprintf("%s %q", kind, name)))
+	if len(text) > room {
+		// Generated names differ at their ends.
+		return string(text[:room*2/3]) + ellipsis + string(text[len(text)-room/3+len(ellipsis):])
+	}
+	return string(text)
+}
+
 // splitWarning returns a line that the API server never cuts, with field, fix and rule, and what had no room in it.
-func splitWarning(f finding.Finding) (first, rest string) {
-	whole := outgoing(f.String())
+func splitWarning(object string, f finding.Finding) (first, rest string) {
+	whole := object + ": " + outgoing(f.String())
 	if utf8.RuneCountInString(whole) <= uncutWarning {
 		return whole, ""
 	}
@@ -77,8 +89,9 @@ func splitWarning(f finding.Finding) (first, rest string) {
 	message, hint := outgoing(f.Problem()), outgoing(f.Hint)
 	// The end of a path says most.
 	place := []rune(outgoing(f.Place()))
-	room := uncutWarning - utf8.RuneCountInString(rule) - len(": ;  []")
-	if limit := max(placeRoom, room-2*messageRoom-utf8.RuneCountInString(hint)); len(place) > limit {
+	room := uncutWarning - utf8.RuneCountInString(object+rule) - len(": : ;  []")
+	limit := max(min(placeRoom, room/2), room-2*messageRoom-utf8.RuneCountInString(hint))
+	if len(place) > limit {
 		place = append([]rune(ellipsis), place[len(place)-limit+len(ellipsis):]...)
 	}
 	room -= len(place)
@@ -91,7 +104,7 @@ func splitWarning(f finding.Finding) (first, rest string) {
 	if rest != "" && hintRest != "" {
 		rest += "; "
 	}
-	return fmt.Sprintf("%s: %s [%s]", string(place), message, rule), rest + hintRest
+	return fmt.Sprintf("%s: %s: %s [%s]", object, string(place), message, rule), rest + hintRest
 }
 
 // notChecked admits a request, and says why it has no verdict.

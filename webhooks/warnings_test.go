@@ -20,9 +20,9 @@ func TestALongWarningKeepsItsFixAndRuleAndContinuesInAnother(t *testing.T) {
 		Message: strings.Repeat("word ", 60) + "end",
 		Hint:    "mend it",
 	}
-	NewWithT(t).Expect(warnings(finding.List{long}, verdictBudget)).To(HaveExactElements(
-		"spec, line 4: "+strings.Repeat("word ", 45)+"...; mend it [r]",
-		"... "+strings.Repeat("word ", 15)+"end",
+	NewWithT(t).Expect(warnings(label("Pod", "a"), finding.List{long}, verdictBudget)).To(HaveExactElements(
+		`Pod "a": spec, line 4: `+strings.Repeat("word ", 43)+"...; mend it [r]",
+		"... "+strings.Repeat("word ", 17)+"end",
 	))
 }
 
@@ -39,10 +39,11 @@ func TestNoWarningNeedsMoreThanTheAPIServerKeeps(t *testing.T) {
 			Rule: strings.Repeat("r", rapid.IntRange(1, 128).Draw(t, "rule")), Path: fieldpath.New("spec", text(t, 300)),
 			Message: text(t, 2000), Hint: "fix" + text(t, 300),
 		}
-		first, _ := splitWarning(f)
+		object := label("Deployment", text(t, 253))
+		first, _ := splitWarning(object, f)
 		g.Expect(utf8.RuneCountInString(first)).To(BeNumerically("<=", uncutWarning))
-		g.Expect(first).To(And(ContainSubstring("; fix"), HaveSuffix(" ["+f.Rule+"]")))
+		g.Expect(first).To(And(HavePrefix(`Deployment "`), ContainSubstring("; fix"), HaveSuffix(" ["+f.Rule+"]")))
 		budget := rapid.IntRange(defaultsBudget, verdictBudget).Draw(t, "budget")
-		g.Expect(len(strings.Join(warnings(finding.List{f, f, f, f, f}, budget), ""))).To(BeNumerically("<=", budget))
+		g.Expect(len(strings.Join(warnings(object, finding.List{f, f, f, f, f}, budget), ""))).To(BeNumerically("<=", budget))
 	})
 }

@@ -23,6 +23,9 @@ catalog:
   # The modes of single entries, such as {flux: enforce, workloads: "off"}. That of workloads
   # also holds for autoscalers, claims, configmaps, ingresses and services, unless they have their own.
   entries: {}
+  # The effects of single rules, such as {secret-missing: enforce, sub-path: "off"}.
+  # One that is set to enforce refuses only where the catalog enforces.
+  rules: {}
   # Dry-run each workload's pod. That takes the right to create pods.
   rehearsal: true
 
@@ -39,6 +42,8 @@ audit:
   enabled: true
   # How often all stored objects are judged again, whether or not anything has changed.
   interval: 1h
+  # How long a fault must last to get an Event, so that the rest of an apply can mend it.
+  eventDelay: 1m
 
 crds:
   # The server creates and upgrades its own CRDs. Turn this off to apply files/crds by other means.

@@ -24,6 +24,8 @@ type chartFile struct {
 	// Writers are the rights on the kinds that have Secrets and ConfigMaps written.
 	Writers         []rbacv1.PolicyRule                      `json:"writers"`
 	MatchConditions []admissionregistrationv1.MatchCondition `json:"matchConditions"`
+	// RuleIDs are those whose effect can be set.
+	RuleIDs []string `json:"ruleIDs"`
 }
 
 type chartEntry struct {
@@ -43,6 +45,10 @@ func writeCatalog() error {
 		return err
 	}
 	file := chartFile{Entries: map[string]chartEntry{}, MatchConditions: all.MatchConditions()}
+	file.RuleIDs, err = guards.CatalogRules()
+	if err != nil {
+		return err
+	}
 	kinds := sets.New[string]()
 	for _, entry := range all.Entries {
 		file.Entries[entry.Name] = forChart(entry)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"upfront.dev/upfront/internal/fieldpath"
 )
 
@@ -20,6 +22,8 @@ type Severity string
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
+	// Silenced is that of a finding which somebody has chosen not to hear. Only reports list it.
+	Silenced Severity = "silenced"
 )
 
 // Finding is one fault: its rule, its place and its fix.
@@ -36,7 +40,9 @@ type Finding struct {
 	// Subject is the other object that it tells of, if any, and SubjectKeys are the keys that it wants there.
 	Subject     Subject
 	SubjectKeys []string
-	// Waiver is why an error only warns.
+	// Absent is set if the subject does not exist.
+	Absent *Absence
+	// Waiver is why an error only warns, or why the finding is silenced.
 	Waiver  string
 	Unknown Unknown
 	// Cause is the API server's own words, in a finding of a rehearsal.
@@ -49,6 +55,8 @@ type Finding struct {
 	Anchor string
 	// Unenforced marks a warning that would be an error if its guard enforced.
 	Unenforced bool
+	// Excepted marks a warning that is an error but for a PolicyException.
+	Excepted bool
 
 	err error
 }
@@ -68,6 +76,20 @@ type Subject struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`
+}
+
+// Absence is what more is known of a subject that does not exist.
+type Absence struct {
+	APIVersion string `json:"apiVersion"`
+	// Instead has the other kinds that the author may have meant.
+	Instead []metav1.TypeMeta `json:"instead"`
+}
+
+// Silence keeps the finding from all but reports, unless reason is empty.
+func (f *Finding) Silence(reason string) {
+	if reason != "" {
+		f.Severity, f.Waiver = Silenced, reason
+	}
 }
 
 // Waive turns an error into a warning, unless reason is empty.
@@ -136,6 +158,11 @@ func (l List) Refuses() bool {
 // Only returns the findings of one severity.
 func (l List) Only(severity Severity) List {
 	return slices.DeleteFunc(slices.Clone(l), func(f Finding) bool { return f.Severity != severity })
+}
+
+// Heard returns the findings that are not silenced.
+func (l List) Heard() List {
+	return slices.DeleteFunc(slices.Clone(l), func(f Finding) bool { return f.Severity == Silenced })
 }
 
 // Sorted orders the findings by place, errors first, and drops repeats.

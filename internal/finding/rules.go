@@ -37,7 +37,11 @@ const (
 	RuleDeclaration      = "declaration"
 	RuleDeclarationPath  = "declaration-path"
 	RuleMatchScope       = "match-scope"
+	RuleIgnoreUnknown    = "ignore-unknown"
 )
+
+// RehearsalWarnings are the rules of a rehearsal that only warn.
+var RehearsalWarnings = []string{RuleMissingReference, RuleQuotaFull}
 
 //go:embed rules.yaml
 var rulesYAML []byte
@@ -48,10 +52,10 @@ var PipelineRules = sync.OnceValue(func() (rules []Rule) {
 	return rules
 })
 
-// WaivablePipelineRules returns the IDs of the errors outside Rego that an exception can waive. They are rehearsal's.
+// WaivablePipelineRules returns the IDs of the rules outside Rego that an exception can waive or silence.
 func WaivablePipelineRules() (ids []string) {
 	for _, rule := range PipelineRules() {
-		if rule.Waivable && rule.Severity == Error {
+		if rule.Waivable {
 			ids = append(ids, rule.ID)
 		}
 	}

@@ -11,7 +11,6 @@
   fix: Shorten the document, or split the object.
 - id: not-checked
   severity: warning
-  waivable: true
   title: Every fact that a rule needs is known
   reason: Without a cluster, a Secret, another object or an access check cannot be looked up.
   fix: Add the object to the inputs, or pass --cluster.
@@ -45,6 +44,12 @@
   title: The namespace's quota has room for the children
   reason: They are not created until it has.
   fix: Raise the quota, or ask for less.
+- id: ignore-unknown
+  severity: warning
+  waivable: true
+  title: The annotation upfront.dev/ignore names rules of the catalog
+  reason: Any other name silences nothing.
+  fix: Correct the name. Only a PolicyException waives a rule of a built-in kind or of a Policy.
 - id: policy-compile
   severity: error
   title: A Policy compiles, follows the contract and uses only allowed built-ins

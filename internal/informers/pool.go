@@ -52,7 +52,18 @@ type Handle struct {
 // Acquire starts the resource's informer if need be. If changed is not nil, it is told of every object
 // that exists, and then of each that comes, goes or changes in more than its status.
 func (p *Pool) Acquire(resource discovery.Resource, changed func(cache.ObjectName)) *Handle {
-	return p.acquire(key{resource: resource}, changed, func() *informer {
+	same := func(a, b *Object) bool { return a.ContentHash == b.ContentHash }
+	return p.acquireMetadata(resource, eventHandler(changed, same))
+}
+
+// AcquireWithStatus is Acquire that tells of every change.
+func (p *Pool) AcquireWithStatus(resource discovery.Resource, changed func(cache.ObjectName)) *Handle {
+	same := func(a, b *Object) bool { return a.ResourceVersion == b.ResourceVersion }
+	return p.acquireMetadata(resource, eventHandler(changed, same))
+}
+
+func (p *Pool) acquireMetadata(resource discovery.Resource, handler cache.ResourceEventHandler) *Handle {
+	return p.acquire(key{resource: resource}, handler, func() *informer {
 		client := p.client.Resource(resource.GroupVersionResource)
 		return start(resource, p.client, client, &metav1.PartialObjectMetadata{}, reduceMetadata)
 	})
@@ -66,7 +77,7 @@ func (p *Pool) AcquireProjection(resource discovery.Resource, name string, proje
 	})
 }
 
-func (p *Pool) acquire(id key, changed func(cache.ObjectName), create func() *informer) *Handle {
+func (p *Pool) acquire(id key, handler cache.ResourceEventHandler, create func() *informer) *Handle {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	shared := p.running[id]
@@ -78,9 +89,9 @@ func (p *Pool) acquire(id key, changed func(cache.ObjectName), create func() *in
 
 	handle := &Handle{informer: shared, Resource: id.resource, HasSynced: shared.objects.HasSynced}
 	var registration cache.ResourceEventHandlerRegistration
-	if changed != nil {
+	if handler != nil {
 		// This fails only once the informer has stopped, which a hold prevents.
-		registration, _ = shared.objects.AddEventHandler(eventHandler(changed))
+		registration, _ = shared.objects.AddEventHandler(handler)
 		handle.HasSynced = registration.HasSynced
 	}
 	handle.Release = sync.OnceFunc(func() { p.release(id, registration) })
@@ -101,7 +112,10 @@ func (p *Pool) release(id key, registration cache.ResourceEventHandlerRegistrati
 	}
 }
 
-func eventHandler(changed func(cache.ObjectName)) cache.ResourceEventHandler {
+func eventHandler(changed func(cache.ObjectName), same func(before, after *Object) bool) cache.ResourceEventHandler {
+	if changed == nil {
+		return nil
+	}
 	tell := func(item any) {
 		if name, err := cache.DeletionHandlingObjectToName(item); err == nil {
 			changed(name)
@@ -110,7 +124,7 @@ func eventHandler(changed func(cache.ObjectName)) cache.ResourceEventHandler {
 	return cache.ResourceEventHandlerFuncs{
 		AddFunc: tell, DeleteFunc: tell,
 		UpdateFunc: func(before, after any) {
-			if before.(*Object).ContentHash != after.(*Object).ContentHash {
+			if !same(before.(*Object), after.(*Object)) {
 				tell(after)
 			}
 		},

@@ -59,6 +59,16 @@ var (
 		Help: "Faults in stored objects, by rule. Only the leader reports it.",
 	}, []string{"kind", "rule"})
 
+	AuditWarnings = factory.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "upfront_audit_warnings",
+		Help: "Warnings about stored objects, by rule. Only the leader reports it.",
+	}, []string{"kind", "rule"})
+
+	AuditSkipped = factory.NewGaugeVec(prometheus.GaugeOpts{
+		Name: "upfront_audit_skipped",
+		Help: "Findings in stored objects that are waived or silenced, by rule. Only the leader reports it.",
+	}, []string{"kind", "rule"})
+
 	AuditErrors = factory.NewGauge(prometheus.GaugeOpts{
 		Name: "upfront_audit_errors",
 		Help: "Kinds that the audit cannot list, and stored objects that it cannot judge. Only the leader reports it.",

@@ -62,10 +62,9 @@ type Secret struct {
 	Keys      []string          `json:"keys,omitzero"`
 	EmptyKeys []string          `json:"empty_keys,omitzero"`
 	Expected
+	Origin
 
 	ResourceVersion string `json:"-"`
-	// Privileged says that it was read with upfront's own rights.
-	Privileged bool `json:"-"`
 }
 
 // ConfigMap is what a policy learns of a ConfigMap without reading it as an object.
@@ -75,9 +74,15 @@ type ConfigMap struct {
 	Keys       []string `json:"keys,omitzero"`
 	BinaryKeys []string `json:"binary_keys,omitzero"`
 	Expected
+	Origin
+}
 
-	// Privileged says that it was read with upfront's own rights.
+// Origin is what no policy learns of a Secret or a ConfigMap.
+type Origin struct {
+	// Privileged says that it, or the writer that tells its keys, was read with upfront's own rights.
 	Privileged bool `json:"-"`
+	// OfHelmRelease says that Flux's helm-controller has written it.
+	OfHelmRelease bool `json:"-"`
 }
 
 // Expected says who may yet write a Secret or a ConfigMap that is absent, or that lacks a key.
@@ -86,6 +91,8 @@ type Expected struct {
 	Writers []string `json:"writers,omitempty"`
 	// WriterKinds are served, and have no such object yet.
 	WriterKinds []string `json:"writer_kinds,omitempty"`
+	// WrittenKeys are all that an absent object will have, if every writer's are known.
+	WrittenKeys []string `json:"written_keys,omitempty"`
 	// UnreadWriters are the kinds that could not be read, if no writer was found. The first has failed with Failure.
 	UnreadWriters []string `json:"unread_writers,omitempty"`
 	Failure       error    `json:"-"`

@@ -92,6 +92,8 @@ type ObjectsNeed struct {
 	Live bool `json:"live"`
 	// ForWriters says that a failed read must come back as an error, since an unknown list shows no writer.
 	ForWriters bool `json:"-"`
+	// ManagedFields keeps those of the objects. No cache heeds it.
+	ManagedFields bool `json:"-"`
 	// ListSelector is a label selector, by which a source may narrow a list.
 	ListSelector string `json:"-"`
 }

@@ -138,6 +138,7 @@ type report struct {
 		finding.Subject
 		Keys []string `json:"keys"`
 	} `json:"subject"`
+	Absent *finding.Absence `json:"absent"`
 	// Edit distance needs recursion, which Rego lacks.
 	DidYouMean struct {
 		Word    string   `json:"word"`
@@ -160,6 +161,8 @@ func toFinding(term *ast.Term, rule finding.Rule, severity finding.Severity) (fi
 		return finding.Finding{}, fmt.Errorf("a finding of rule %s lacks its path or message", rule.ID)
 	case r.Severity != "" && r.Severity != finding.Warning:
 		return finding.Finding{}, fmt.Errorf(`a finding of rule %s may set its severity only to "warning"`, rule.ID)
+	case r.Absent != nil && (r.Subject.Kind == "" || r.Subject.Name == ""):
+		return finding.Finding{}, fmt.Errorf("a finding of rule %s must name what is absent as its subject", rule.ID)
 	case r.Private != nil && (r.Private.Hint == "" || r.Private.Name == "" || !contract.HasKeys(r.Private.Kind)):
 		return finding.Finding{},
 			fmt.Errorf("a finding of rule %s must give private a hint, a name and the kind Secret or ConfigMap", rule.ID)
@@ -167,7 +170,7 @@ func toFinding(term *ast.Term, rule finding.Rule, severity finding.Severity) (fi
 	found := finding.Finding{
 		Rule: rule.ID, Severity: cmp.Or(r.Severity, severity), Message: r.Message, Hint: cmp.Or(r.Hint, rule.Fix),
 		Path: r.Path, Key: r.Key, Line: r.Line, Column: r.Column,
-		Subject: r.Subject.Subject, SubjectKeys: r.Subject.Keys, Private: r.privateHint(),
+		Subject: r.Subject.Subject, SubjectKeys: r.Subject.Keys, Absent: r.Absent, Private: r.privateHint(),
 	}
 	if rule.ID == finding.RuleNotChecked {
 		found.Unknown = finding.Unsupported

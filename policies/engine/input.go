@@ -30,6 +30,8 @@ type Review struct {
 	Fresh bool
 	// Stored says that nobody is submitting the object, as in an audit.
 	Stored bool
+	// Complete says that the rules may take the facts for all that will come.
+	Complete bool
 	// Deletes says that the request deletes Object.
 	Deletes bool
 	// Call is what the API server has sent, if it has.
@@ -73,7 +75,7 @@ func (p *Policy) Input(review Review) (*Input, error) {
 		item("object", ast.NewTerm(object)), item("operation", ast.InternedTerm(operation)), item("user", ast.NewTerm(user)),
 		item("dry_run", ast.InternedTerm(review.DryRun)), item("fresh", ast.InternedTerm(review.Fresh)),
 		item("stored", ast.InternedTerm(review.Stored)), item("parameters", ast.NewTerm(p.parameters)),
-		item(factsField, ast.NewTerm(ast.InternedEmptyObjectValue)),
+		item("complete", ast.InternedTerm(review.Complete)), item(factsField, ast.NewTerm(ast.InternedEmptyObjectValue)),
 	)
 	if old != nil {
 		fields.Insert(ast.InternedTerm("old_object"), ast.NewTerm(old))

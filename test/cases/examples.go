@@ -19,10 +19,12 @@ type Example struct {
 	Partial bool
 	// Finding is set if only a cluster raises the rule. As is then the requester, unless that is an admin.
 	Finding, As string
-	Documents   []string
+	// Audited says that only the audit raises it.
+	Audited   bool
+	Documents []string
 }
 
-var exampleHeader = regexp.MustCompile(`(?m)^# (rule|finding|as|inputs): (.+)$`)
+var exampleHeader = regexp.MustCompile(`(?m)^# (rule|finding|as|inputs|raised): (.+)$`)
 
 // Examples returns those of the acceptance cases, of the catalog's entries and of the folder rules.
 func Examples(repository fs.FS) ([]Example, error) {
@@ -64,8 +66,8 @@ func examplesIn(group string, file txtar.File) (examples []Example) {
 	verdict, isUpdate := strings.CutPrefix(path.Base(path.Dir(file.Name)), "update-")
 	for _, rule := range headers["rule"] {
 		examples = append(examples, Example{
-			Group: group, Rule: rule, IsUpdate: isUpdate, IsRefused: verdict == "refuse",
-			Partial: headers["inputs"] != nil,
+			Group: group, Rule: rule, IsUpdate: isUpdate, IsRefused: verdict == "refuse" || verdict == "absent",
+			Partial: headers["inputs"] != nil, Audited: headers["raised"] != nil,
 			Finding: strings.Join(headers["finding"], ""), As: strings.Join(headers["as"], ""),
 			Documents: separator.Split(string(file.Data), -1),
 		})

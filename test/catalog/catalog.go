@@ -16,7 +16,8 @@ import (
 
 // Example is one file of an entry's examples.txtar.
 type Example struct {
-	// Name is ENTRY/VERDICT/NAME, and Verdict is accept, warn or refuse.
+	// Name is ENTRY/VERDICT/NAME, and Verdict is accept, warn, refuse or absent.
+	// What is absent only warns on a cluster, and is refused by `check --complete`.
 	Name, Entry, Verdict string
 	// Findings are all that Subject draws, each as "RULE FIELD".
 	Findings     []string
@@ -24,6 +25,9 @@ type Example struct {
 	// Prerequisites and Subject are YAML.
 	Prerequisites, Subject string
 }
+
+// IsBroken reports whether the subject cannot work with only its prerequisites.
+func (e Example) IsBroken() bool { return e.Verdict == "refuse" || e.Verdict == "absent" }
 
 var (
 	finding   = regexp.MustCompile(`(?m)^# rule: (.+)\n# field: (.+)$`)
@@ -43,7 +47,7 @@ func Load(tb testing.TB) (all []Example) {
 		g.Expect(err).NotTo(HaveOccurred())
 		for _, file := range archive.Files {
 			e := parse(filepath.Base(filepath.Dir(name)), file)
-			g.Expect(e.Verdict).To(BeElementOf("accept", "warn", "refuse"))
+			g.Expect(e.Verdict).To(BeElementOf("accept", "warn", "refuse", "absent"))
 			g.Expect(len(e.Findings) == 0).To(Equal(e.Verdict == "accept"), "`# rule:` and `# field:` of %s", e.Name)
 			all = append(all, e)
 		}

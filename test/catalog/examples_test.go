@@ -50,7 +50,7 @@ func TestExamples(t *testing.T) {
 				found = append(found, f.Rule+" "+f.Path.String())
 			}
 			g.Expect(found).To(ConsistOf(example.Findings), "%v", subject.Findings)
-			g.Expect(subject.Fails(false)).To(Equal(example.Verdict == "refuse"), "%v", subject.Findings)
+			g.Expect(subject.Fails(false)).To(Equal(example.IsBroken()), "%v", subject.Findings)
 			for _, earlier := range verdicts[:len(verdicts)-1] {
 				g.Expect(earlier.Fails(false)).To(BeFalse(), "%v", earlier.Findings)
 			}
@@ -65,7 +65,7 @@ func TestEveryEntryIsDescribedAndHasExamplesBothWays(t *testing.T) {
 		g.Expect(entry.Policy.Name).To(Equal(entry.Name))
 		g.Expect(entry.Policy.Annotations).
 			To(And(HaveKey(entries.DescriptionAnnotation), HaveKey(entries.ReadFromAnnotation)), entry.Name)
-		for _, verdicts := range [][]string{{"accept"}, {"refuse", "warn"}} {
+		for _, verdicts := range [][]string{{"accept"}, {"refuse", "warn", "absent"}} {
 			g.Expect(examples).
 				To(ContainElement(And(HaveField("Entry", entry.Name), HaveField("Verdict", BeElementOf(verdicts)))))
 		}

@@ -57,16 +57,16 @@ func TestTheKubeletAgreesWithTheWorkloadRules(t *testing.T) {
 		s := suite.Scope(t)
 		namespaces[example.Name] = s.Namespace
 		store(s, example)
-		if example.Verdict == "refuse" {
+		if example.IsBroken() {
 			rules = append(rules, firstRule(example))
 		}
 	}
 	NewWithT(t).Expect(rules).To(ContainElements(slices.Collect(maps.Keys(symptoms))), "each rule needs an example")
 
-	// The refused are looked at last, when they have had longer than any other pod took.
-	for _, refused := range []bool{false, true} {
+	// The broken ones are looked at last, when they have had longer than any other pod took.
+	for _, broken := range []bool{false, true} {
 		for _, example := range examples {
-			if refused == (example.Verdict == "refuse") {
+			if broken == example.IsBroken() {
 				t.Run(example.Name, func(t *testing.T) { expectOutcome(suite.In(t, namespaces[example.Name]), example) })
 			}
 		}
@@ -77,7 +77,7 @@ func expectOutcome(s *e2e.Scope, example catalog.Example) {
 	s.T.Helper()
 	ready := func() int { return len(readyPods(s)) }
 	symptom := unprovided[example.Name]
-	if example.Verdict != "refuse" && symptom == "" {
+	if !example.IsBroken() && symptom == "" {
 		s.Eventually(ready).ShouldNot(BeZero(), func() string { return strings.Join(s.Events(), "\n") })
 		return
 	}

@@ -13,6 +13,7 @@ import (
 	. "github.com/onsi/gomega"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/internal/finding"
@@ -20,6 +21,7 @@ import (
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/test/cluster"
+	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -89,4 +91,10 @@ func (emptyCluster) Kind(context.Context, contract.KindNeed) (*contract.Kind, er
 
 func (emptyCluster) Access(context.Context, authenticationv1.UserInfo, contract.AccessNeed) (*contract.Access, error) {
 	return &contract.Access{Allowed: true}, nil
+}
+
+func (emptyCluster) IsNamespaced(context.Context, schema.GroupVersionKind) bool { return true }
+
+func (emptyCluster) Find(context.Context, schema.GroupVersionKind, string, string) ([]facts.Location, error) {
+	return nil, nil
 }

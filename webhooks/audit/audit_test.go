@@ -56,7 +56,9 @@ func newFixture(tb testing.TB, count int) fixture {
 	}
 	pool, client := informerstest.NewPool(tb, objects...)
 	source := &widgets{}
-	a := newAuditor(Options{Interval: time.Hour, Live: source, Facts: facts.NewCache(source, nil, nil), Informers: pool})
+	a := newAuditor(Options{
+		Interval: time.Hour, EventDelay: time.Hour, Live: source, Facts: facts.NewCache(source, nil, nil), Informers: pool,
+	})
 	tb.Cleanup(a.stop)
 	return fixture{a, tb, client, source}
 }
@@ -99,7 +101,7 @@ func (f fixture) work(tasks int) {
 func (f fixture) report(old openreports.Report) openreports.Report {
 	l, ok := f.listing("shop", &old)
 	NewWithT(f.t).Expect(ok).To(BeTrue())
-	return openreports.Report{Summary: openreports.ReportSummary{Fail: l.total}, Results: l.results}
+	return openreports.Report{Summary: l.summary(), Results: l.results}
 }
 
 func TestOnlyAChangedPolicyJudgesAgainAndARemovedOneLeavesNothing(t *testing.T) {
@@ -118,7 +120,7 @@ func TestOnlyAChangedPolicyJudgesAgainAndARemovedOneLeavesNothing(t *testing.T) 
 	g.Expect(f.report(old).Results).To(And(HaveLen(6), HaveEach(HaveField("Policy", "b"))))
 	f.Update(pipeline.Scope{})
 	g.Expect(f.report(old)).To(BeZero())
-	g.Expect(f.results.byLabels).To(BeEmpty())
+	g.Expect(f.results.bySeries).To(BeEmpty())
 }
 
 func TestAPolicyWithManyViolationsHidesNoOtherAndARestartChangesNoReport(t *testing.T) {

@@ -1,5 +1,5 @@
 // Package audit judges stored objects again, when they, their policies or what they
-// need change and at an interval, and reports those that fail.
+// need change and at an interval, and reports what it finds.
 package audit
 
 import (
@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/tools/events"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -19,9 +17,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
-	"upfront.dev/upfront/internal/child"
 	"upfront.dev/upfront/internal/discovery"
-	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/gitops"
 	"upfront.dev/upfront/internal/informers"
 	"upfront.dev/upfront/internal/keyring"
 	"upfront.dev/upfront/internal/owners"
@@ -37,8 +34,10 @@ const tick = 500 * time.Millisecond
 type Options struct {
 	// Interval is how often everything is judged again.
 	Interval time.Duration
-	Key      keyring.Key
-	// Client is uncached, and writes the reports.
+	// EventDelay is how long a fault must last to get an Event, so that the rest of an apply can mend it.
+	EventDelay time.Duration
+	Key        keyring.Key
+	// Client is uncached, and writes the reports and the Events.
 	Client    client.Client
 	Live      facts.Source
 	Facts     *facts.Cache
@@ -54,11 +53,9 @@ type Auditor struct {
 	OnChange func()
 
 	index    *stored.Index
-	recorder events.EventRecorder
+	standing *standing
 	// reports holds namespaces, and "" for the cluster's report.
 	reports workqueue.TypedRateLimitingInterface[string]
-	// announced holds the results that each namespace's events have told of.
-	announced map[string]sets.Set[string]
 
 	// mu is taken before the index's lock.
 	mu      sync.Mutex
@@ -75,8 +72,8 @@ func newAuditor(options Options) *Auditor {
 	named := workqueue.TypedRateLimitingQueueConfig[string]{Name: "audit-reports"}
 	a := &Auditor{
 		Options: options, OnChange: func() {}, reports: workqueue.NewTypedRateLimitingQueueWithConfig(backoff, named),
-		results:   results{map[string]map[stored.Task]*violations{}, counter[string]{}, counter[[2]string]{}},
-		announced: map[string]sets.Set[string]{}, provisional: map[string]func() bool{},
+		results:  results{map[string]map[stored.Task]*violations{}, counter[string]{}, counter[series]{}},
+		standing: newStanding(options.EventDelay), provisional: map[string]func() bool{},
 	}
 	a.index = stored.NewIndex(stored.Options{
 		Name: "audit", Live: a.Live, Informers: a.Informers, Kinds: a.Kinds, PerPolicy: true,
@@ -89,14 +86,14 @@ func newAuditor(options Options) *Auditor {
 // New adds an auditor to mgr.
 func New(mgr manager.Manager, options Options) (*Auditor, error) {
 	a := newAuditor(options)
-	a.recorder = mgr.GetEventRecorder(child.FieldManager)
+	events := newEventWriter(a.standing, a.Client, a.Kinds)
 	_, err := controller.NewTyped("audit-reports", mgr, controller.TypedOptions[string]{
 		Reconciler: reconcile.TypedFunc[string](a.writeReport), ReconciliationTimeout: stored.Timeout,
 		NewQueue: func(string, workqueue.TypedRateLimiter[string]) workqueue.TypedRateLimitingInterface[string] {
 			return a.reports
 		},
 	})
-	return a, errors.Join(err, a.index.AddTo(mgr, true), mgr.Add(manager.RunnableFunc(a.run)))
+	return a, errors.Join(err, a.index.AddTo(mgr, true), mgr.Add(manager.RunnableFunc(a.run)), mgr.Add(events))
 }
 
 // Update sets what is audited. A policy judges its objects again if it, the exceptions or the writers have changed.
@@ -127,9 +124,23 @@ func (a *Auditor) judge(ctx context.Context, job *stored.Job) error {
 	stamped := guard.HasStamped(a.Key, job.Unstructured)
 	source := facts.WithoutRequester(a.Facts.Since(job.Task.Kind.GroupKind(), job.Since), stamped)
 	findings, err := job.Judge(ctx, guard.ForAudit(), job.Recorded(source))
-	// An incomplete verdict is reported if it has violations, and otherwise leaves the last one standing.
-	if err == nil || findings.Refuses() {
-		a.record(job.Task, newViolations(job.GetUID(), findings.Only(finding.Error)))
+	found := newViolations(job.GetUID(), findings)
+	if found != nil {
+		job.FollowLists(ctx)
+	}
+
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	// An incomplete verdict replaces the last one only if it has found something as grave.
+	last := a.results.byNamespace[job.Task.Namespace][job.Task]
+	if err != nil && (found == nil || (last.fails() && !found.fails())) {
+		return err
+	}
+	if a.setResult(job.Task, found) {
+		// The next verdict shows what is still there.
+		if wait, due := a.standing.observe(job.Task, found, gitops.Owners(job), time.Now()); due {
+			a.index.Queue.AddAfter(job.Task, wait)
+		}
 	}
 	return err
 }
@@ -141,13 +152,15 @@ func (a *Auditor) record(task stored.Task, found *violations) {
 }
 
 // setResult keeps none for a task that has ended, perhaps while it was at work. It needs the lock.
-func (a *Auditor) setResult(task stored.Task, found *violations) {
-	if found != nil && !a.index.Has(task) {
+func (a *Auditor) setResult(task stored.Task, found *violations) (kept bool) {
+	if found == nil || !a.index.Has(task) {
 		found = nil
+		a.standing.forget(task)
 	}
 	if a.results.set(task, found) {
 		a.enqueueReport(task.Namespace)
 	}
+	return found != nil
 }
 
 // run starts the rounds, and tells of what has changed without an event.

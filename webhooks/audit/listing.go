@@ -8,6 +8,7 @@ import (
 
 	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/cache"
 
 	"upfront.dev/upfront/webhooks/stored"
@@ -22,7 +23,11 @@ const (
 // listing is what a namespace's report should say.
 type listing struct {
 	results []openreports.ReportResult
-	total   int
+	totals  counter[openreports.Result]
+}
+
+func (l listing) summary() openreports.ReportSummary {
+	return openreports.ReportSummary{Fail: l.totals[fail], Warn: l.totals[warn], Skip: l.totals[skip]}
 }
 
 // listing returns a namespace's violations. Those that the old report has, and that have not been judged
@@ -36,13 +41,20 @@ func (a *Auditor) listing(namespace string, old *openreports.Report) (l listing,
 	found := a.carriedOver(namespace, old.Results)
 	carried := slices.Collect(maps.Keys(found))
 	maps.Copy(found, a.results.byNamespace[namespace])
+	l.totals = counter[openreports.Result]{}
 	for _, v := range found {
-		l.total += v.total
+		for of, count := range v.byRule {
+			l.totals.add(of.result, count)
+		}
 	}
 	// What the old report counts without listing it may be among what is still to be judged.
-	recounting := old.Summary.Fail > max(l.total, len(old.Results)) && a.unfinished(namespace)
+	before := old.Summary
+	counted := l.totals[fail] + l.totals[warn] + l.totals[skip]
+	recounting := before.Fail+before.Warn+before.Skip > max(counted, len(old.Results)) && a.unfinished(namespace)
 	if recounting {
-		l.total = old.Summary.Fail
+		for result, count := range map[openreports.Result]int{fail: before.Fail, warn: before.Warn, skip: before.Skip} {
+			l.totals.add(result, max(count-l.totals[result], 0))
+		}
 	}
 	delete(a.provisional, namespace)
 	if recounting || len(carried) > 0 {
@@ -52,7 +64,9 @@ func (a *Auditor) listing(namespace string, old *openreports.Report) (l listing,
 	}
 	a.mu.Unlock()
 
-	l.results = choose(found)
+	for _, result := range gravestFirst {
+		l.results = append(l.results, choose(found, result, maxResults-len(l.results))...)
+	}
 	return l, true
 }
 
@@ -67,9 +81,8 @@ func (a *Auditor) carriedOver(namespace string, old []openreports.ReportResult) 
 		name := cache.NewObjectName(namespace, object.Name)
 		task := stored.Task{Policy: result.Policy, Kind: object.GroupVersionKind(), ObjectName: name}
 		if !a.hasVerdict(task) {
-			carried[task] = cmp.Or(carried[task], &violations{uid: object.UID})
-			carried[task].listed = append(carried[task].listed, violation{result.Rule, result.Description})
-			carried[task].total++
+			carried[task] = cmp.Or(carried[task], &violations{uid: object.UID, byRule: counter[outcome]{}})
+			carried[task].add(violation{outcome{result.Rule, result.Result}, result.Description})
 		}
 	}
 	return carried
@@ -94,19 +107,19 @@ func (a *Auditor) unfinished(namespace string) bool {
 }
 
 // choose lists the first violations of each policy in turn, so that one with many hides no other.
-func choose(found map[stored.Task]*violations) []openreports.ReportResult {
+func choose(found map[stored.Task]*violations, result openreports.Result, room int) []openreports.ReportResult {
 	byPolicy := map[string][]openreports.ReportResult{}
 	for _, t := range slices.SortedFunc(maps.Keys(found), compareTasks) {
 		for _, v := range found[t].listed {
-			if len(byPolicy[t.Policy]) < maxResults {
-				byPolicy[t.Policy] = append(byPolicy[t.Policy], resultOf(t, found[t], v))
+			if v.result == result && len(byPolicy[t.Policy]) < room {
+				byPolicy[t.Policy] = append(byPolicy[t.Policy], entryOf(t, found[t], v))
 			}
 		}
 	}
 	var chosen []openreports.ReportResult
 	policies := slices.Sorted(maps.Keys(byPolicy))
-	for i := 0; len(policies) > 0 && len(chosen) < maxResults; i++ {
-		for _, policy := range policies[:min(len(policies), maxResults-len(chosen))] {
+	for i := 0; len(policies) > 0 && len(chosen) < room; i++ {
+		for _, policy := range policies[:min(len(policies), room-len(chosen))] {
 			chosen = append(chosen, byPolicy[policy][i])
 		}
 		policies = slices.DeleteFunc(policies, func(policy string) bool { return len(byPolicy[policy]) == i+1 })
@@ -122,12 +135,16 @@ func compareTasks(a, b stored.Task) int {
 	return cmp.Compare(a.Name, b.Name)
 }
 
-func resultOf(t stored.Task, all *violations, v violation) openreports.ReportResult {
-	subject := corev1.ObjectReference{Namespace: t.Namespace, Name: t.Name, UID: all.uid}
+func subjectOf(t stored.Task, uid types.UID) corev1.ObjectReference {
+	subject := corev1.ObjectReference{Namespace: t.Namespace, Name: t.Name, UID: uid}
 	subject.SetGroupVersionKind(t.Kind)
+	return subject
+}
+
+func entryOf(t stored.Task, all *violations, v violation) openreports.ReportResult {
 	return openreports.ReportResult{
 		Source: reportName, Policy: t.Policy, Rule: strings.TrimPrefix(v.rule, t.Policy+"/"),
-		Result: "fail", Description: v.description, Subjects: []corev1.ObjectReference{subject},
+		Result: v.result, Description: v.description, Subjects: []corev1.ObjectReference{subjectOf(t, all.uid)},
 	}
 }
 

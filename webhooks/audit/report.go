@@ -3,7 +3,6 @@ package audit
 import (
 	"context"
 	"reflect"
-	"strings"
 	"time"
 
 	openreports "github.com/openreports/reports-api/apis/openreports.io/v1alpha1"
@@ -12,23 +11,18 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"upfront.dev/upfront/internal/child"
-	"upfront.dev/upfront/internal/finding"
-	"upfront.dev/upfront/internal/metrics"
 	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/webhooks/stored"
 )
 
 const (
 	// reportName is also the source that marks a report as upfront's.
-	reportName  = "upfront"
-	eventReason = "PolicyViolation"
+	reportName = "upfront"
 
 	// A burst of changes is one write. Large reports are written less often, which keeps a round's cost linear.
 	reportDelay          = 500 * time.Millisecond
@@ -64,7 +58,7 @@ func (a *Auditor) enqueueAllReports(ctx context.Context) (ok bool) {
 
 func unserved(err error) bool { return meta.IsNoMatchError(err) || apierrors.IsNotFound(err) }
 
-// writeReport stores a namespace's report if it differs, and records an event for each new violation.
+// writeReport stores a namespace's report if it differs.
 func (a *Auditor) writeReport(ctx context.Context, namespace string) (reconcile.Result, error) {
 	report := &openreports.Report{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: reportName}}
 	object := client.Object(report)
@@ -78,9 +72,9 @@ func (a *Auditor) writeReport(ctx context.Context, namespace string) (reconcile.
 	if !ok {
 		return reconcile.Result{RequeueAfter: reportDelay}, nil
 	}
-	a.announce(namespace, wanted.results, report.Results)
+	date(wanted.results, report.Results)
 
-	summary := openreports.ReportSummary{Fail: wanted.total}
+	summary := wanted.summary()
 	if summary == report.Summary && reflect.DeepEqual(wanted.results, report.Results) {
 		return reconcile.Result{}, nil
 	}
@@ -92,7 +86,7 @@ func (a *Auditor) writeReport(ctx context.Context, namespace string) (reconcile.
 	report.Source, report.Summary, report.Results = reportName, summary, wanted.results
 	var err error
 	switch {
-	case wanted.total == 0:
+	case len(wanted.totals) == 0:
 		unchanged := client.Preconditions{UID: &report.UID, ResourceVersion: &report.ResourceVersion}
 		err = a.Client.Delete(ctx, object, unchanged)
 	case report.UID == "":
@@ -101,35 +95,24 @@ func (a *Auditor) writeReport(ctx context.Context, namespace string) (reconcile.
 		err = a.Client.Update(ctx, object)
 	}
 	if unserved(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause) {
-		// Without the OpenReports CRDs there are only the events and the metric.
+		// Without the OpenReports CRDs there are only the events and the metrics.
 		err = nil
 	}
 	return reconcile.Result{}, err
 }
 
-// announce dates the results, and records an event for each that is new.
-func (a *Auditor) announce(namespace string, results, old []openreports.ReportResult) {
+// date gives each result the time at which it was first reported.
+func date(results, old []openreports.ReportResult) {
 	since := map[string]metav1.Timestamp{}
 	for _, result := range old {
 		since[identity(result)] = result.Timestamp
 	}
-	announced := sets.New[string]()
 	for i, result := range results {
-		id := identity(result)
-		announced.Insert(id)
-		first, known := since[id]
+		first, known := since[identity(result)]
 		if !known {
 			first.Seconds = time.Now().Unix()
 		}
 		results[i].Timestamp = first
-		if !known && !a.announced[namespace].Has(id) {
-			action := "Audit " + result.Rule
-			a.recorder.Eventf(&result.Subjects[0], nil, corev1.EventTypeWarning, eventReason, action, "%s", result.Description)
-		}
-	}
-	a.announced[namespace] = announced
-	if len(announced) == 0 {
-		delete(a.announced, namespace)
 	}
 }
 
@@ -142,87 +125,4 @@ func isOwnOutput(object *unstructured.Unstructured) bool {
 	// The two versions of Event have their own names for the reporter.
 	return object.GetKind() == "Event" && fields["reason"] == eventReason &&
 		(fields["reportingComponent"] == child.FieldManager || fields["reportingController"] == child.FieldManager)
-}
-
-// violations are what one policy has found in one object.
-type violations struct {
-	uid types.UID
-	// listed has as many as a report could show, and byRule counts all.
-	listed []violation
-	byRule counter[string]
-	total  int
-}
-
-type violation struct{ rule, description string }
-
-func newViolations(uid types.UID, faults finding.List) *violations {
-	if len(faults) == 0 {
-		return nil
-	}
-	v := &violations{uid: uid, byRule: counter[string]{}, total: len(faults)}
-	for _, f := range faults {
-		v.byRule[f.Rule]++
-		if len(v.listed) < maxResults {
-			text := f.String()
-			v.listed = append(v.listed, violation{f.Rule, strings.ToValidUTF8(text[:min(len(text), maxMessage)], "")})
-		}
-	}
-	return v
-}
-
-// counter has no zeros.
-type counter[K comparable] map[K]int
-
-func (c counter[K]) add(key K, n int) {
-	c[key] += n
-	if c[key] == 0 {
-		delete(c, key)
-	}
-}
-
-// results holds only the tasks that have found something. Its sums are kept
-// up to date, so that a result costs the same however many there are.
-type results struct {
-	byNamespace map[string]map[stored.Task]*violations
-	byPolicy    counter[string]
-	// byLabels mirrors the metric.
-	byLabels counter[[2]string]
-}
-
-// set records a task's violations, and reports whether they have changed.
-func (r *results) set(task stored.Task, found *violations) (changed bool) {
-	tasks := r.byNamespace[task.Namespace]
-	if reflect.DeepEqual(tasks[task], found) {
-		return false
-	}
-	r.count(task, found, +1)
-	r.count(task, tasks[task], -1)
-	switch {
-	case tasks == nil:
-		r.byNamespace[task.Namespace] = map[stored.Task]*violations{task: found}
-	case found != nil:
-		tasks[task] = found
-	case len(tasks) > 1:
-		delete(tasks, task)
-	default:
-		delete(r.byNamespace, task.Namespace)
-	}
-	return true
-}
-
-// count adds violations to the sums and the metric, or takes them away.
-func (r *results) count(task stored.Task, v *violations, sign int) {
-	if v == nil {
-		return
-	}
-	r.byPolicy.add(task.Policy, sign*v.total)
-	for rule, count := range v.byRule {
-		labels := [2]string{task.Kind.Kind, rule}
-		r.byLabels.add(labels, sign*count)
-		if r.byLabels[labels] == 0 {
-			metrics.AuditFailures.DeleteLabelValues(labels[:]...)
-		} else {
-			metrics.AuditFailures.WithLabelValues(labels[:]...).Set(float64(r.byLabels[labels]))
-		}
-	}
 }

@@ -37,10 +37,10 @@ func (a *Auditor) refreshStatuses() bool {
 	state := a.index.State()
 	audited, partial := sets.New[string](), sets.New[string]()
 	failures := map[string]string{}
-	fail := func(policy, failure string) { failures[policy] = min(cmp.Or(failures[policy], failure), failure) }
+	note := func(policy, failure string) { failures[policy] = min(cmp.Or(failures[policy], failure), failure) }
 	for task, err := range state.Failures {
 		key := task.AsNamespacedName()
-		fail(task.Policy, fmt.Sprintf("auditing %s %s: %v", task.Kind.Kind, key, err))
+		note(task.Policy, fmt.Sprintf("auditing %s %s: %v", task.Kind.Kind, key, err))
 	}
 	errorCount := len(state.Failures)
 	for _, kind := range state.Kinds {
@@ -53,7 +53,7 @@ func (a *Auditor) refreshStatuses() bool {
 				state.Pending.Insert(guard.Name)
 			}
 			if kind.Err != nil {
-				fail(guard.Name, fmt.Sprintf("listing %s: %v", kind.Resource.GroupResource(), kind.Err))
+				note(guard.Name, fmt.Sprintf("listing %s: %v", kind.Resource.GroupResource(), kind.Err))
 			}
 		}
 		// A Policy's own status tells of its unseen kinds.

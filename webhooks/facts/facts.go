@@ -13,17 +13,37 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/tools/cache"
 
 	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/gitops"
 	"upfront.dev/upfront/policies/contract"
 )
 
 // Source answers needs. A nil fact is unknown; a failed read is an error, never an absence.
 type Source interface {
+	Directory
+
 	Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error)
 	Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error)
 	Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error)
 	Access(ctx context.Context, user authnv1.UserInfo, need contract.AccessNeed) (*contract.Access, error)
+}
+
+// Directory tells where objects are, for the words of a finding about an absent one. No verdict depends on it.
+type Directory interface {
+	// IsNamespaced is false for a kind that is not served.
+	IsNamespaced(ctx context.Context, kind schema.GroupVersionKind) bool
+	// Find returns the objects of a kind that have a namespace and a name. Either is "" for any.
+	Find(ctx context.Context, kind schema.GroupVersionKind, namespace, name string) ([]Location, error)
+}
+
+// Location is where an object is stored.
+type Location struct {
+	cache.ObjectName
+
+	// Resource is empty for an object in a file.
+	Resource schema.GroupResource
 }
 
 // Get returns the one object that need names, or nil if that is absent or unknown. It must not be changed.
@@ -39,6 +59,7 @@ func Get(ctx context.Context, source Source, need contract.ObjectsNeed) (none *u
 func Describe(secret *corev1.Secret) *contract.Secret {
 	fact := &contract.Secret{Exists: true, Type: secret.Type, Keys: []string{}, EmptyKeys: []string{}}
 	fact.ResourceVersion = secret.ResourceVersion
+	fact.OfHelmRelease = gitops.IsOf(gitops.HelmRelease, secret)
 	for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
 		fact.Keys = append(fact.Keys, key)
 		if len(secret.Data[key]) == 0 {

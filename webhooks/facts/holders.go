@@ -60,10 +60,10 @@ func (s *Set) holdings() map[finding.Subject]holding {
 		switch fact := a.fact.(type) {
 		case *contract.Secret:
 			need := a.need.(contract.SecretNeed)
-			add(contract.SecretKind.Kind, need.Namespace, need.Name, fact.Keys, fact.Privileged)
+			add(contract.SecretKind.Kind, need.Namespace, need.Name, slices.Concat(fact.Keys, fact.WrittenKeys), fact.Privileged)
 		case *contract.ConfigMap:
 			need := a.need.(contract.ConfigMapNeed)
-			keys := slices.Concat(fact.Keys, fact.BinaryKeys)
+			keys := slices.Concat(fact.Keys, fact.BinaryKeys, fact.WrittenKeys)
 			add(contract.ConfigMapKind.Kind, need.Namespace, need.Name, keys, fact.Privileged)
 		case *contract.Objects:
 			if a.need.(contract.ObjectsNeed).GroupVersionKind().GroupKind() != contract.ConfigMapKind.GroupKind() {

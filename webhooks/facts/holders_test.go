@@ -18,7 +18,8 @@ type keyed struct {
 }
 
 func (k keyed) Secret(context.Context, contract.SecretNeed) (*contract.Secret, error) {
-	return &contract.Secret{Exists: true, Keys: []string{"password"}, Privileged: k.privileged}, nil
+	origin := contract.Origin{Privileged: k.privileged}
+	return &contract.Secret{Exists: true, Keys: []string{"password"}, Origin: origin}, nil
 }
 
 func (k keyed) Objects(_ context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {

@@ -122,7 +122,9 @@ func (l *Live) Each(
 			return err
 		}
 		for i := range page.Items {
-			page.Items[i].SetManagedFields(nil)
+			if !need.ManagedFields {
+				page.Items[i].SetManagedFields(nil)
+			}
 			if err := visit(&page.Items[i]); err != nil {
 				return err
 			}

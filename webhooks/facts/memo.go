@@ -19,6 +19,8 @@ import (
 // Memo is the Source of one request. Each fact is read once and each document is
 // parsed once, however many guards and waivers ask for it.
 type Memo struct {
+	Directory
+
 	source    Source
 	tables    *memoTables
 	allAccess bool
@@ -80,12 +82,12 @@ func Memoize(source Source) *Memo {
 	if memo, ok := source.(*Memo); ok {
 		return memo
 	}
-	return &Memo{source: source, tables: &memoTables{}}
+	return &Memo{Directory: source, source: source, tables: &memoTables{}}
 }
 
 // WithAllAccess returns the same facts, except that every access is granted.
 func (m *Memo) WithAllAccess() *Memo {
-	return &Memo{source: m.source, tables: m.tables, allAccess: true}
+	return &Memo{Directory: m.source, source: m.source, tables: m.tables, allAccess: true}
 }
 
 // Secret implements Source.

@@ -42,7 +42,7 @@ func NewBuiltinGuard(kind schema.GroupVersionKind, policy *engine.Policy) *pipel
 		Match:   pipeline.Match{Kind: kind, SpecOnly: true},
 		Rules:   pipeline.Rego(policy),
 		Mode:    pipeline.Mode{Webhook: pipeline.WebhookValidate},
-		Waivers: []pipeline.Step{pipeline.WhileDeleting, pipeline.Ratchet, pipeline.Exceptions},
+		Waivers: []pipeline.Step{pipeline.WhileDeleting, pipeline.Ratchet},
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 
 	admissionv1 "k8s.io/api/admission/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/policies"
@@ -29,6 +31,8 @@ type CatalogSettings struct {
 	// Mode is that of every entry which is not in Entries, nor part of one that is.
 	Mode    string
 	Entries map[string]string
+	// Rules has the effects of single rules.
+	Rules map[string]string
 	// Labelled lets CatalogLabel count, and Rehearse has the pods of workloads dry-run.
 	Labelled, Rehearse bool
 }
@@ -49,7 +53,7 @@ func (c CatalogSettings) Validate() error {
 			errs = append(errs, fmt.Errorf("%q is not a mode of the catalog; use off, warn or enforce", mode))
 		}
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, c.validateRules())...)
 }
 
 func (c CatalogSettings) modeOf(entry *catalog.Entry) v1alpha1.Mode {
@@ -76,16 +80,23 @@ func (s Settings) CatalogKinds() (builtins []Builtin, err error) {
 	if err != nil {
 		return nil, err
 	}
+	inspected := sets.New[schema.GroupVersionKind]()
 	for _, entry := range all.Entries {
 		mode := s.Catalog.modeOf(entry)
 		if mode == ModeOff {
 			continue
 		}
 		for _, kind := range entry.JudgedKinds() {
+			// Several entries may judge a kind, and one is enough to tell of its annotation.
+			inspects := !inspected.Has(kind)
+			inspected.Insert(kind)
 			load := sync.OnceValues(func() (*pipeline.Guard, error) {
 				guard, err := entry.Guard(kind)
 				if err != nil {
 					return nil, err
+				}
+				if inspects {
+					guard.Hooks.Inspect = inspectIgnored
 				}
 				return guard, s.switchTo(mode, guard)
 			})
@@ -97,6 +108,10 @@ func (s Settings) CatalogKinds() (builtins []Builtin, err error) {
 
 func (s Settings) switchTo(mode v1alpha1.Mode, guard *pipeline.Guard) (err error) {
 	guard.Mode.Action = pipeline.ActionOf(mode)
+	guard.Effects = map[string]pipeline.Effect{}
+	for rule, effect := range s.Catalog.Rules {
+		guard.Effects[rule] = pipeline.Effect(effect)
+	}
 	if s.Catalog.Labelled {
 		guard.Mode.Label = CatalogLabel
 	}
@@ -129,7 +144,7 @@ func (s Settings) InUseGuard(rules func(*engine.Policy) (pipeline.Rules, error))
 		Name:    entry.Folder(),
 		Match:   pipeline.Match{Operations: []admissionv1.Operation{admissionv1.Update, admissionv1.Delete}},
 		Mode:    pipeline.Mode{Webhook: pipeline.WebhookInUse, FailOpen: true},
-		Waivers: []pipeline.Step{pipeline.Ratchet, pipeline.Exceptions},
+		Waivers: []pipeline.Step{pipeline.Ratchet},
 	}
 	guard.Match.Kind.Kind = "InUse"
 	guard.Rules, err = rules(policy)

@@ -81,10 +81,10 @@ func (l *Loader) guardsOf(policy *Policy, covered coverage) (guards []*pipeline.
 	if l.OnError != nil {
 		mode.OnError = func(err error) { l.OnError(object, err) }
 	}
-	waivers := []pipeline.Step{pipeline.Ratchet, workloads.Inherited(covered.kinds), workloads.Exceptions}
+	waivers := []pipeline.Step{pipeline.Ratchet, workloads.Inherited(covered.kinds)}
 	if policy.template != nil {
 		// Gatekeeper judges each object by itself, and an update as strictly as a create.
-		waivers = []pipeline.Step{pipeline.OnScale, workloads.Exceptions}
+		waivers = []pipeline.Step{pipeline.OnScale}
 	}
 
 	var following []*pipeline.Guard
@@ -96,6 +96,7 @@ func (l *Loader) guardsOf(policy *Policy, covered coverage) (guards []*pipeline.
 			continue
 		}
 		guard := &pipeline.Guard{Name: object.Name, Match: match, Rules: rules, Mode: mode, Waivers: waivers}
+		guard.Hooks.Except = workloads.Exceptions
 		guards = append(guards, guard)
 		if policy.template == nil && match.Kind == workloads.PodKind && match.Judges(admissionv1.Create) {
 			following = workloads.TemplateGuards(guard)

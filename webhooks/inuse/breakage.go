@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/gitops"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/policies/engine"
@@ -68,7 +70,7 @@ func (e *evaluation) start(ctx context.Context) (err error) {
 	}
 	bound, err := engine.Bind(e.rules.policy, map[string]any{
 		"breakages": append([]breakage{}, found.Breakages...), "gaps": append([]gap{}, found.Gaps...),
-		"unchecked": found.Unchecked,
+		"unchecked": found.Unchecked, "from_files": gitops.IsFromFiles(object),
 	})
 	if err == nil {
 		e.Evaluation, err = pipeline.Rego(bound).Start(e.review)
@@ -104,6 +106,8 @@ type breakage struct {
 	// Keys are those of the removed ones that the finding names.
 	Keys    []string `json:"keys"`
 	Refuses bool     `json:"refuses"`
+	// FromFiles says that kubectl has applied the consumer.
+	FromFiles bool `json:"from_files"`
 }
 
 // impact is what is known of a change. It is the parameters of policies/upfront/inuse.
@@ -148,12 +152,15 @@ func (x *Index) judge(ctx context.Context, consumer stored.Task, c change) (foun
 		return nil, err
 	}
 	metadata, _ := object.Object["metadata"].(map[string]any)
+	metadata = maps.Clone(metadata)
+	delete(metadata, "managedFields")
 	resource := object.Scope.Targets[consumer.Kind].Resource
 	for _, guard := range object.Guards {
 		access := &assumedAccess{Source: x.Facts.Since(consumer.Kind.GroupKind(), c.asked)}
 		source := facts.Memoize(access)
 		judgeWith := func(version *unstructured.Unstructured) (finding.List, error) {
-			return object.Judge(ctx, guard.WithoutRequest(), overlay{source, c.watched, c.Dependency, version})
+			findings, err := object.JudgeForGood(ctx, guard, overlay{source, c.watched, c.Dependency, version})
+			return findings.Heard(), err
 		}
 		var before finding.List
 		after, failure := judgeWith(c.after)
@@ -175,6 +182,7 @@ func (x *Index) judge(ctx context.Context, consumer stored.Task, c change) (foun
 				found = append(found, breakage{
 					Kind: consumer.Kind.Kind, Group: resource.Group, Resource: resource.Resource, Metadata: metadata,
 					Field: f.Path.String(), Keys: c.removedKeys(f), Refuses: mayRefuse && f.Severity == finding.Error,
+					FromFiles: gitops.IsFromFiles(object),
 				})
 			}
 		}

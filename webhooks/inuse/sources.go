@@ -73,7 +73,7 @@ func (o overlay) Secret(ctx context.Context, need contract.SecretNeed) (*contrac
 
 func (o overlay) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown *contract.Objects, _ error) {
 	switch {
-	case need.ForWriters:
+	case need.ForWriters && !o.replaces(need.GroupVersionKind(), need.Namespace, need.Name):
 		return o.watched.Objects(ctx, need)
 	case need.Fields != nil:
 		// Such a list is for warnings that have nothing to do with keys.

@@ -9,7 +9,9 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/webhooks/guards"
@@ -71,7 +73,30 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 			result.Verdicts = append(result.Verdicts, j.verdict)
 		}
 	}
+	tellRelationsOnce(result.Verdicts)
 	return result
+}
+
+// tellRelationsOnce drops a warning about a later input that has the same rule's warning about the earlier one.
+// That is what a cluster does, where only the second of the two meets the other.
+func tellRelationsOnce(verdicts []Verdict) {
+	type relation struct {
+		rule     string
+		from, to finding.Subject
+	}
+	later := sets.New[relation]()
+	for i, v := range slices.Backward(verdicts) {
+		own := finding.Subject{Kind: v.Kind, Namespace: v.Namespace, Name: v.Name}
+		verdicts[i].Findings = slices.DeleteFunc(v.Findings, func(f Finding) bool {
+			other := f.Subject
+			other.Namespace = cmp.Or(other.Namespace, own.Namespace)
+			if f.Severity != finding.Warning || other.Name == "" || other == own {
+				return false
+			}
+			later.Insert(relation{f.Rule, own, other})
+			return later.Has(relation{f.Rule, other, own})
+		})
+	}
 }
 
 func inputProblems(inputs manifest.Inputs, options Options) []manifest.Problem {

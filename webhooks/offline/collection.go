@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,7 +15,9 @@ import (
 type collection struct {
 	entries []*entry
 	// named is by nameOf.
-	named            map[string][]*entry
+	named map[string][]*entry
+	// namesakes is by the name alone.
+	namesakes        map[string][]*entry
 	acrossNamespaces bool
 	refusals         int
 
@@ -27,15 +28,19 @@ type collection struct {
 
 // list has an item for each entry of a collection, whether it is admitted or not. So it is converted and indexed once.
 type list struct {
-	all  *contract.Objects
-	errs []error
-	// admitted is what another kind's input sees, for as long as the collection has had that many refusals.
-	admitted *contract.Objects
-	refusals int
+	all *contract.Objects
+	// latest is what another kind's input sees.
+	latest *contract.Objects
 }
 
+// anywhere is the order before which all entries stand. For it, those that are refused count too.
+const anywhere = math.MaxInt
+
 func newCollection(acrossNamespaces bool) *collection {
-	return &collection{named: map[string][]*entry{}, acrossNamespaces: acrossNamespaces, lists: map[string]*list{}}
+	return &collection{
+		named: map[string][]*entry{}, namesakes: map[string][]*entry{},
+		acrossNamespaces: acrossNamespaces, lists: map[string]*list{},
+	}
 }
 
 // nameOf is "" for an object whose name will be generated.
@@ -50,13 +55,14 @@ func (c *collection) add(e *entry) {
 	c.entries = append(c.entries, e)
 	if name := c.nameOf(e); name != "" {
 		c.named[name] = append(c.named[name], e)
+		c.namesakes[e.object.GetName()] = append(c.namesakes[e.object.GetName()], e)
 	}
 }
 
 // latest returns what is stored under name once the entries before an order have been applied, or nil.
 func (c *collection) latest(name string, before int) *entry {
 	for _, e := range slices.Backward(until(c.named[name], before)) {
-		if !e.refused {
+		if !e.refused || before == anywhere {
 			return e
 		}
 	}
@@ -76,7 +82,7 @@ func (c *collection) holds(e *entry, before int) bool {
 	if len(c.named) < len(c.entries) && c.nameOf(e) != "" {
 		return c.latest(c.nameOf(e), before) == e
 	}
-	return e.order < before && !e.refused
+	return before == anywhere || (e.order < before && !e.refused)
 }
 
 // listFor needs the lock.
@@ -85,9 +91,7 @@ func (c *collection) listFor(need contract.ObjectsNeed, partial bool) *list {
 	if c.lists[key] == nil {
 		l := &list{all: &contract.Objects{Partial: partial}}
 		for _, e := range c.entries {
-			object, err := e.defaulted()
-			l.errs = append(l.errs, err)
-			l.all.Items = append(l.all.Items, need.Project(cmp.Or(object, e.object).Object))
+			l.all.Items = append(l.all.Items, need.Project(e.stored()))
 		}
 		c.lists[key] = l
 	}
@@ -95,13 +99,13 @@ func (c *collection) listFor(need contract.ObjectsNeed, partial bool) *list {
 }
 
 // list returns what need asks for of the objects that are stored once the entries before an order have been applied.
-func (c *collection) list(need contract.ObjectsNeed, before int, partial bool) (*contract.Objects, error) {
+func (c *collection) list(need contract.ObjectsNeed, before int, partial bool) *contract.Objects {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	l := c.listFor(need, partial)
-	isWhole := before == math.MaxInt && !need.Narrows()
-	if isWhole && l.admitted != nil && l.refusals == c.refusals {
-		return l.admitted, nil
+	isWhole := before == anywhere && !need.Narrows()
+	if isWhole && l.latest != nil {
+		return l.latest
 	}
 	var positions []int
 	if need.Narrows() {
@@ -112,12 +116,9 @@ func (c *collection) list(need contract.ObjectsNeed, before int, partial bool) (
 		}
 	}
 	positions = slices.DeleteFunc(positions, func(i int) bool { return !c.holds(c.entries[i], before) })
-	if i := slices.IndexFunc(positions, func(i int) bool { return l.errs[i] != nil }); i >= 0 {
-		return nil, l.errs[positions[i]]
-	}
 	fact := l.all.Subset(positions)
 	if isWhole {
-		l.admitted, l.refusals = fact, c.refusals
+		l.latest = fact
 	}
-	return fact, nil
+	return fact
 }

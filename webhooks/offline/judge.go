@@ -77,6 +77,10 @@ func (v *view) apply(ctx context.Context) (*unstructured.Unstructured, finding.L
 	}
 	request.Trace = v.trace
 	found, err := (&pipeline.Pipeline{Facts: v}).Judge(ctx, request)
+	// Whatever it finds has been read with the user's own rights.
+	mayRead := func(context.Context, facts.Location) bool { return true }
+	pipeline.Suggester{Directory: v, Namespace: input.object.GetNamespace(), MayRead: mayRead}.Suggest(ctx, found)
+	found = found.ForRequester()
 	// A mistyped name was dropped, and is not also missing.
 	for _, fault := range dropped {
 		isInside := func(f finding.Finding) bool { return len(fault.Path) > 0 && f.Path.HasPrefix(fault.Path) }
@@ -100,6 +104,9 @@ func (v *view) request(ctx context.Context, previous *entry) (request pipeline.R
 	object := v.subject.object.DeepCopy()
 	request = pipeline.Request{Object: object, Guards: v.subject.guards, Exceptions: v.Guards.Exceptions()}
 	request.Writers = v.Guards.Writers
+	if v.Complete {
+		request.Complete, request.MayWrite = true, v.mayWrite
+	}
 	if v.Cluster != nil {
 		request.User = v.Cluster.user
 	}

@@ -54,9 +54,9 @@ type Finding struct {
 
 func (f Finding) isError() bool { return f.Severity == finding.Error }
 
-// Fails reports whether the resource is refused or, if strict, has any finding.
+// Fails reports whether the resource is refused or, if strict, has any finding that no exception covers.
 func (v Verdict) Fails(strict bool) bool {
-	return (strict && len(v.Findings) > 0) || slices.ContainsFunc(v.Findings, Finding.isError)
+	return slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.isError() || (strict && !f.Excepted) })
 }
 
 // Rule describes the rule behind a finding, if one of the resource's guards declares it.

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -32,6 +33,8 @@ type store struct {
 	scopes      scopes
 	// kinds are those that Guards has.
 	kinds []schema.GroupVersionKind
+	// makers is worked out when an object is first found absent.
+	makers func() []maker
 }
 
 // entry is one appearance of an object in the files.
@@ -57,6 +60,12 @@ func (e *entry) String() string { return nameWithKind(e.object.GetKind(), e.obje
 func nameWithKind(kind, name string) string { return fmt.Sprintf("%s %q", kind, name) }
 
 func (e *entry) place() manifest.Place { return e.source.Locate(nil, language.Position{}) }
+
+// stored is the object as others see it. If its defaults fail, its own verdict says so.
+func (e *entry) stored() map[string]any {
+	object, _ := e.defaulted()
+	return cmp.Or(object, e.object).Object
+}
 
 func (e *entry) passedOver() bool { return len(e.guards)+len(e.misnamed)+len(e.unconverted) == 0 }
 
@@ -90,6 +99,7 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 		}
 	}
 	s.inputs = entries[s.firstInput:]
+	s.makers = sync.OnceValue(func() []maker { return makersAmong(entries) })
 	s.addSchemas(ctx, entries)
 	return s
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -99,32 +98,28 @@ func (v *view) variant(found []*entry) []*entry {
 }
 
 // Objects implements facts.Source. Of two inputs that clash only the later is refused, so an
-// input sees just the earlier ones of its own kind. Other kinds count wherever they stand.
-func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown *contract.Objects, err error) {
-	kind, before := need.GroupVersionKind(), math.MaxInt
+// input sees just the earlier ones of its own kind. Other kinds count wherever they stand,
+// and even if they are refused, so that one fault is not told again by all that name its object.
+func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown *contract.Objects, _ error) {
+	kind, before := need.GroupVersionKind(), anywhere
 	if kind.GroupKind() == v.subject.object.GroupVersionKind().GroupKind() && !need.Reference {
 		before = v.subject.order
 	}
 	collection := v.collection(kind, need.Namespace)
 	fact := &contract.Objects{Items: []map[string]any{}}
 	if need.Name == "" {
-		v.assume(collection)
+		if before != anywhere {
+			v.assume(collection)
+		}
 		if v.Cluster != nil {
 			// An input replaces the cluster's object even if the selection no longer has it.
 			need.Selection = contract.Selection{}
 		}
-		fact, err = collection.list(need, before, !v.Complete)
+		fact = collection.list(need, before, !v.Complete)
 	} else if found := v.named(collection, need.Name, before); found != nil {
-		v.assume(found)
-		object, err := found.defaulted()
-		if err != nil {
-			return nil, err
-		}
-		return &contract.Objects{Items: []map[string]any{object.Object}}, nil
+		return &contract.Objects{Items: []map[string]any{found.stored()}}, nil
 	}
 	switch {
-	case err != nil:
-		return nil, err
 	case v.Cluster != nil:
 		return v.withLive(ctx, need, fact)
 	case len(fact.Items) == 0 && !v.Complete:
@@ -135,14 +130,17 @@ func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown 
 
 // named returns what is stored under a name, or nil.
 func (v *view) named(in *collection, name string, before int) *entry {
-	if before == math.MaxInt {
-		for _, e := range slices.Backward(v.variant(in.named[name])) {
-			if !e.refused {
-				return e
-			}
+	if before != anywhere {
+		found := in.latest(name, before)
+		if found != nil {
+			v.assume(found)
 		}
+		return found
 	}
-	return in.latest(name, before)
+	if found := v.variant(in.named[name]); len(found) > 0 {
+		return found[len(found)-1]
+	}
+	return nil
 }
 
 // withLive adds the cluster's objects that the files do not replace.

@@ -123,6 +123,7 @@ func (a *Admission) validate(ctx context.Context, request Request) (Verdict, err
 	}
 	findings, err := a.judgeFromCache(ctx, request)
 	a.grantPrivateHints(ctx, request, findings)
+	a.suggestNames(ctx, request, findings)
 	return Verdict{Judged: true, Findings: findings}, err
 }
 

@@ -25,6 +25,8 @@ type Guard struct {
 	Mode  Mode
 	// Waivers run in order if the rules refuse. Each may turn errors into warnings.
 	Waivers []Step
+	// Effects are the admin's choices for single rules of the catalog.
+	Effects map[string]Effect
 
 	// CRD is set if upfront answers for the kind's schema.
 	CRD *CRD
@@ -41,7 +43,9 @@ type Hooks struct {
 	Prepare Step
 	// Inspect adds findings to those of the rules, such as of Rego that does not compile.
 	Inspect func(context.Context, *unstructured.Unstructured, facts.Source) finding.List
-	// Conclude follows the waivers.
+	// Except follows the waivers, and applies the exceptions. By default those that name the object count.
+	Except Step
+	// Conclude comes last.
 	Conclude Step
 	// Rehearse follows all guards, given a cluster. It adds its findings with Judgment.AddRehearsed.
 	Rehearse Step
@@ -97,10 +101,18 @@ func (g *Guard) ForAudit() *Guard {
 	return guard
 }
 
-// Waivable is false for the findings that the pipeline adds to a guard's own, such as the schema's.
+// Waivable is false for access checks, and for most errors that the pipeline adds to a guard's own.
 func (g *Guard) Waivable(id string) bool {
+	if rule, declared := g.Rules.Rule(id); declared && id != finding.RuleNotChecked {
+		return rule.Waivable
+	}
+	return slices.Contains(finding.WaivablePipelineRules(), id)
+}
+
+// onlyWarns reports whether a rule refuses nothing unless the admin says so.
+func (g *Guard) onlyWarns(id string) bool {
 	rule, declared := g.Rules.Rule(id)
-	return declared && rule.Waivable
+	return slices.Contains(finding.RehearsalWarnings, id) || (declared && rule.Severity == finding.Warning)
 }
 
 // failed reports an error of the guard, and returns it with the name of its Policy.

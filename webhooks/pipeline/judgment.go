@@ -105,6 +105,8 @@ func gather(ctx context.Context, j *Judgment) (err error) {
 	input := engine.Review{
 		Object: j.Object.Object, User: j.User, Fresh: j.firstAdmission(),
 		DryRun: r.DryRun, Stored: r.Audited, Deletes: r.Deletes, Call: r.Call, Conversions: &r.conversions,
+		// Weigh softens what the catalog then finds absent.
+		Complete: r.Complete || j.Guard.Mode.Webhook.ServesCatalog(),
 	}
 	if j.OldObject != nil && !j.AsCreate {
 		input.OldObject = j.OldObject.Object
@@ -169,8 +171,9 @@ func evaluate(ctx context.Context, j *Judgment) error {
 	for i := range findings {
 		j.gathered.Locate(&findings[i])
 		j.gathered.Classify(&findings[i])
+		j.placeAbsence(ctx, &findings[i])
 	}
-	j.Findings = withoutRemoved(findings, j.faults)
+	j.Findings = j.Weigh(withoutRemoved(findings, j.faults))
 	if j.Guard.CRD != nil {
 		j.Findings = withSchemaFaults(j.Findings, j.faults)
 	}

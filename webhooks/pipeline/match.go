@@ -37,6 +37,8 @@ type Match struct {
 	SkipDependents bool
 	// SpecOnly leaves out an update that leaves the spec as it is, for rules that read nothing else.
 	SpecOnly bool
+	// ReadsStatus has a stored object judged again when only its status changes.
+	ReadsStatus bool
 	// PodTemplate says that Names and Objects are for the pod that Hooks.Prepare makes of the object.
 	PodTemplate bool
 	// AdmissionOnly leaves out the objects that nobody is submitting.

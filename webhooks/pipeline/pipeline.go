@@ -26,7 +26,8 @@ type Pipeline struct {
 }
 
 // Judge returns every finding for the request, in order. It changes neither object.
-// An error means that there is no whole verdict, and must never admit. An audit gets what was found beside it.
+// An error means that there is no whole verdict, and must never admit.
+// An audit gets what was found beside it, and the silenced findings too.
 func (p *Pipeline) Judge(ctx context.Context, request Request) (finding.List, error) {
 	review, err := prepare(ctx, request, facts.Memoize(p.Facts))
 	if err != nil {
@@ -40,9 +41,9 @@ func (p *Pipeline) Judge(ctx context.Context, request Request) (finding.List, er
 		return nil, err
 	}
 	if request.Audited {
-		err = review.findings.Err()
+		return review.findings.Sorted(), review.findings.Err()
 	}
-	return review.findings.Sorted(), err
+	return review.findings.Heard().Sorted(), nil
 }
 
 // Gather only asks for the request's facts. So its source learns what the verdict would depend on.

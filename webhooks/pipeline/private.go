@@ -11,6 +11,7 @@ import (
 	authuser "k8s.io/apiserver/pkg/authentication/user"
 
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/gitops"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
@@ -61,20 +62,28 @@ func (a *Admission) grantPrivateHints(ctx context.Context, request Request, find
 	}
 }
 
-// gitOpsMarks are labels and annotations. On a remote cluster, their tools need not be service accounts.
-var gitOpsMarks = []string{
-	"kustomize.toolkit.fluxcd.io/name", "helm.toolkit.fluxcd.io/name", "argocd.argoproj.io/tracking-id",
+// suggestNames tells of other objects only what the requester may get.
+func (a *Admission) suggestNames(ctx context.Context, request Request, findings finding.List) {
+	if len(findings) == 0 || request.repeatsReplies() {
+		return
+	}
+	ctx, cancel := facts.WithPartOfTime(ctx, grantTime)
+	defer cancel()
+	mayGet := func(ctx context.Context, at facts.Location) bool {
+		access, err := a.Pipeline.Facts.Access(ctx, request.User, contract.AccessNeed{
+			Verb: "get", Group: at.Resource.Group, Resource: at.Resource.Resource, Namespace: at.Namespace, Name: at.Name,
+		})
+		return err == nil && access != nil && access.Allowed
+	}
+	Suggester{a.Pipeline.Facts, request.Object.GetNamespace(), mayGet}.Suggest(ctx, findings)
 }
 
-// repeatsReplies reports whether the requester may be a controller or a GitOps tool.
-// Those put a refusal into Events and statuses, whose readers may have fewer rights.
+// repeatsReplies reports whether the requester may be a controller or a GitOps tool, which on a remote cluster
+// need not be a service account. Those put a refusal into Events and statuses, whose readers may have fewer rights.
 func (r *Request) repeatsReplies() bool {
 	user := r.User.Username
-	if strings.HasPrefix(user, serviceaccount.ServiceAccountUsernamePrefix) || user == authuser.KubeControllerManager {
-		return true
-	}
-	labels, annotations := r.Object.GetLabels(), r.Object.GetAnnotations()
-	return slices.ContainsFunc(gitOpsMarks, func(mark string) bool { return labels[mark]+annotations[mark] != "" })
+	return strings.HasPrefix(user, serviceaccount.ServiceAccountUsernamePrefix) ||
+		user == authuser.KubeControllerManager || gitops.IsManaged(r.Object)
 }
 
 // mayKnow reports whether the requester can mount or get holder. A check that fails allows nothing.

@@ -14,6 +14,9 @@ import (
 	"upfront.dev/upfront/webhooks/rehearsal"
 )
 
+// InDryRun is the waiver of a rejected pod. GitOps tools dry-run a whole commit before they write any of it.
+const InDryRun = "this is a dry-run, and the same apply may change what rejects it"
+
 // rehearse tries out what the object would bring about. That is the same for every guard, so only one does it.
 func (r *Review) rehearse(ctx context.Context) error {
 	rehearses := func(j *Judgment) bool { return j.Guard.Converges() || j.Guard.Hooks.Rehearse != nil }
@@ -66,20 +69,24 @@ func rehearseChildren(ctx context.Context, j *Judgment) error {
 		if err == nil && len(rehearsed) == 0 && r.Client != nil {
 			rehearsed, err = rehearsal.Run(ctx, r.Client, plan)
 		}
+		for i, f := range rehearsed {
+			if r.DryRun && rehearsal.IsOfLimitRange(f) {
+				rehearsed[i].Waive(InDryRun)
+			}
+		}
 		j.AddRehearsed(rehearsed)
 		return err
 	}
 	return nil
 }
 
-// AddRehearsed applies the exceptions, and drops the warnings that a rule has given already.
+// AddRehearsed applies the author's annotation and the exceptions, and drops the warnings that a rule has given already.
 func (j *Judgment) AddRehearsed(rehearsed finding.List) {
 	r := j.Review
 	reported := r.findings
+	j.silenceIgnored(rehearsed)
 	for _, f := range rehearsed {
-		if slices.Contains(finding.WaivablePipelineRules(), f.Rule) {
-			f.Waive(r.Exception(f.Rule, r.Object))
-		}
+		j.except(&f, r.Object)
 		repeats := slices.ContainsFunc(reported, func(earlier finding.Finding) bool {
 			return earlier.Rule == f.Rule && slices.Equal(earlier.Path, f.Path)
 		})

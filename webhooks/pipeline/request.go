@@ -33,6 +33,10 @@ type Request struct {
 	Class     Class
 	// Deletes says that the request deletes Object, and Audited that nobody is submitting it.
 	Deletes, Audited bool
+	// Complete says that nothing else is about to be applied. MayWrite, if set, then
+	// names what could still make an absent object of a kind in a namespace, or returns "".
+	Complete bool
+	MayWrite func(kind, namespace string) string
 	// Mutated says that the object has been through the mutating webhooks and the API server's schema check.
 	Mutated bool
 	// Call is what the API server has sent, if it has.

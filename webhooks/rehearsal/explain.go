@@ -38,6 +38,12 @@ var objectPrefix = regexp.MustCompile(`^\S+ "[^"]*" is forbidden: `)
 // noRoom also matches a quota so new that its usage has not been counted.
 var noRoom = regexp.MustCompile(`^(exceeded quota|status unknown for quota):`)
 
+// limitRangeWords are those of the LimitRanger plugin.
+var limitRangeWords = regexp.MustCompile(`\b(m(in|ax)imum \S+ usage|max limit to request ratio) per \w+ is `)
+
+// IsOfLimitRange reports whether a finding is a rejection by a LimitRange.
+func IsOfLimitRange(f finding.Finding) bool { return limitRangeWords.MatchString(f.Cause) }
+
 // explain turns the API server's answer into findings. An answer that says
 // nothing about the object, such as a time-out, stays an error.
 func (s subject) explain(err error) (finding.List, error) {

@@ -46,6 +46,19 @@ type Job struct {
 	index *Index
 	// reads is guarded by the index's lock.
 	reads []Dependency
+	// projected are the lists that it has read by some of their fields. The lock guards them too.
+	projected []contract.ObjectsNeed
+}
+
+// FollowLists has the task run again when a list changes that it has read by some of its fields. Such lists, as that
+// of the nodes, are busy and have many readers. So this is only for a task whose findings a change may mend.
+func (j *Job) FollowLists(ctx context.Context) {
+	j.index.mu.Lock()
+	lists := j.projected
+	j.index.mu.Unlock()
+	for _, need := range lists {
+		recorder{job: j}.follow(ctx, need)
+	}
 }
 
 // Recorded returns source, and has the index note what is asked of it.
@@ -67,17 +80,28 @@ func (r recorder) Objects(ctx context.Context, need contract.ObjectsNeed) (*cont
 	switch {
 	case kind == contract.ConfigMapKind && need.Name != "" && kinds == nil:
 		r.note(kind, need.Namespace, need.Name)
-	case kinds != nil && need.Fields == nil: // A list with Fields is only for warnings, which are not reported.
-		if resource, err := kinds.LookupAnyVersion(ctx, kind); err == nil && resource.Served() {
-			namespace := ""
-			if resource.Namespaced {
-				namespace = need.Namespace
-			}
-			r.note(kind, namespace, need.Name)
-			r.job.watch(kind.GroupKind(), resource)
-		}
+	case kinds != nil && need.Fields == nil:
+		r.follow(ctx, need)
+	case kinds != nil:
+		r.job.index.mu.Lock()
+		r.job.projected = append(r.job.projected, need)
+		r.job.index.mu.Unlock()
 	}
 	return r.Source.Objects(ctx, need)
+}
+
+func (r recorder) follow(ctx context.Context, need contract.ObjectsNeed) {
+	kind := need.GroupVersionKind()
+	resource, err := r.job.index.options.Kinds.LookupAnyVersion(ctx, kind)
+	if err != nil || !resource.Served() {
+		return
+	}
+	namespace := ""
+	if resource.Namespaced {
+		namespace = need.Namespace
+	}
+	r.note(kind, namespace, need.Name)
+	r.job.watch(kind.GroupKind(), resource)
 }
 
 func (r recorder) note(kind schema.GroupVersionKind, namespace, name string) {

@@ -141,7 +141,7 @@ func (x *Index) Reconcile(ctx context.Context, task Task) (reconcile.Result, err
 }
 
 // Read returns a task's object, or nil if it has gone, is going or has no guards.
-// With reuse it may be one that was just read, in the version that the watch has.
+// With reuse it may be one that was just read, in the version that the watch has. Without, it has its managed fields.
 func (x *Index) Read(ctx context.Context, task Task, reuse bool) (object *Object, _ error) {
 	x.mu.Lock()
 	scope := x.scope
@@ -154,12 +154,16 @@ func (x *Index) Read(ctx context.Context, task Task, reuse bool) (object *Object
 	recent, _ := x.recent.Get(key)
 	content, found := recent.(*unstructured.Unstructured)
 	if !found || !reuse {
-		fact, err := x.options.Live.Objects(ctx, contract.ObjectNeed(task.Kind, task.Namespace, task.Name))
+		need := contract.ObjectNeed(task.Kind, task.Namespace, task.Name)
+		need.ManagedFields = !reuse
+		fact, err := x.options.Live.Objects(ctx, need)
 		if err != nil || len(fact.Items) == 0 {
 			return nil, err
 		}
 		content = &unstructured.Unstructured{Object: fact.Items[0]}
 		key.version = content.GetResourceVersion()
+	}
+	if reuse {
 		x.recent.Add(key, content)
 	}
 	if content.GetDeletionTimestamp() == nil {
@@ -213,6 +217,15 @@ type Object struct {
 // Judge returns what one guard finds. An error means that its verdict is not complete.
 func (o *Object) Judge(ctx context.Context, guard *pipeline.Guard, source facts.Source) (finding.List, error) {
 	return (&pipeline.Pipeline{Facts: source}).Judge(ctx, o.request(guard))
+}
+
+// JudgeForGood is Judge where what is absent will stay so, whatever effect the admin has given the rule on that.
+func (o *Object) JudgeForGood(ctx context.Context, guard *pipeline.Guard, source facts.Source) (finding.List, error) {
+	guard = guard.WithoutRequest()
+	guard.Effects = nil
+	request := o.request(guard)
+	request.Complete = true
+	return (&pipeline.Pipeline{Facts: source}).Judge(ctx, request)
 }
 
 // Gather only asks source for the facts that one guard needs.

@@ -41,8 +41,12 @@ func (x *Index) Update(scope pipeline.Scope) (changed bool) {
 	}
 	for kind, target := range scope.Targets {
 		if x.watches[kind] == nil {
-			informer := x.options.Informers.Acquire(target.Resource, x.onChange(kind))
-			x.watches[kind] = &watch{informer: informer, started: time.Now()}
+			acquire := x.options.Informers.Acquire
+			readsStatus := slices.ContainsFunc(target.Guards, func(g *pipeline.Guard) bool { return g.Match.ReadsStatus })
+			if readsStatus && x.options.Kinds != nil {
+				acquire = x.options.Informers.AcquireWithStatus
+			}
+			x.watches[kind] = &watch{informer: acquire(target.Resource, x.onChange(kind)), started: time.Now()}
 		}
 		changed = x.setGuards(kind, target.Guards) || changed
 	}

@@ -24,7 +24,11 @@ func (k Kind) Rehearse(ctx context.Context, j *pipeline.Judgment) error {
 		Object: j.Object, OldObject: r.OldObject, Template: k.Template,
 		Ignores: func(rejection error) bool { return sparesRealPods(r, rejection) },
 	})
-	found.WaiveAlsoIn(before, pipeline.OldFault)
+	found = j.Weigh(found)
+	found.WaiveAlsoIn(j.Weigh(before), pipeline.OldFault)
+	if r.DryRun {
+		found.WaiveAlsoIn(found, pipeline.InDryRun)
+	}
 	if err == nil {
 		err = k.waiveRollback(ctx, j, found)
 	}

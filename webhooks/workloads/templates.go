@@ -20,8 +20,8 @@ func TemplateGuards(pods *pipeline.Guard) (guards []*pipeline.Guard) {
 		guard.Match.Operations = nil
 		guard.Match.PodTemplate = true
 		guard.Match.AdmissionOnly = true
-		guard.Waivers = []pipeline.Step{pipeline.Ratchet, dropMended, Exceptions}
-		guard.Hooks = pipeline.Hooks{Prepare: kind.preparePod, Conclude: kind.concludePod}
+		guard.Waivers = []pipeline.Step{pipeline.Ratchet, dropMended}
+		guard.Hooks = pipeline.Hooks{Prepare: kind.preparePod, Except: Exceptions, Conclude: kind.concludePod}
 		guards = append(guards, &guard)
 	}
 	return guards

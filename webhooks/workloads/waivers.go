@@ -56,7 +56,7 @@ func Inherited(judged []schema.GroupVersionKind) pipeline.Step {
 	}
 }
 
-// Exceptions is pipeline.Exceptions with those of the workloads of whose template the object
+// Exceptions applies those of the object, and of the workloads of whose template it
 // was made: a Pod's ReplicaSet, and that one's Deployment. Only a controller's word counts for that.
 func Exceptions(ctx context.Context, j *pipeline.Judgment) error {
 	r := j.Review
@@ -79,11 +79,11 @@ func Exceptions(ctx context.Context, j *pipeline.Judgment) error {
 	return j.WaiveExcepted(ctx, covered...)
 }
 
-// mayBeExcepted spares the read of an owner where no exception names the rule of any error.
+// mayBeExcepted spares the read of an owner where no exception names the rule of any finding.
 func mayBeExcepted(j *pipeline.Judgment) bool {
 	return slices.ContainsFunc(j.Findings, func(f finding.Finding) bool {
 		names := func(e v1alpha1.PolicyException) bool { return glob.Any(e.Spec.Rules, f.Rule) }
-		return f.Severity == finding.Error && slices.ContainsFunc(j.Review.Exceptions, names)
+		return slices.ContainsFunc(j.Review.Exceptions, names)
 	})
 }
 

@@ -63,6 +63,19 @@ type Reference struct {
 	Written bool `json:"written,omitempty"`
 	// Suffixes complete the name, for an operator that writes one object for each.
 	Suffixes []string `json:"suffixes,omitempty"`
+	// WrittenKeys together are all that the written object will have. If none gives a key, its keys are unknown.
+	WrittenKeys []WrittenKeys `json:"writtenKeys,omitempty"`
+}
+
+// WrittenKeys are some keys that an operator writes.
+type WrittenKeys struct {
+	// Keys are always the same.
+	Keys []string `json:"keys,omitempty"`
+	// Paths lead to the name of a key, or to a map of keys.
+	// +kubebuilder:validation:items:MaxLength=512
+	Paths []string `json:"paths,omitempty"`
+	// When has conditions that must all hold.
+	When []Condition `json:"when,omitempty"`
 }
 
 // ReferencedKind is a kind that a reference may name. Its objects count in whichever version is served.

@@ -632,17 +632,62 @@ entries:
 matchConditions:
 - expression: '!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))'
   name: not-made-by-a-controller
-- expression: 'request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
+- expression: '(request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
     == null ? object[?"data"].hasValue() : object[?"data"] != oldObject[?"data"])
     || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/formats"].hasValue()
     : object[?"metadata"][?"annotations"][?"upfront.dev/formats"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/formats"])
     : oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-    != oldObject.spec'
+    != oldObject.spec) || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/ignore"].hasValue()
+    : object[?"metadata"][?"annotations"][?"upfront.dev/ignore"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/ignore"])'
   name: judged-fields-change
+ruleIDs:
+- apply-refused
+- authority-missing
+- autoscaler-request
+- autoscaler-target
+- backend-port
+- claim-missing
+- config-extension
+- config-formats
+- config-syntax
+- configmap-key
+- configmap-missing
+- document-schema
+- document-syntax
+- dotted-key
+- env-source
+- import-source
+- in-use
+- ingress-backend
+- ingress-class
+- ingress-tls
+- invalid-child
+- missing-reference
+- monitor-port
+- name-length
+- object-missing
+- parent-listener
+- probe-port
+- pull-secret
+- quota-full
+- root-user
+- route-receiver
+- route-time-interval
+- secret-key
+- secret-missing
+- selector-unmatched
+- storage-class
+- sub-path
+- subscription-source
+- target-port
+- template-key
+- tls-secret
+- unschedulable
 writers:
 - apiGroups:
   - ""
   resources:
+  - configmaps
   - services
   verbs:
   - get

@@ -81,3 +81,19 @@ labels:
 {{- define "upfront.ports" -}}
 {{- merge (deepCopy (default dict .Values.ports)) (dict "webhook" 9443 "metrics" 8080 "health" 8081) | toYaml }}
 {{- end }}
+
+{{/* Takes a word and a list, and gives the item that shares most pairs of letters with it. */}}
+{{- define "upfront.nearest" -}}
+{{- $word := lower (first .) }}
+{{- $nearest := "" }}
+{{- $best := -1 }}
+{{- range $choice := last . }}
+{{- $shared := 0 }}
+{{- range $i := until (int (sub (len $word) 1)) }}
+{{- if contains (substr $i (int (add $i 2)) $word) $choice }}{{ $shared = add1 $shared }}{{ end }}
+{{- end }}
+{{- $score := div (mul 1000 $shared) (add (len $word) (len $choice)) }}
+{{- if gt $score $best }}{{ $best = $score }}{{ $nearest = $choice }}{{ end }}
+{{- end }}
+{{- $nearest }}
+{{- end }}

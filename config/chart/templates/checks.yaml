@@ -3,6 +3,13 @@
 {{- fail "clientAuth.names needs clientAuth.caConfigMap" }}
 {{- end }}
 
+{{- $rules := (.Files.Get "files/catalog.yaml" | fromYaml).ruleIDs }}
+{{- range $rule, $_ := dig "rules" dict (default dict .Values.catalog) }}
+{{- if not (has $rule $rules) }}
+{{- fail (printf "catalog.rules: the catalog has no rule %q; the nearest is %q" $rule (include "upfront.nearest" (list $rule $rules))) }}
+{{- end }}
+{{- end }}
+
 {{- $certificates := .Values.certificates }}
 {{- if and $certificates.issuerRef (not (include "upfront.certManager" .)) }}
 {{- fail "certificates.issuerRef needs certificates.source=cert-manager" }}

@@ -80,7 +80,11 @@ spec:
             {{- end }}
             - --catalog-rehearsal={{ .rehearsal }}
             {{- end }}
+            {{- range $rule, $effect := dig "rules" dict (default dict .Values.catalog) }}
+            - --catalog-rule={{ $rule }}={{ default "off" $effect }}
+            {{- end }}
             - --audit-interval={{ ternary .Values.audit.interval "0" .Values.audit.enabled }}
+            - --audit-event-delay={{ default "1m" .Values.audit.eventDelay }}
             {{- range .Values.policies.clusterKinds }}
             - --policy-cluster-kind={{ . }}
             {{- end }}

@@ -30,6 +30,10 @@ rules:
     resources: [reports, clusterreports]
     resourceNames: [upfront]
     verbs: [get, list, update, delete]
+  # To tell the owner of an object of its faults.
+  - apiGroups: [kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io, argoproj.io]
+    resources: [kustomizations, helmreleases, applications]
+    verbs: [list]
   {{- end }}
   - apiGroups: [events.k8s.io]
     resources: [events]
@@ -38,6 +42,10 @@ rules:
   - apiGroups: [apps, batch]
     resources: [deployments, replicasets, statefulsets, daemonsets, cronjobs, jobs]
     verbs: [get]
+  # To tell which claims are about to be made.
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [list, watch]
 ---
 {{ include "upfront.clusterRoleBinding" (dict "name" "upfront-policies" "namespace" .Release.Namespace) }}
 ---

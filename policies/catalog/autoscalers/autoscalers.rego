@@ -10,12 +10,15 @@ import data.lib.scheduling
 spec := input.object.spec
 
 # upfront may not read whatever else can be scaled.
-scale_target := object.union(object.filter(spec.scaleTargetRef, ["apiVersion", "kind", "name"]), target_path) if {
+scale_target := object.union(object.filter(spec.scaleTargetRef, ["apiVersion", "kind", "name"]), {
+	"path": ["spec", "scaleTargetRef"],
+	"instead": [{"apiVersion": "apps/v1", "kind": kind} | some kind in (scaled_kinds - {spec.scaleTargetRef.kind})],
+}) if {
 	spec.scaleTargetRef.apiVersion == "apps/v1"
-	spec.scaleTargetRef.kind in {"Deployment", "StatefulSet", "ReplicaSet"}
+	spec.scaleTargetRef.kind in scaled_kinds
 }
 
-target_path := {"path": ["spec", "scaleTargetRef"]}
+scaled_kinds := {"Deployment", "StatefulSet", "ReplicaSet"}
 
 needs.objects[id] := need if some id, need in objects.wanted([scale_target])
 

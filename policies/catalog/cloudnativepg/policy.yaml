@@ -25,38 +25,42 @@ spec:
       kind: Secret
       written: true
       suffixes: [-app]
+      writtenKeys: &connection
+        - keys: [username, user, password, dbname, host, port, pgpass, uri, jdbc-uri, fqdn-uri, fqdn-jdbc-uri]
       when:
         - {path: spec.bootstrap.initdb.secret.name, exists: false}
         - {path: spec.bootstrap.recovery.secret.name, exists: false}
         - {path: spec.bootstrap.pg_basebackup.secret.name, exists: false}
-    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-superuser],
+    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-superuser], writtenKeys: *connection,
        when: [&superuser {path: spec.enableSuperuserAccess, in: ["true"]}, {path: spec.superuserSecret.name, exists: false}]}
-    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-ca],
+    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-ca], writtenKeys: &authority [{keys: [ca.crt, ca.key]}],
        when: [{path: spec.certificates.serverCASecret, exists: false}]}
-    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-ca],
+    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-ca], writtenKeys: *authority,
        when: [{path: spec.certificates.clientCASecret, exists: false}]}
-    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-server],
+    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-server], writtenKeys: &issued [{keys: [tls.crt, tls.key]}],
        when: [&signs-server {path: spec.certificates.serverTLSSecret, exists: false}]}
-    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-replication],
+    - {for: [Cluster], path: metadata.name, kind: Secret, written: true, suffixes: [-replication], writtenKeys: *issued,
        when: [&signs-client {path: spec.certificates.replicationTLSSecret, exists: false}]}
-    - {for: [Pooler], path: spec.cluster, kind: Secret, written: true, suffixes: [-pooler],
+    - {for: [Pooler], path: spec.cluster, kind: Secret, written: true, suffixes: [-pooler], writtenKeys: *issued,
        when: [{path: spec.pgbouncer.authQuerySecret.name, exists: false}]}
 
-    # The job that runs initdb waits for these. An import of a whole server needs no owner.
+    # The job that runs initdb waits for these, and nothing does once an instance has run. An import of a whole server needs no owner.
     - {for: [Cluster], path: spec.bootstrap.initdb.secret, kind: Secret, keys: &login [username, password],
-       when: [{path: spec.bootstrap.initdb.import.type, notIn: [monolith]}]}
-    - {for: [Cluster], path: "spec.bootstrap.initdb.*.secretRefs[*]", kind: Secret}
-    - {for: [Cluster], path: "spec.bootstrap.initdb.*.configMapRefs[*]", kind: ConfigMap}
+       when: [{path: spec.bootstrap.initdb.import.type, notIn: [monolith]},
+              &no-primary {path: status.currentPrimary, exists: false}, &none-ready {path: status.readyInstances, exists: false}]}
+    - {for: [Cluster], path: "spec.bootstrap.initdb.*.secretRefs[*]", kind: Secret, when: &bootstrapping [*no-primary, *none-ready]}
+    - {for: [Cluster], path: "spec.bootstrap.initdb.*.configMapRefs[*]", kind: ConfigMap, when: *bootstrapping}
 
     # Without one of these the Cluster starts, and the password stays as it was.
     - {for: [Cluster], path: spec.bootstrap.recovery.secret, kind: Secret, keys: *login, severity: warning,
-       when: &primary [{path: spec.replica.enabled, notIn: ["true"]}]}
+       when: &primary [&no-replica {path: spec.replica.enabled, notIn: ["true"]}, &no-topology {path: spec.replica.primary, exists: false},
+                       *no-primary, *none-ready]}
     - {for: [Cluster], path: spec.bootstrap.pg_basebackup.secret, kind: Secret, keys: *login, severity: warning, when: *primary}
     - {for: [Cluster], path: spec.superuserSecret, kind: Secret, keys: *login, severity: warning, when: [*superuser]}
 
-    # The role is not made without its password. A replica takes its roles from its source.
+    # The role is not made without its password. A replica takes its roles from its source, and any member of a topology may be one.
     - {for: [Cluster], path: "spec.managed.roles[*].passwordSecret", kind: Secret, keys: *login,
-       when: [{path: "spec.managed.roles[*].ensure", notIn: [absent]}, {path: spec.replica.enabled, notIn: ["true"]}]}
+       when: [{path: "spec.managed.roles[*].ensure", notIn: [absent]}, *no-replica, *no-topology]}
     - {for: [Cluster], path: spec.postgresql.ldap.bindSearchAuth.bindPassword, kind: Secret, optionalExcuses: nothing}
 
     # No instance is made without its certificates. A CA needs its key only if the operator has to sign with it.
@@ -78,7 +82,7 @@ spec:
         - {path: spec.backup.barmanObjectStore.azureCredentials.useDefaultAzureCredentials, notIn: ["true"]}
     - {for: [Cluster], path: spec.backup.barmanObjectStore.googleCredentials.applicationCredentials, kind: Secret}
     - {for: [Cluster], path: spec.backup.barmanObjectStore.endpointCA, kind: Secret}
-    - {for: [Cluster], path: spec.bootstrap.recovery.backup.endpointCA, kind: Secret}
+    - {for: [Cluster], path: spec.bootstrap.recovery.backup.endpointCA, kind: Secret, when: *bootstrapping}
 
     # An external cluster may be listed long before it is used, or after. Until then the operator only logs.
     - {for: [Cluster], path: "spec.externalClusters[*].password", kind: Secret, optionalExcuses: nothing, severity: warning}

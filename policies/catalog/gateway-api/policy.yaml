@@ -33,6 +33,8 @@ spec:
       keySets: &key-pair [[tls.crt, tls.key], [cert, key]]
       when:
         - {path: "spec.listeners[*].tls.mode", notIn: [Passthrough]}
+        # VPC Lattice takes the certificate from this option, and its manual puts a placeholder in the reference.
+        - {path: 'spec.listeners[*].tls.options["application-networking.k8s.aws/certificate-arn"]', exists: false}
         - {path: 'metadata.annotations["cert-manager.io/issuer"]', exists: false}
         - {path: 'metadata.annotations["cert-manager.io/cluster-issuer"]', exists: false}
         - {path: 'metadata.annotations["kubernetes.io/tls-acme"]', notIn: ["true"]}

@@ -70,12 +70,9 @@ asks_for_certificate if {
 # custom:
 #   fix: Create the Secret with `kubectl create secret tls`.
 warn["ingress-tls"] contains object.union(object.remove(finding, ["severity", "did_you_mean"]), {"hint": hint}) if {
-	unwritten := [ref | some ref in tls_refs; not has_writer(ref)]
-	some finding in (references.missing(unwritten, "Secret") | references.lacking_keys(unwritten, "Secret"))
-	hint := "until that changes, the controller serves its default certificate"
+	some finding in (references.missing(tls_refs, "Secret") | references.lacking_keys(tls_refs, "Secret"))
+	hint := "make it with `kubectl create secret tls`, or the controller serves its default certificate"
 }
-
-has_writer(ref) if references.fact(ref).writers
 
 ingress_class := {
 	"path": ["spec", "ingressClassName"],

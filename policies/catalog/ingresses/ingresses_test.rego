@@ -5,7 +5,7 @@ import data.lib.examples as harness
 
 # An example has "object" and "finds", and perhaps "cluster" and "parsed".
 found(example) := lines if {
-	request := {"object": example.object, "facts": {}}
+	request := {"object": example.object, "complete": true, "facts": {}}
 	second := object.union(request, {"facts": answered(example)}) with input as request
 	third := object.union(request, {"facts": answered(example)}) with input as second
 	lines := harness.lines({"warn": policy.warn}) with input as third

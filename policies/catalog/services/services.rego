@@ -26,6 +26,9 @@ needs.objects.services := {
 	"selects": input.object.spec.template.metadata.labels,
 } if {
 	input.object.kind in serving_kinds
+
+	# An audit tells the Service.
+	not input.stored
 }
 
 # A Service's ports whose target is a name, by position.
@@ -63,6 +66,7 @@ warn["target-port"] contains {
 	"path": ["spec", "ports", i, "targetPort"],
 	"message": sprintf("%s %q, which this selects, has %s", [serving, workload.metadata.name, no_such_port(port)]),
 	"hint": "name one of its ports, or give the number",
+	"subject": {"kind": serving, "name": workload.metadata.name},
 	"did_you_mean": {"word": port.targetPort, "choices": {offer[0] | some offer in offered_ports(workload)} - {port.targetPort}},
 } if {
 	some serving in serving_kinds
@@ -74,6 +78,7 @@ warn["target-port"] contains {
 	"path": ["spec", "template", "spec", "containers"],
 	"message": sprintf("the pod has %s, which Service %q targets", [no_such_port(port), service.metadata.name]),
 	"hint": "give a port that name, or correct the Service",
+	"subject": {"kind": "Service", "name": service.metadata.name},
 } if {
 	some service in input.facts.objects.services.items
 	some port in unmet_targets(service, input.object)

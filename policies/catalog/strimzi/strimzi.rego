@@ -29,5 +29,5 @@ needs.secrets := references.wanted(authority_refs, "Secret")
 # description: The operator starts no broker without the one for the certificate and the one for the key.
 # entrypoint: true
 # custom:
-#   fix: Apply the Secrets first, or let the operator generate the authority.
+#   fix: Create the Secrets, or let the operator generate the authority.
 deny["authority-missing"] contains finding if some finding in references.missing(authority_refs, "Secret")

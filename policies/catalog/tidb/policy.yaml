@@ -47,17 +47,25 @@ spec:
 
     # Whether a client's certificate is mounted depends on the cluster's TLS, version and annotations.
     - {for: [TidbCluster], path: spec.*.tlsClientSecretName, kind: Secret, severity: warning, when: [{path: spec.tidb.tlsClient.enabled, in: ["true"]}]}
-    - {for: [Backup, Restore, BackupSchedule, TidbInitializer], path: spec.**.tlsClientSecretName, kind: Secret, severity: warning}
+    - {for: [Backup, Restore, BackupSchedule, TidbInitializer], path: spec.**.tlsClientSecretName, kind: Secret, severity: warning,
+       when: [&unfinished {path: status.phase, notIn: [Complete]}]}
 
     # No job is made without these. The Secret of a Restore's pitrFullBackupStorageProvider is never read.
-    - {for: &jobs [Backup, Restore], path: spec.s3.secretName, kind: Secret, keys: &s3 [access_key, secret_key]}
-    - {for: *jobs, path: spec.gcs.secretName, kind: Secret, keys: [credentials]}
-    - {for: *jobs, path: spec.azblob.secretName, kind: Secret}
-    - {for: *jobs, path: spec.azblob.secretName, kind: Secret, keys: [AZURE_STORAGE_ACCOUNT], when: [{path: spec.azblob.storageAccount, exists: false}]}
-    - {for: *jobs, path: spec.azblob.secretName, kind: Secret, when: [{path: spec.azblob.sasToken, exists: false}],
+    - {for: &jobs [Backup, Restore], path: spec.s3.secretName, kind: Secret, keys: &s3 [access_key, secret_key], when: [*unfinished]}
+    - {for: *jobs, path: spec.gcs.secretName, kind: Secret, keys: [credentials], when: [*unfinished]}
+    - {for: *jobs, path: spec.azblob.secretName, kind: Secret, when: [*unfinished]}
+    - {for: *jobs, path: spec.azblob.secretName, kind: Secret, keys: [AZURE_STORAGE_ACCOUNT],
+       when: [*unfinished, {path: spec.azblob.storageAccount, exists: false}]}
+    - {for: *jobs, path: spec.azblob.secretName, kind: Secret, when: [*unfinished, {path: spec.azblob.sasToken, exists: false}],
        keySets: &azure [[AZURE_STORAGE_KEY], [AZURE_CLIENT_ID, AZURE_CLIENT_SECRET, AZURE_TENANT_ID]]}
-    - {for: [Backup], path: spec.from.secretName, kind: Secret, keys: [password]}
-    - {for: [Restore], path: spec.to.secretName, kind: Secret, keys: [password]}
+    - {for: [Backup], path: spec.from.secretName, kind: Secret, keys: [password], when: [*unfinished]}
+    - {for: [Restore], path: spec.to.secretName, kind: Secret, keys: [password], when: [*unfinished]}
+
+    # A job removes the data of such a Backup when that is deleted.
+    - {for: [Backup], path: spec.s3.secretName, kind: Secret,
+       when: &cleaned [{path: status.phase, in: [Complete]}, {path: spec.cleanPolicy, in: [Delete]}]}
+    - {for: [Backup], path: spec.gcs.secretName, kind: Secret, when: *cleaned}
+    - {for: [Backup], path: spec.azblob.secretName, kind: Secret, when: *cleaned}
 
     # The same in a schedule's templates.
     - {for: [BackupSchedule], path: spec.*.s3.secretName, kind: Secret, keys: *s3, when: [&running {path: spec.pause, notIn: ["true"]}]}
@@ -78,13 +86,13 @@ spec:
     - {for: [TidbMonitor], path: spec.thanos.tracingConfig, kind: Secret, when: [{path: spec.thanos.tracingConfigFile, exists: false}]}
 
     # What else goes into the pods. A component may have no replicas, and nothing may mount a volume.
-    - {path: "spec.**.env[*].valueFrom.secretKeyRef", kind: Secret, severity: warning}
-    - {path: "spec.**.env[*].valueFrom.configMapKeyRef", kind: ConfigMap, severity: warning}
-    - {path: "spec.**.envFrom[*].secretRef", kind: Secret, severity: warning}
-    - {path: "spec.**.envFrom[*].configMapRef", kind: ConfigMap, severity: warning}
-    - {path: "spec.**.additionalVolumes[*].secret", kind: Secret, fields: {name: secretName}, severity: warning}
-    - {path: "spec.**.additionalVolumes[*].configMap", kind: ConfigMap, severity: warning}
-    - {path: "spec.**.imagePullSecrets[*]", kind: Secret, severity: warning}
+    - {path: "spec.**.env[*].valueFrom.secretKeyRef", kind: Secret, severity: warning, when: [*unfinished]}
+    - {path: "spec.**.env[*].valueFrom.configMapKeyRef", kind: ConfigMap, severity: warning, when: [*unfinished]}
+    - {path: "spec.**.envFrom[*].secretRef", kind: Secret, severity: warning, when: [*unfinished]}
+    - {path: "spec.**.envFrom[*].configMapRef", kind: ConfigMap, severity: warning, when: [*unfinished]}
+    - {path: "spec.**.additionalVolumes[*].secret", kind: Secret, fields: {name: secretName}, severity: warning, when: [*unfinished]}
+    - {path: "spec.**.additionalVolumes[*].configMap", kind: ConfigMap, severity: warning, when: [*unfinished]}
+    - {path: "spec.**.imagePullSecrets[*]", kind: Secret, severity: warning, when: [*unfinished]}
     - {path: spec.**.storageClassName, apiVersion: storage.k8s.io/v1, kind: StorageClass}
     - {for: [Backup, Restore, BackupSchedule], path: spec.**.local.volume.persistentVolumeClaim.claimName, kind: PersistentVolumeClaim}
     - {for: [Backup, Restore, BackupSchedule], path: spec.**.serviceAccount, kind: ServiceAccount}

@@ -48,7 +48,7 @@ needs.secrets := references.wanted(certificates, "Secret")
 # description: The operator generates none. Each pod waits for a Secret that is named after the cluster.
 # entrypoint: true
 # custom:
-#   fix: Apply the Secret, or a Certificate that writes it, first.
+#   fix: Create the Secret, or a Certificate that writes it.
 deny["tls-secret"] contains finding if {
 	some finding in (references.missing(certificates, "Secret") | references.lacking_keys(certificates, "Secret"))
 }

@@ -1,7 +1,8 @@
 # METADATA
 # description: >-
 #   References to objects of any kind but Secret. Functions take {"path", "apiVersion", "kind", "name"}, perhaps
-#   with "namespace", and with "lenient" if an unknown object is passed over in silence.
+#   with "namespace", with "lenient" if an unknown object is passed over in silence, and with "instead",
+#   a list of the {"apiVersion", "kind"} that an author may have meant.
 package lib.objects
 
 import data.lib.names
@@ -30,10 +31,11 @@ found(ref) := input.facts.objects[_id(ref)].items[0]
 is_absent(ref) if input.facts.objects[_id(ref)] == {"items": []}
 
 # METADATA
-# description: The finding for an absent object.
+# description: The finding for an absent object. upfront adds the namespace, and looks for what may have been meant.
 absence(ref, hint) := {
 	"path": ref.path,
 	"message": sprintf("%s %q does not exist", [ref.kind, ref.name]),
 	"hint": hint,
 	"subject": object.filter(ref, ["kind", "namespace", "name"]),
+	"absent": object.filter(ref, ["apiVersion", "instead"]),
 }

@@ -8,7 +8,6 @@
 #     key_sets:  sets of keys, of which one must be whole
 #     optional:  "all" if no finding is wanted, or "object" if only the object may be absent
 #     issued:    true if a Certificate is known to write it
-#     mounted:   true if a pod mounts it
 #     filled:    true if an empty value counts as absent
 #     variable:  true if binaryData does not count
 #     lenient:   true if an absent object only warns, and an unknown one is passed over in silence
@@ -16,6 +15,7 @@
 package lib.references
 
 import data.lib.names
+import data.lib.objects
 import data.lib.releases
 
 # METADATA
@@ -38,20 +38,8 @@ _need(refs) := {
 	"name": refs[0].name,
 	"namespace": object.get(refs[0], "namespace", ""),
 	"keys": {key | some ref in refs; some key in _named_keys(ref)},
-	"writer_kinds": (count(releases.tools) + count([ref | some ref in refs; _may_be_issued(ref)])) > 0,
 } if {
 	[quiet, path] := min({[_is_quiet(ref), ref.path] | some ref in refs})
-}
-
-# `kubectl apply -k` too applies workloads before custom resources, and marks them as no release's.
-_may_be_issued(ref) if {
-	not input.stored
-	ref.kind == "Secret"
-	ref.mounted
-	regex.match(`(^|[-.])(m?tls|ssl|certs?|certificates?)($|[-.])`, concat("-", array.concat([ref.name], _named_keys(ref))))
-	every key in _named_keys(ref) {
-		key in {"tls.crt", "tls.key", "ca.crt"}
-	}
 }
 
 _named_keys(ref) := array.flatten(array.concat([object.get(ref, "keys", [])], object.get(ref, "key_sets", [])))
@@ -69,12 +57,16 @@ fact(ref) := input.facts.secrets[_id(ref)] if ref.kind == "Secret"
 fact(ref) := input.facts.configmaps[_id(ref)] if ref.kind == "ConfigMap"
 
 # METADATA
-# description: The keys that a reference can see in an object that exists.
+# description: The keys that a reference can see in an object that exists, or that its writer is known to give it.
 keys(ref) := {key |
 	found := fact(ref)
-	some list in [found.keys, _binary_keys(ref, found), _token_keys(found)]
+	some list in [_own_keys(found), _binary_keys(ref, found), _token_keys(found)]
 	some key in list
 }
+
+_own_keys(found) := found.keys if {
+	found.exists
+} else := found.written_keys
 
 default _binary_keys(_, _) := []
 
@@ -87,32 +79,61 @@ _token_keys(found) := ["ca.crt", "namespace", "token"] if found.type == "kuberne
 
 # METADATA
 # description: Findings for the objects of a kind that do not exist. They only warn where the object may yet come.
-missing(refs, kind) := {_missing(ref, fact(ref)) |
+missing(refs, kind) := {_missing(_as_object(ref), fact(ref)) |
 	some ref in refs
 	ref.kind == kind
 	fact(ref).exists == false
 	not ref.optional
+	not _is_taken_care_of(ref)
 }
 
-_missing(ref, found) := _warning(ref, "does not exist yet", "nothing starts until it does") if {
-	awaits
-} else := _warning(ref, "does not exist yet", "a Certificate is about to write it") if {
+_as_object(ref) := object.union(ref, {"apiVersion": "v1", "instead": [{"apiVersion": "v1", "kind": other}]}) if {
+	other := {"Secret": "ConfigMap", "ConfigMap": "Secret"}[ref.kind]
+}
+
+_is_taken_care_of(ref) if {
+	input.complete
+	_writer(ref)
+}
+
+_writer(ref) := "a Certificate" if {
 	ref.issued
-} else := _warning(ref, "does not exist", unread_hint(found)) if {
+} else := fact(ref).writers[0] if {
+	not fact(ref).unread_writers
+}
+
+_missing(ref, found) := _not_yet(ref, sprintf("%s is about to write it", [writer])) if {
+	writer := _writer(ref)
+} else := _softened(objects.absence(ref, unread_hint(found))) if {
 	found.unread_writers
-} else := _warning(ref, "does not exist yet", sprintf("%s is about to write it", [found.writers[0]])) if {
-	found.writers
-} else := _warning(ref, "does not exist", "apply it before anything needs it") if {
-	true in object.filter(ref, ["lenient", "warns"])
-} else := _warning(ref, "does not exist yet", "apply it first, unless another object of this release writes it") if {
-	found.writer_kinds
-	count(releases.tools) > 0
-} else := _warning(ref, "does not exist yet", "apply it first, unless a Certificate that is applied with this writes it") if {
-	"Certificate" in found.writer_kinds
-	_may_be_issued(ref)
-} else := _warning(ref, "does not exist", dry_run_hint) if {
+} else := absence(ref)
+
+# METADATA
+# description: The finding for an absent object that cannot be done without. It takes a reference as lib.objects does.
+absence(ref) := _not_yet(ref, "nothing starts until it does") if {
+	awaits
+} else := _softened(objects.absence(ref, _create_hint)) if {
+	_only_warns(ref)
+} else := objects.absence(ref, _create_hint) if {
+	input.complete
+} else := _softened(objects.absence(ref, dry_run_hint)) if {
 	input.dry_run
-} else := _error(ref, "does not exist", `apply it first, or annotate this object upfront.dev/await-secrets: "true"`)
+} else := _softened(objects.absence(ref, _create_hint)) if {
+	is_applied_with_others
+} else := objects.absence(ref, `apply it first, or annotate this object upfront.dev/await-secrets: "true"`)
+
+_create_hint := "create it, or correct the name"
+
+_only_warns(ref) if true in object.filter(ref, ["lenient", "warns"])
+
+_not_yet(ref, hint) := object.union(objects.absence(ref, hint), _warning(ref, "does not exist yet", hint))
+
+# METADATA
+# description: Whether a tool is applying the object with others, in an order that its author cannot choose.
+is_applied_with_others if {
+	count(releases.tools) > 0
+	not input.complete
+}
 
 # METADATA
 # description: Whether the author has said that what the object names will come later.
@@ -127,11 +148,11 @@ dry_run_hint := "this dry-run passes, but the real write is refused unless that 
 unread_hint(found) := sprintf("the %s objects, which may write it, could not be read", [concat(" and ", found.unread_writers)])
 
 # METADATA
-# description: Findings for the keys that existing objects of a kind lack.
+# description: Findings for the keys that objects of a kind lack, or that their writers are known to leave out.
 lacking_keys(refs, kind) := {object.union(_lacking(ref, object.remove(problem, ["keys"])), {"subject": {"keys": problem.keys}}) |
 	some ref in refs
 	ref.kind == kind
-	fact(ref).exists
+	_own_keys(fact(ref))
 	not ref.optional == "all"
 	some problem in _key_problems(ref, keys(ref))
 }
@@ -166,15 +187,29 @@ _no_key(ref, key, present) := {
 	"did_you_mean": {"word": key, "choices": present},
 }
 
-_lacking(ref, problem) := _warning(ref, problem.message, unread_hint(fact(ref))) if {
+_lacking(ref, problem) := _unwritten(ref, problem) if {
+	fact(ref).written_keys
+} else := _warning(ref, problem.message, unread_hint(fact(ref))) if {
 	fact(ref).unread_writers
-} else := _warning(ref, problem.message, sprintf("%s may yet write it", [writer])) if {
+} else := object.union(problem, _warning(ref, problem.message, sprintf("correct the key, unless %s writes it", [writer]))) if {
 	writer := fact(ref).writers[0]
 } else := object.union(problem, _warning(ref, problem.message, problem.hint)) if {
 	ref.warns
 } else := _warning(ref, problem.message, dry_run_hint) if {
 	input.dry_run
 } else := object.union(problem, _error(ref, problem.message, problem.hint))
+
+# The writer too may change later in the same apply, so this weighs as much as an absence.
+_unwritten(ref, problem) := object.union_n([problem, objects.absence(_as_object(ref), hint), {"message": message}, effect]) if {
+	message := sprintf("%s %q, as %s writes it, %s", [ref.kind, ref.name, fact(ref).writers[0], problem.message])
+	hint := "add it there, or correct the key"
+	effect := {"severity": "warning" | not _is_final(ref)}
+}
+
+_is_final(ref) if {
+	input.complete
+	not _only_warns(ref)
+}
 
 _error(ref, problem, hint) := {
 	"path": ref.path,
@@ -183,4 +218,6 @@ _error(ref, problem, hint) := {
 	"subject": object.filter(ref, ["kind", "namespace", "name"]),
 }
 
-_warning(ref, problem, hint) := object.union(_error(ref, problem, hint), {"severity": "warning"})
+_warning(ref, problem, hint) := _softened(_error(ref, problem, hint))
+
+_softened(finding) := object.union(finding, {"severity": "warning"})

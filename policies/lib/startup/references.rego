@@ -1,12 +1,13 @@
 package lib.startup
 
+import data.lib.objects
 import data.lib.references
 
 # The kubelet never sets up a volume that no container mounts.
 _pod_refs(containers, volumes) := {ref |
 	some container in containers
 	some ref in _variable_refs(container)
-} | {object.union(_ref(volume, steps, kind, name, source), {"mounted": true}) |
+} | {_ref(volume, steps, kind, name, source) |
 	mounted := {mount.name | some container in containers; some mount in container.value.volumeMounts}
 	some volume in volumes
 	volume.value.name in mounted
@@ -85,12 +86,16 @@ _source_files(kind, name, source) := {item.path | some item in source.items; is_
 	source.items != []
 } else := references.keys({"kind": kind, "name": name}) if {
 	is_string(name)
-	references.fact({"kind": kind, "name": name}).exists
+	_has_known_keys(references.fact({"kind": kind, "name": name}))
 }
+
+_has_known_keys(fact) if fact.exists
+
+_has_known_keys(fact) if fact.written_keys
 
 _projected_files(volume) := {path |
 	walk(volume.projected.sources, [steps, path])
-	steps[count(steps) - 1] == "path"
+	steps[count(steps) - 1] in {"path", "credentialBundlePath", "keyPath", "certificateChainPath"}
 	is_string(path)
 }
 
@@ -99,20 +104,24 @@ _pull_refs(pod) := {object.union(_ref(pod, ["imagePullSecrets", i], "Secret", en
 	some i, entry in pod.value.imagePullSecrets
 }
 
-_pull_faults(pod) := {{"path": ref.path, "message": sprintf("pull Secret %q %s", [ref.name, problem]), "hint": hint} |
-	some ref in pod.refs
-	ref.pull
-	[problem, hint] := _pull_problem(references.fact(ref))
-}
+_pull_faults(pod) := {_pull_fault(ref, references.fact(ref)) | some ref in pod.refs; ref.pull}
 
-_pull_problem(secret) := ["does not exist", "create it, or a private image cannot be pulled"] if {
+_pull_fault(ref, secret) := _absent_pull_secret(ref, "create it, or a private image cannot be pulled") if {
 	secret.exists == false
 	not secret.writers
-} else := ["does not exist", references.unread_hint(secret)] if {
+} else := _absent_pull_secret(ref, references.unread_hint(secret)) if {
 	secret.exists == false
-} else := [sprintf("has the type %s, which the kubelet ignores", [secret.type]), _pull_hint] if {
+} else := {
+	"path": ref.path,
+	"message": sprintf("pull Secret %q has the type %s, which the kubelet ignores", [ref.name, secret.type]),
+	"hint": _pull_hint,
+} if {
 	is_string(secret.type)
 	not secret.type in {"kubernetes.io/dockerconfigjson", "kubernetes.io/dockercfg"}
+}
+
+_absent_pull_secret(ref, hint) := object.union(finding, {"message": concat(" ", ["pull", finding.message])}) if {
+	finding := objects.absence(object.union(ref, {"apiVersion": "v1"}), hint)
 }
 
 _pull_hint := "make it with `kubectl create secret docker-registry`"

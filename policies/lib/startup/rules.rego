@@ -6,9 +6,9 @@ import data.lib.scheduling
 
 # METADATA
 # title: Every Secret that a pod reads exists
-# description: The kubelet starts no container without it. This only warns where something may yet write the Secret.
+# description: The kubelet starts no container without it. The Secret may yet come, so at apply the catalog only warns.
 # custom:
-#   fix: Apply the Secret first, or mark the reference optional.
+#   fix: Create the Secret, or mark the reference optional.
 _errors contains "secret-missing"
 
 # METADATA
@@ -17,9 +17,9 @@ faults("secret-missing", pod) := references.missing(pod.refs, "Secret")
 
 # METADATA
 # title: Every ConfigMap that a pod reads exists
-# description: The kubelet starts no container without it. This only warns where something may yet write the ConfigMap.
+# description: The kubelet starts no container without it. The ConfigMap may yet come, so at apply the catalog only warns.
 # custom:
-#   fix: Apply the ConfigMap first, or mark the reference optional.
+#   fix: Create the ConfigMap, or mark the reference optional.
 _errors contains "configmap-missing"
 
 faults("configmap-missing", pod) := references.missing(pod.refs, "ConfigMap")
@@ -44,9 +44,9 @@ faults("configmap-key", pod) := references.lacking_keys(pod.refs, "ConfigMap")
 
 # METADATA
 # title: Every claim that a pod names exists
-# description: The scheduler does not place the pod without it, even if no container mounts it.
+# description: The scheduler does not place the pod without it, even if no container mounts it. At apply the catalog only warns.
 # custom:
-#   fix: Apply the claim first.
+#   fix: Create the claim, or correct its name.
 _errors contains "claim-missing"
 
 faults("claim-missing", pod) := _claim_faults(pod)

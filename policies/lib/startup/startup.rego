@@ -44,7 +44,11 @@ wanted(pods, kind) := references.wanted([ref | some pod in pods; some ref in pod
 
 # METADATA
 # description: Entries for needs.objects, for some described pods.
-wanted_objects(pods) := object.union(objects.wanted([ref | some pod in pods; some ref in pod.objects]), _nodes_need(pods))
+wanted_objects(pods) := object.union_n([
+	objects.wanted([ref | some pod in pods; some ref in pod.objects]),
+	_nodes_need(pods),
+	_sets_need(pods),
+])
 
 default _nodes_need(_) := {}
 

@@ -3,7 +3,6 @@ package lib.startup
 import data.lib.objects
 import data.lib.paths
 import data.lib.references
-import data.lib.releases
 
 # The scheduler needs a claim even if no container mounts it.
 _claim_refs(pod, volumes) := {{
@@ -28,24 +27,40 @@ default _set_prefix := ""
 
 _set_prefix := concat("", [input.object.metadata.name, "-"]) if input.object.kind == "StatefulSet"
 
-_claim_faults(pod) := {_missing_claim(ref) |
+_claim_faults(pod) := {references.absence(ref) |
+	some ref in _absent_claims(pod)
+	not _is_made_by_a_set(ref.name)
+}
+
+_absent_claims(pod) := {ref |
 	some ref in pod.objects
 	ref.kind == "PersistentVolumeClaim"
 	objects.is_absent(ref)
 }
 
-_missing_claim(ref) := object.union(objects.absence(ref, "no pod starts until it does"), {"severity": "warning"}) if {
-	_may_come_later(ref)
-} else := object.union(objects.absence(ref, references.dry_run_hint), {"severity": "warning"}) if {
-	input.dry_run
-} else := objects.absence(ref, "apply it first")
+default _sets_need(_) := {}
 
-_may_come_later(ref) if ref.lenient
+# A StatefulSet may have come a moment ago.
+_sets_need(pods) := {"statefulsets": need} if {
+	some pod in pods
+	some ref in _absent_claims(pod)
+	regex.match(`-.*-[0-9]+$`, ref.name)
+	need := {"apiVersion": "apps/v1", "kind": "StatefulSet", "reference": true, "live": true, "quiet": true}
+}
 
-_may_come_later(_) if references.awaits
+_is_made_by_a_set(name) if {
+	some set in input.facts.objects.statefulsets.items
+	some claim in set.spec.volumeClaimTemplates
+	ordinal := trim_prefix(name, sprintf("%v-%v-", [claim.metadata.name, set.metadata.name]))
+	regex.match(`^(0|[1-9][0-9]{0,8})$`, ordinal)
+	_has_ordinal(set.spec, to_number(ordinal) - object.get(set.spec, ["ordinals", "start"], 0))
+}
 
-# Flux applies claims after workloads.
-_may_come_later(_) if "Flux" in releases.tools
+# Without replicas, an autoscaler decides how many there are.
+_has_ordinal(spec, index) if {
+	index >= 0
+	index < object.get(spec, "replicas", index + 1)
+}
 
 _class_refs(pod, volumes) := class_refs(array.concat(
 	[paths.child(claim, "spec") | some claim in pod.claims],

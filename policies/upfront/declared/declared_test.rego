@@ -96,8 +96,8 @@ test_keys if none_fails({name |
 
 test_a_softened_finding_speaks_of_no_refusal if none_fails({name |
 	some name, [value, dry_run, expected] in {
-		"absent": ["x", false, `warning secret-missing spec.a: Secret "x" does not exist; apply it before anything needs it`],
-		"absent in a dry-run": ["x", true, `warning secret-missing spec.a: Secret "x" does not exist; apply it before`],
+		"absent": ["x", false, `warning secret-missing spec.a: Secret "x" does not exist; create it`],
+		"absent in a dry-run": ["x", true, `warning secret-missing spec.a: Secret "x" does not exist; create it`],
 		"a key in a dry-run": ["db", true, `warning secret-key spec.a: Secret "db" has no key "token"; add it`],
 	}
 	softened := reference(["spec", "a"], ["Secret"], {"severity": "warning", "keys": ["token"]})

@@ -106,6 +106,7 @@ refs contains object.union_n([
 		"declaration": ref.declaration,
 		"apiVersion": ref.target.apiVersion, "kind": ref.target.kind,
 		"name": ref.written.name, "namespace": ref.namespace,
+		"instead": [object.filter(target, ["apiVersion", "kind"]) | some target in declaration.targets; target != ref.target],
 	},
 	keys_of(declaration, ref.written),
 	excuse_of(declaration, ref.written),

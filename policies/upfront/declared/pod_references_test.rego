@@ -1,7 +1,5 @@
 package declared_test
 
-import data.declared as policy
-
 variable(source, fields) := app({"env": [{"name": "A", "valueFrom": {source: object.union({"name": "db", "key": "a"}, fields)}}]})
 
 reads_secret := deployment(variable("secretKeyRef", {}))
@@ -40,27 +38,12 @@ test_secrets if none_fails({name |
 			"finds": absent("warning", "; the Vault objects, which may write it, could not be read"),
 		},
 		"key, writers unread": {"object": reads_secret, "cluster": secret(unread), "finds": lacking("warning", "the Vault objects")},
-		"in a release": {
-			"object": marked(reads_secret, {"annotations": {"meta.helm.sh/release-name": "a"}}),
-			"cluster": secret({"exists": false, "writer_kinds": ["SealedSecret"]}),
-			"finds": absent("warning", " yet; apply it first, unless another"),
-		},
-		"a certificate's": {
-			"object": mounting({"secret": {"secretName": "db-tls"}}, {}),
-			"cluster": [named("Secret", "db-tls", {"exists": false, "writer_kinds": ["Certificate"]})],
-			"finds": [`warning secret-missing spec.template.spec.volumes[0].secret: Secret "db-tls" does not exist yet`],
-		},
 		"no object's name": {
 			"object": mounting({"secret": {"secretName": "My_Secret"}}, {}),
 			"finds": [`error secret-missing spec.template.spec.volumes[0].secret: Secret "My_Secret" does not exist`],
 		},
-		"no certificate's": {
-			"object": deployment(variable("secretKeyRef", {"key": "tls.key"})),
-			"cluster": secret({"exists": false, "writer_kinds": ["Certificate"]}),
-			"finds": absent("error", "; apply it first"),
-		},
 		"no key": {"object": reads_secret, "cluster": secret({}), "finds": lacking("error", "add it")},
-		"key to come": {"object": reads_secret, "cluster": secret({"writers": ["It"]}), "finds": lacking("warning", "It may")},
+		"key to come": {"object": reads_secret, "cluster": secret({"writers": ["It"]}), "finds": lacking("warning", "correct the key, unless It")},
 		"key in a dry-run": {
 			"object": reads_secret, "cluster": secret({}), "input": {"dry_run": true},
 			"finds": lacking("warning", "this dry-run"),
@@ -73,20 +56,58 @@ test_secrets if none_fails({name |
 	not met(example)
 })
 
-test_only_a_release_that_is_being_applied_asks_for_the_kinds_of_writers[name] if {
-	some name, [metadata, stored, asks] in {
-		"none": [{}, false, false],
-		"Helm": [{"annotations": {"meta.helm.sh/release-name": "a"}}, false, true],
-		"helm template": [{"labels": {"app.kubernetes.io/managed-by": "Helm"}}, false, true],
-		"hook": [{"annotations": {"helm.sh/hook": "pre-install"}}, false, true],
-		"Flux": [{"labels": {"kustomize.toolkit.fluxcd.io/name": "a"}}, false, true],
-		"Argo CD": [{"annotations": {"argocd.argoproj.io/tracking-id": "a:apps/Deployment:b/c"}}, false, true],
-		"audit": [{"annotations": {"meta.helm.sh/release-name": "a"}}, true, false],
+test_an_absent_secret_only_warns_while_a_release_is_being_applied if none_fails({name |
+	helm := {"annotations": {"meta.helm.sh/release-name": "a"}}
+	some name, [metadata, request, severity] in {
+		"none": [{}, {}, "error"],
+		"Helm": [helm, {}, "warning"],
+		"helm template": [{"labels": {"app.kubernetes.io/managed-by": "Helm"}}, {}, "warning"],
+		"hook": [{"annotations": {"helm.sh/hook": "pre-install"}}, {}, "warning"],
+		"Flux": [{"labels": {"kustomize.toolkit.fluxcd.io/name": "a"}}, {}, "warning"],
+		"Argo CD": [{"annotations": {"argocd.argoproj.io/tracking-id": "a:apps/Deployment:b/c"}}, {}, "warning"],
+		"audit": [helm, {"stored": true}, "error"],
+		"complete": [helm, {"complete": true}, "error"],
 	}
-	submitted := marked(reads_secret, object.union(metadata, {"namespace": "shop"}))
-	request := {"object": submitted, "stored": stored, "parameters": pod_parameters}
-	policy.needs.secrets["named//db"].writer_kinds == asks with input as request
-}
+	not met({"object": marked(reads_secret, metadata), "input": request, "finds": absent(severity, ";")})
+})
+
+sealed(keys) := secret({"exists": false, "writers": ["It"], "written_keys": keys})
+
+unwritten(severity) := [sprintf(`%s secret-key %s.secretKeyRef: Secret "db", as It writes it, has no key "a"`, [severity, at_env])]
+
+test_writers_with_known_keys if none_fails({name |
+	complete := {"complete": true}
+	some name, example in {
+		"unknown keys": {"object": reads_secret, "cluster": secret({"exists": false, "writers": ["It"]}), "input": complete, "finds": []},
+		"the key": {"object": reads_secret, "cluster": sealed(["a"]), "input": complete, "finds": []},
+		"another key": {"object": reads_secret, "cluster": sealed(["b"]), "input": complete, "finds": unwritten("error")},
+		"another key, for now": {
+			"object": reads_secret, "cluster": sealed(["b"]),
+			"finds": array.concat(absent("warning", " yet"), unwritten("warning")),
+		},
+		"optional": {
+			"object": deployment(variable("secretKeyRef", {"optional": true})),
+			"cluster": sealed(["b"]), "input": complete, "finds": [],
+		},
+		"subPath": {
+			"object": mounting({"secret": {"secretName": "db"}}, {"subPath": "a"}),
+			"cluster": sealed(["b"]), "input": complete, "finds": ["warning sub-path"],
+		},
+	}
+	not met(example)
+})
+
+test_a_stateful_set_writes_its_claims if none_fails({name |
+	some name, [claim, spec, finds] in {
+		"its last": ["data-db-1", {"replicas": 2}, []],
+		"autoscaled": ["data-db-7", {}, []],
+		"past its last": ["data-db-2", {"replicas": 2}, ["error claim-missing"]],
+		"before its first": ["data-db-0", {"replicas": 2, "ordinals": {"start": 1}}, ["error claim-missing"]],
+		"another's": ["data-web-0", {}, ["error claim-missing"]],
+	}
+	set := named("StatefulSet", "db", {"spec": object.union(spec, {"volumeClaimTemplates": [{"metadata": {"name": "data"}}]})})
+	not met({"object": mounting({"persistentVolumeClaim": {"claimName": claim}}, {}), "cluster": [set], "finds": finds})
+})
 
 binary := [named("ConfigMap", "db", {"binaryData": {"a": ""}})]
 
@@ -117,6 +138,13 @@ test_volumes_and_config_maps if none_fails({name |
 		"subPath": {
 			"object": mounting({"configMap": {"name": "db"}}, {"subPath": "b"}), "cluster": binary,
 			"finds": ["warning sub-path spec.template.spec.containers[0].volumeMounts[0].subPath"],
+		},
+		"subPath of a pod's certificate": {
+			"object": mounting(
+				{"projected": {"sources": [{"configMap": {"name": "db"}}, {"podCertificate": {"keyPath": "key.pem"}}]}},
+				{"subPath": "key.pem"},
+			),
+			"cluster": binary, "finds": [],
 		},
 		"subPath of a token": {
 			"object": mounting(

@@ -50,17 +50,17 @@ lacking_keys(kind) := {finding |
 
 # METADATA
 # title: Every Secret that a declared reference names exists
-# description: The operator cannot go on without it. This only warns where something may yet write the Secret.
+# description: The operator cannot go on without it. The Secret may yet come, so at apply the catalog only warns.
 # entrypoint: true
 # custom:
-#   fix: Apply the Secret first, or correct its name.
+#   fix: Create the Secret, or correct its name.
 deny["secret-missing"] contains finding if some finding in missing("Secret")
 
 # METADATA
 # title: Every ConfigMap that a declared reference names exists
-# description: The operator cannot go on without it. This only warns where something may yet write the ConfigMap.
+# description: The operator cannot go on without it. The ConfigMap may yet come, so at apply the catalog only warns.
 # custom:
-#   fix: Apply the ConfigMap first, or correct its name.
+#   fix: Create the ConfigMap, or correct its name.
 deny["configmap-missing"] contains finding if some finding in missing("ConfigMap")
 
 # METADATA
@@ -86,6 +86,7 @@ absent_refs contains ref if {
 is_required(declaration) if {
 	declaration.severity == "error"
 	not input.dry_run
+	not references.is_applied_with_others
 }
 
 # METADATA
@@ -93,7 +94,7 @@ is_required(declaration) if {
 # description: Tools apply such objects in any order, and operators try again. So this only warns, unless declared otherwise.
 # custom:
 #   fix: Correct the name, or create the object.
-warn["object-missing"] contains objects.absence(ref, "correct the name, unless it is about to be applied") if {
+warn["object-missing"] contains objects.absence(ref, "create it, or correct the name") if {
 	some ref in absent_refs
 	not is_required(reference_declarations[ref.declaration])
 }

@@ -3,6 +3,7 @@
 # description: |
 #   The object has placeholders for its values. input.parameters has:
 #     breakages: the findings that the request would newly give to other objects
+#     from_files: whether kubectl has applied the object; each breakage says the same of its own
 #     unchecked: how many objects that may use it there was no time to judge
 #     gaps: what may use it and could not be seen, each with a cause
 package inuse
@@ -50,8 +51,8 @@ is_exempt if {
 # METADATA
 # title: A Secret, a ConfigMap or a key is not removed while something reads it
 # description: >-
-#   Running pods hide the loss until their next restart. This only warns where one Helm release,
-#   Flux Kustomization or Argo CD application has both objects, since those write the Secret first.
+#   Running pods hide the loss until their next restart. This only warns where a tool is making both
+#   changes, where the loss can be undone from files, and where a key is renamed.
 # entrypoint: true
 # custom:
 #   fix: 'Change what reads it first, or annotate it upfront.dev/in-use: ignore.'
@@ -132,23 +133,47 @@ user_of(breakage) := sprintf("%s %q in namespace %q", [breakage.kind, breakage.m
 	namespace != metadata.namespace
 } else := sprintf("%s %q", [breakage.kind, breakage.metadata.name])
 
-effect(breakage) := {"severity": "warning", "hint": "that must change too, as its release may be about to do"} if {
-	in_one_release(breakage.metadata)
+effect(breakage) := {"severity": "warning", "hint": "that must change too, as this apply may be about to do"} if {
+	may_change_too(breakage)
 } else := {"severity": "warning", "hint": "check that it can do without"} if {
 	not breakage.refuses
 } else := {"hint": "change that first, or annotate this object upfront.dev/in-use: ignore"} if {
 	input.operation == "DELETE"
 } else := {"hint": "change that first"}
 
-in_one_release(user) if {
+# Tools write the Secret first, and may hold back one release until another has succeeded.
+may_change_too(breakage) if {
 	some version in versions
-	releases.same(version.metadata, user)
+	is_released(version.metadata)
+	is_released(breakage.metadata)
 }
 
-in_one_release(_) if releases.is_hook(metadata)
+may_change_too(breakage) if {
+	some version in versions
+	releases.same(version.metadata, breakage.metadata)
+}
+
+may_change_too(_) if releases.is_hook(metadata)
+
+# `kubectl delete -f` goes in the order of the files, which can also bring the object back.
+may_change_too(breakage) if {
+	input.operation == "DELETE"
+	input.parameters.from_files
+	breakage.from_files
+}
+
+# The user may be refused until it has the new key, so this must not wait for the user.
+may_change_too(_) if {
+	some field in ["data", "binaryData"]
+	some key, value in input.object[field]
+	is_gain(object.get(input.old_object, [field, key], null), value)
+}
+
+is_gain(null, _)
+
+is_gain("", value) if value != ""
+
+is_released(marks) if count(releases.of(marks)) > 0
 
 # Helm marks no hook with its release.
-in_one_release(user) if {
-	releases.is_hook(user)
-	count(releases.of(metadata)) > 0
-}
+is_released(marks) if releases.is_hook(marks)

@@ -34,7 +34,12 @@ test_verdict[name] if {
 		"the object": [removal({}, {}, {"operation": "DELETE"}), ["error in-use metadata.name"]],
 		"only a warning": [removal({}, {}, {"parameters": harmless}), ["warning in-use data:"]],
 		"one release": [removal(helm("a"), helm("a"), {}), ["warning in-use"]],
-		"two releases": [removal(object.union(helm("a"), instance), object.union(helm("b"), instance), {}), ["error in-use"]],
+		"two releases": [removal(object.union(helm("a"), instance), object.union(helm("b"), instance), {}), ["warning in-use"]],
+		"only its own release": [removal(helm("a"), {}, {}), ["error in-use"]],
+		"only its user's release": [removal({}, helm("a"), {}), ["error in-use"]],
+		"a renamed key": [removal({}, {}, {"object": {"data": {"b": "-"}}}), ["warning in-use data.a"]],
+		"a filled key": [removal({}, {}, {"object": {"data": {"b": "-"}}, "old_object": {"data": {"b": ""}}}), ["warning in-use"]],
+		"a kept key": [removal({}, {}, {"object": {"data": {"b": "-"}}, "old_object": {"data": {"b": "-"}}}), ["error in-use"]],
 		"one instance": [removal(instance, instance, {}), ["warning in-use"]],
 		"a hook": [removal(hook, {}, {}), ["warning in-use"]],
 		"used by a hook": [removal(helm("a"), hook, {}), ["warning in-use"]],
@@ -45,6 +50,20 @@ test_verdict[name] if {
 		"behind": [removal({}, {}, {"parameters": {"unchecked": 3, "breakages": []}}), ["warning not-checked"]],
 	}
 	harness.start_with(harness.lines({"deny": policy.deny, "warn": policy.warn}), finds) with input as request
+}
+
+test_only_a_deletion_of_what_both_have_from_files_warns[name] if {
+	some name, [operation, own, users, finds] in {
+		"both": ["DELETE", true, true, "warning in-use"],
+		"only its own": ["DELETE", true, false, "error in-use"],
+		"only its user's": ["DELETE", false, true, "error in-use"],
+		"a key": ["UPDATE", true, true, "error in-use"],
+	}
+	request := json.patch(removal({}, {}, {"operation": operation}), [
+		{"op": "add", "path": "/parameters/from_files", "value": own},
+		{"op": "add", "path": "/parameters/breakages/0/from_files", "value": users},
+	])
+	harness.start_with(harness.lines({"deny": policy.deny}), [finds]) with input as request
 }
 
 test_a_user_outside_is_named_only_to_who_may_get_it[name] if {

@@ -13,11 +13,13 @@ import (
 	. "github.com/onsi/gomega"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 
 	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/policies/engine"
+	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/guards/catalog"
 	"upfront.dev/upfront/webhooks/pipeline"
@@ -36,6 +38,12 @@ func (emptyCluster) Objects(context.Context, contract.ObjectsNeed) (*contract.Ob
 
 func (emptyCluster) Kind(context.Context, contract.KindNeed) (*contract.Kind, error) {
 	return &contract.Kind{Served: true}, nil
+}
+
+func (emptyCluster) IsNamespaced(context.Context, schema.GroupVersionKind) bool { return true }
+
+func (emptyCluster) Find(context.Context, schema.GroupVersionKind, string, string) ([]facts.Location, error) {
+	return nil, nil
 }
 
 func (emptyCluster) Access(context.Context, authenticationv1.UserInfo, contract.AccessNeed) (*contract.Access, error) {

@@ -65,7 +65,7 @@ func catalogRules(s *e2e.Scope) func() (string, error) {
 		`{.webhooks[?(@.failurePolicy=="Ignore")].rules[*].resources}`)
 }
 
-var findingLines = regexp.MustCompile(`(?m)^(?:Warning: |  )(\S+?)(?:, line \d+)?: .* \[([a-z-]+)\]$`)
+var findingLines = regexp.MustCompile(`(?m)^(?:Warning: \w+ "[^"]*": |  )(\S+?)(?:, line \d+)?: .* \[([a-z-]+)\]$`)
 
 // findings returns those in kubectl's output, each as "RULE FIELD".
 func findings(output string) (found []string) {

@@ -8,9 +8,15 @@ import (
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 const specChanges = `oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec != oldObject.spec`
+
+// ignoreChanges has a mistyped rule told when the annotation is written.
+var ignoreChanges = fieldChanges(fieldpath.Pattern{"metadata", "annotations", pipeline.IgnoreAnnotation})
 
 // MatchConditions returns those of the catalog's webhooks. They keep in the API server the writes that no entry judges.
 func (c *Catalog) MatchConditions() []admissionregistrationv1.MatchCondition {
@@ -34,7 +40,7 @@ func (c *Catalog) MatchConditions() []admissionregistrationv1.MatchCondition {
 			Name:       "not-made-by-a-controller",
 			Expression: `!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))`,
 		},
-		{Name: "judged-fields-change", Expression: strings.Join(cases, "") + specChanges},
+		{Name: "judged-fields-change", Expression: "(" + strings.Join(cases, "") + specChanges + ") || " + ignoreChanges},
 	}
 }
 
@@ -45,11 +51,15 @@ func (e *Entry) triggers(kind string) sets.Set[string] {
 	}
 	tests := sets.New[string]()
 	for _, field := range e.Changes[kind] {
-		var steps string
-		for _, step := range field {
-			steps += fmt.Sprintf("[?%q]", step)
-		}
-		tests.Insert(fmt.Sprintf("(oldObject == null ? object%[1]s.hasValue() : object%[1]s != oldObject%[1]s)", steps))
+		tests.Insert(fieldChanges(field))
 	}
 	return tests
+}
+
+func fieldChanges(field fieldpath.Pattern) string {
+	var steps string
+	for _, step := range field {
+		steps += fmt.Sprintf("[?%q]", step)
+	}
+	return fmt.Sprintf("(oldObject == null ? object%[1]s.hasValue() : object%[1]s != oldObject%[1]s)", steps)
 }

@@ -44,6 +44,8 @@ type Installation struct {
 	Reads []contract.ObjectsNeed `json:"reads"`
 	// Changes has, by the name of a matched kind, the fields whose change it judges. By default that is the spec.
 	Changes map[string][]fieldpath.Pattern `json:"changes"`
+	// Statuses has the names of the matched kinds whose status can bring or end a finding.
+	Statuses []string `json:"statuses"`
 	// InUse says that the guard on Secrets and ConfigMaps in use has its mode.
 	InUse bool `json:"inUse"`
 }
@@ -129,13 +131,13 @@ func (e *Entry) Guard(kind schema.GroupVersionKind) (*pipeline.Guard, error) {
 	}
 	guard := &pipeline.Guard{
 		Name:    e.Folder(),
-		Match:   pipeline.Match{Kind: kind, SkipDependents: true},
+		Match:   pipeline.Match{Kind: kind, SkipDependents: true, ReadsStatus: slices.Contains(e.Statuses, kind.Kind)},
 		Rules:   rules,
 		Mode:    pipeline.Mode{Webhook: pipeline.WebhookCatalog, FailOpen: true},
-		Waivers: []pipeline.Step{pipeline.Ratchet, pipeline.Exceptions},
+		Waivers: []pipeline.Step{pipeline.Ratchet},
 	}
 	if workload, hasPod := e.Workload(kind); hasPod {
-		guard.Waivers = []pipeline.Step{pipeline.Ratchet, workload.Rollback, pipeline.Exceptions}
+		guard.Waivers = append(guard.Waivers, workload.Rollback)
 		guard.Hooks.Rehearse = workload.Rehearse
 	}
 	return guard, err

@@ -19,6 +19,7 @@ import (
 	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/internal/suggest"
 	"upfront.dev/upfront/policies/contract"
+	"upfront.dev/upfront/webhooks/facts"
 )
 
 // Compile returns the declarations of spec, which may be none. They are usable only if there is no fault.
@@ -76,8 +77,27 @@ func (c *compiler) reference(at fieldpath.Path, written v1alpha1.Reference) refe
 		c.fault(at.Child("written"), "needs the matched kinds written out", "name them in spec.match.kinds")
 	case !r.Written && len(r.Suffixes) > 0:
 		c.fault(at.Child("suffixes"), "are only for what is written", "add written: true, or remove them")
+	case !r.Written && len(r.WrittenKeys) > 0:
+		c.fault(at.Child("writtenKeys"), "are only for what is written", "add written: true, or remove them")
+	}
+	for i, keys := range r.WrittenKeys {
+		r.writtenKeys = append(r.writtenKeys, c.writtenKeys(at.Child("writtenKeys").At(i), keys))
 	}
 	return r
+}
+
+func (c *compiler) writtenKeys(at fieldpath.Path, written v1alpha1.WrittenKeys) facts.WrittenKeys {
+	keys := facts.WrittenKeys{Fixed: written.Keys}
+	if len(written.Keys)+len(written.Paths) == 0 {
+		c.fault(at, "names no key", "give it keys or paths")
+	}
+	for i, text := range written.Paths {
+		keys.Paths = append(keys.Paths, c.pattern(at.Child("paths").At(i), text))
+	}
+	for i, condition := range written.When {
+		keys.When = append(keys.When, c.condition(at.Child("when").At(i), condition, fieldpath.Pattern{}))
+	}
+	return keys
 }
 
 func (c *compiler) selector(at fieldpath.Path, written v1alpha1.Selector) selector {
@@ -116,7 +136,7 @@ func (c *compiler) keys(at fieldpath.Path, r reference) {
 		case !slices.ContainsFunc(r.Targets, target.hasKeys):
 			c.fault(field, "only a Secret or a ConfigMap has keys", "remove it")
 		case r.Written:
-			c.fault(field, "nothing is read from what is written", "remove it, or written")
+			c.fault(field, "nothing is read from what is written", "remove it, or move it to writtenKeys")
 		case len(validation.IsConfigMapKey(key)) > 0:
 			c.fault(field, fmt.Sprintf("no key can be named %q", key), "use letters, digits and -_.")
 		}
@@ -221,7 +241,7 @@ func (c *compiler) selection(at fieldpath.Path, written v1alpha1.Declaration) fi
 				suggest.Hint(name, names, "add it there"))
 		}
 	}
-	s := fieldpath.Selection{Steps: c.pattern(at, written.Path), When: []fieldpath.Condition{}}
+	s := fieldpath.Selection{Steps: c.pattern(at.Child("path"), written.Path), When: []fieldpath.Condition{}}
 	for i, condition := range written.When {
 		s.When = append(s.When, c.condition(at.Child("when").At(i), condition, s.Steps))
 	}
@@ -234,18 +254,18 @@ func (c *compiler) pattern(at fieldpath.Path, text string) fieldpath.Pattern {
 	depths := len(slices.DeleteFunc(slices.Clone(pattern), isOther))
 	switch {
 	case err != nil:
-		c.fault(at.Child("path"), fmt.Sprintf("%q is not a path: %v", text, err), "write it like spec.endpoints[*].token")
+		c.fault(at, fmt.Sprintf("%q is not a path: %v", text, err), "write it like spec.endpoints[*].token")
 	case pattern[len(pattern)-1] == fieldpath.AnyDepth:
-		c.fault(at.Child("path"), "ends in **, which would match every value", "add the field's name")
+		c.fault(at, "ends in **, which would match every value", "add the field's name")
 	case depths > maxDepths:
-		c.fault(at.Child("path"), fmt.Sprintf("has ** more than %d times", maxDepths), "write more of it out")
+		c.fault(at, fmt.Sprintf("has ** more than %d times", maxDepths), "write more of it out")
 	}
 	return pattern
 }
 
 func (c *compiler) condition(at fieldpath.Path, written v1alpha1.Condition, of fieldpath.Pattern) fieldpath.Condition {
 	condition := fieldpath.Condition{Exists: written.Exists, In: written.In, NotIn: written.NotIn}
-	condition.Steps = c.pattern(at, written.Path)
+	condition.Steps = c.pattern(at.Child("path"), written.Path)
 	tests := []bool{written.Exists != nil, len(written.In) > 0, len(written.NotIn) > 0, written.Matches != ""}
 	if len(slices.DeleteFunc(tests, func(set bool) bool { return !set })) != 1 {
 		c.fault(at, "must have one test", "give it one of exists, in, notIn and matches")

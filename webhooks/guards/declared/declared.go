@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -63,6 +64,8 @@ type (
 		Selection fieldpath.Selection `json:"selection"`
 		// Targets starts with the default one.
 		Targets []target `json:"targets"`
+
+		writtenKeys []facts.WrittenKeys
 	}
 	document struct {
 		v1alpha1.Document
@@ -180,7 +183,7 @@ func (d *Declarations) Writers() (writers []facts.Writer) {
 				fields := cmp.Or(r.Fields, &v1alpha1.ReferenceFields{})
 				writers = append(writers, facts.Writer{
 					Kind: kind, Writes: r.Kind, Names: r.Selection, NameField: cmp.Or(fields.Name, "name"), Suffixes: r.Suffixes,
-					NamespaceField: cmp.Or(fields.Namespace, "namespace"), Namespace: r.Namespace,
+					NamespaceField: cmp.Or(fields.Namespace, "namespace"), Namespace: r.Namespace, Keys: r.writtenKeys,
 					Elsewhere: r.Namespace != "" || (fields.Namespace != "" && fields.Namespace != "-"),
 				})
 			}
@@ -220,6 +223,7 @@ func podReads() []contract.ObjectsNeed {
 		nodes,
 		contract.ObjectNeed(contract.ConfigMapKind, "", "*"),
 		contract.ObjectNeed(corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), "", "*"),
+		contract.ObjectNeed(appsv1.SchemeGroupVersion.WithKind("StatefulSet"), "", ""),
 		contract.ObjectNeed(storagev1.SchemeGroupVersion.WithKind("StorageClass"), "", "*"),
 	}
 }

@@ -245,7 +245,7 @@ func (r *run) judge(ctx context.Context, object *stored.Object) outcome {
 		if err != nil {
 			return outcome{err: err}
 		}
-		o.findings = append(o.findings, findings...)
+		o.findings = append(o.findings, findings.Heard()...)
 	}
 	return o
 }

@@ -162,6 +162,10 @@ references.missing: |
   ref := {"path": ["spec", "login"], "kind": "Secret", "name": "db", "keys": ["password"]}
   facts := examples.answers({"secrets": references.wanted([ref], "Secret")}, [], {})
   references.missing([ref], "Secret") with input.facts as facts
+references.absence: |
+  references.absence({"path": ["spec", "claim"], "apiVersion": "v1", "kind": "PersistentVolumeClaim", "name": "data"})
+references.is_applied_with_others: |
+  references.is_applied_with_others with input.object.metadata.labels as {"kustomize.toolkit.fluxcd.io/name": "shop"}
 references.awaits: |
   references.awaits with input.object.metadata.annotations as {"upfront.dev/await-secrets": "true"}
 references.dry_run_hint: |

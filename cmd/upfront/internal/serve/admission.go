@@ -80,7 +80,7 @@ func addAdmission(
 	}
 	if options.AuditInterval > 0 {
 		policies.Auditor, err = audit.New(mgr, audit.Options{
-			Interval: options.AuditInterval, Key: key, Client: live,
+			Interval: options.AuditInterval, EventDelay: options.AuditEventDelay, Key: key, Client: live,
 			Live: reads.live, Facts: reads.cache, Informers: reads.informers, Kinds: mgr.Kinds,
 		})
 		if err != nil {

@@ -31,7 +31,7 @@ type Options struct {
 
 	ExemptNamespaces, PolicyClusterKinds []string
 	Catalog                              guards.CatalogSettings
-	AuditInterval                        time.Duration
+	AuditInterval, AuditEventDelay       time.Duration
 
 	WebhookAddress, MetricsAddress, HealthAddress string
 	LeaderElect                                   bool
@@ -60,10 +60,12 @@ func (o *Options) addTo(cmd *cobra.Command) {
 		"a namespace that policies and the catalog leave alone, like kube-system and upfront's own; repeatable")
 	f.StringVar(&o.Catalog.Mode, "catalog", "off", "the mode of the catalog's entries: off, warn or enforce")
 	f.StringToStringVar(&o.Catalog.Entries, "catalog-entry", nil, "ENTRY=off, warn or enforce; repeatable")
+	f.StringToStringVar(&o.Catalog.Rules, "catalog-rule", nil, "RULE=off, warn or enforce; repeatable")
 	f.BoolVar(&o.Catalog.Rehearse, "catalog-rehearsal", true,
 		"dry-run the pods of workloads, which takes the right to create pods")
 	f.DurationVar(&o.AuditInterval, "audit-interval", time.Hour,
 		"how often all stored objects are judged again, or 0 for no audit")
+	f.DurationVar(&o.AuditEventDelay, "audit-event-delay", time.Minute, "how long a fault must last to get an Event")
 	f.StringVar(&o.WebhookAddress, "webhook-address", ":9443", "where the webhooks listen")
 	f.StringVar(&o.MetricsAddress, "metrics-address", ":8080", `where /metrics listens, or "0" for nowhere`)
 	f.StringVar(&o.HealthAddress, "health-address", ":8081", "where /healthz and /readyz listen")

@@ -616,6 +616,59 @@ spec:
                         Written says that the operator writes this Secret or ConfigMap.
                         It then counts as about to be written, for every rule.
                       type: boolean
+                    writtenKeys:
+                      description: WrittenKeys together are all that the written object
+                        will have. If none gives a key, its keys are unknown.
+                      items:
+                        description: WrittenKeys are some keys that an operator writes.
+                        properties:
+                          keys:
+                            description: Keys are always the same.
+                            items:
+                              type: string
+                            type: array
+                          paths:
+                            description: Paths lead to the name of a key, or to a
+                              map of keys.
+                            items:
+                              maxLength: 512
+                              type: string
+                            type: array
+                          when:
+                            description: When has conditions that must all hold.
+                            items:
+                              description: |-
+                                Condition has one test of one field.
+                                Where its path begins as the declaration's does, wildcards stand for the same items.
+                              properties:
+                                exists:
+                                  description: Exists tests whether the field is set
+                                    to anything but null or "".
+                                  type: boolean
+                                in:
+                                  description: In lists its possible values, with
+                                    booleans and numbers as strings.
+                                  items:
+                                    type: string
+                                  type: array
+                                matches:
+                                  description: Matches is a regular expression.
+                                  type: string
+                                notIn:
+                                  description: NotIn lists the values that it must
+                                    not have. It may be unset.
+                                  items:
+                                    type: string
+                                  type: array
+                                path:
+                                  maxLength: 512
+                                  type: string
+                              required:
+                              - path
+                              type: object
+                            type: array
+                        type: object
+                      type: array
                   required:
                   - kind
                   - path

@@ -6,65 +6,27 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/gitops"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/policies/contract"
 )
-
-// Writer is a kind whose objects make a controller write a Secret or a ConfigMap.
-type Writer struct {
-	Kind schema.GroupVersionKind
-	// Writes is "Secret" or "ConfigMap".
-	Writes string
-	// Names selects strings, or objects that have one in NameField. One of Suffixes, if there are any, completes the name.
-	Names     fieldpath.Selection
-	NameField string
-	Suffixes  []string
-	// NamespaceField of such an object, or else Namespace, says where it is written; by default beside the writer.
-	// Elsewhere says that writers are looked for in all namespaces.
-	NamespaceField, Namespace string
-	Elsewhere                 bool
-	// Optional is for a kind of the catalog while that is off, since upfront is then given no right to list it.
-	Optional bool
-}
-
-func (w Writer) writes(object *unstructured.Unstructured, need contract.SecretNeed) bool {
-	return slices.ContainsFunc(w.Names.Find(object.Object), func(path fieldpath.Path) bool {
-		value, _ := path.Lookup(object.Object)
-		var namespace string
-		if fields, isObject := value.(map[string]any); isObject {
-			value = fields[w.NameField]
-			namespace, _ = fields[w.NamespaceField].(string)
-		}
-		if cmp.Or(namespace, w.Namespace, object.GetNamespace(), need.Namespace) != need.Namespace {
-			return false
-		}
-		stem, _ := value.(string)
-		suffix, begins := strings.CutPrefix(need.Name, stem)
-		return begins && (slices.Contains(w.Suffixes, suffix) || (len(w.Suffixes) == 0 && suffix == ""))
-	})
-}
-
-// isAnnotation is true where an annotation asks another controller to write. That the kind is served then says nothing.
-func (w Writer) isAnnotation() bool {
-	onAnnotation := func(c fieldpath.Condition) bool { return slices.Contains(c.Steps, "annotations") }
-	return slices.Contains(w.Names.Steps, "annotations") || slices.ContainsFunc(w.Names.When, onAnnotation)
-}
 
 // writerTime bounds the search for one object's writers, so that a kind whose list hangs costs no verdict.
 const writerTime = 10 * time.Second
 
 // writerSearch is what one kind of writer has shown. Err says why that may not be all.
 type writerSearch struct {
-	kind     string
-	writers  []string
+	kind    string
+	writers []string
+	// keys has those of each writer, or nil where they are unknown. Privileged is that of the list.
+	keys       [][]string
+	privileged bool
+
 	served   bool
 	optional bool
 	err      error
@@ -72,11 +34,15 @@ type writerSearch struct {
 
 // expected looks for the writers of an object of a kind, unless it exists with all the keys that need names.
 func (s *Set) expected(
-	ctx context.Context, kind string, need contract.SecretNeed, exists bool, keys []string,
+	ctx context.Context, kind string, need contract.SecretNeed, exists bool, keys []string, origin *contract.Origin,
 ) (contract.Expected, error) {
 	lacks := func(key string) bool { return !slices.Contains(keys, key) }
 	if s.Writers == nil || (exists && !slices.ContainsFunc(need.Keys, lacks)) {
 		return contract.Expected{}, nil
+	}
+	// Flux applies a Kustomization's workloads before its HelmReleases, and stops at the first refusal.
+	if origin.OfHelmRelease && gitops.IsOf(gitops.Kustomization, s.object) {
+		return contract.Expected{Writers: []string{"its HelmRelease"}}, nil
 	}
 	writers := slices.DeleteFunc(slices.Clone(s.Writers()), func(w Writer) bool { return w.Writes != kind })
 	need.WriterKinds = need.WriterKinds && !exists
@@ -85,7 +51,25 @@ func (s *Set) expected(
 	searches, err := parallel.Map(ctx, writers, func(_ context.Context, w Writer) (writerSearch, error) {
 		return s.search(reading, w, need), nil
 	})
-	return summarize(searches), err
+	all := summarize(searches)
+	if !exists {
+		all.WrittenKeys = writtenKeys(searches)
+		origin.Privileged = slices.ContainsFunc(searches, func(found writerSearch) bool { return found.privileged })
+	}
+	return all, err
+}
+
+// writtenKeys returns nil unless those of every writer are known.
+func writtenKeys(searches []writerSearch) (all []string) {
+	for _, found := range searches {
+		for _, keys := range found.keys {
+			if len(keys) == 0 {
+				return nil
+			}
+			all = append(all, keys...)
+		}
+	}
+	return sortedOnce(all)
 }
 
 func (s *Set) search(ctx context.Context, w Writer, need contract.SecretNeed) writerSearch {
@@ -95,13 +79,18 @@ func (s *Set) search(ctx context.Context, w Writer, need contract.SecretNeed) wr
 	if w.Elsewhere {
 		list.Namespace = metav1.NamespaceAll
 	}
+	if w.Kind == contract.ConfigMapKind && w.Writes == w.Kind.Kind && w.namesItself() {
+		// A list of ConfigMaps may be very large.
+		list.Name = need.Name
+	}
 	objects, err := s.source.Objects(ctx, list)
 	found.err = err
 	if err == nil && objects != nil {
 		for _, item := range objects.Items {
 			object := &unstructured.Unstructured{Object: item}
 			if object.GetDeletionTimestamp() == nil && w.writes(object, need) {
-				found.writers = append(found.writers, fmt.Sprintf("%s %q", w.Kind.Kind, object.GetName()))
+				found.writers = append(found.writers, describeWriter(w, object, list.Name != ""))
+				found.keys, found.privileged = append(found.keys, w.keys(item)), objects.Privileged
 			}
 		}
 	}
@@ -111,6 +100,13 @@ func (s *Set) search(ctx context.Context, w Writer, need contract.SecretNeed) wr
 		found.err = cmp.Or(err, found.err)
 	}
 	return found
+}
+
+func describeWriter(w Writer, object metav1.Object, isItself bool) string {
+	if isItself {
+		return "the controller that it is marked for"
+	}
+	return fmt.Sprintf("%s %q", w.Kind.Kind, object.GetName())
 }
 
 // summarize lets a failed read count only where no writer is known anyway.

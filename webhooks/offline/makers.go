@@ -1,0 +1,132 @@
+package offline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/component-helpers/auth/rbac/validation"
+
+	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/webhooks/workloads"
+)
+
+// maker is something among the inputs that may create objects once it runs: a hook, or an account with rights.
+type maker struct {
+	name string
+	// namespace is "" for all.
+	namespace string
+	rules     []rbacv1.PolicyRule
+}
+
+func creates(resources ...string) []rbacv1.PolicyRule {
+	return []rbacv1.PolicyRule{{Verbs: []string{"create"}, APIGroups: []string{""}, Resources: resources}}
+}
+
+// madeLater are the resources whose absence a maker may mend. A hook, and each of editors, may create them all.
+var (
+	madeLater = []string{"secrets", "configmaps", "persistentvolumeclaims"}
+	editors   = []string{"cluster-admin", "admin", "edit"}
+)
+
+// mayWrite names the first maker that may create an object of one of Kubernetes' core kinds in a namespace, or is "".
+func (s *store) mayWrite(kind, namespace string) string {
+	wanted := creates(discovery.GuessResource(schema.GroupKind{Kind: kind}).Resource)
+	for _, m := range s.makers() {
+		if m.namespace != "" && m.namespace != namespace {
+			continue
+		}
+		if may, _ := validation.Covers(m.rules, wanted); may {
+			return m.name
+		}
+	}
+	return ""
+}
+
+func makersAmong(entries []*entry) (makers []maker) {
+	// Both kinds of role fit in a ClusterRole, and both kinds of binding in a RoleBinding.
+	var roles []rbacv1.ClusterRole
+	var bindings []rbacv1.RoleBinding
+	for _, e := range entries {
+		kind := e.object.GroupVersionKind()
+		switch {
+		case isHook(e):
+			makers = append(makers, maker{"the hook " + e.String(), e.object.GetNamespace(), creates(madeLater...)})
+		case kind.Group == rbacv1.GroupName && strings.HasSuffix(kind.Kind, "Role"):
+			roles = appendTyped(roles, e)
+		case kind.Group == rbacv1.GroupName && strings.HasSuffix(kind.Kind, "RoleBinding"):
+			bindings = appendTyped(bindings, e)
+		}
+	}
+	for _, binding := range bindings {
+		i := slices.IndexFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Kind == rbacv1.ServiceAccountKind })
+		if i >= 0 {
+			account := fmt.Sprintf("ServiceAccount %q", binding.Subjects[i].Name)
+			makers = append(makers, maker{account, binding.Namespace, granted(binding, roles)})
+		}
+	}
+	return makers
+}
+
+// appendTyped leaves out what the API server would not take.
+func appendTyped[T any](list []T, e *entry) []T {
+	var typed T
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(e.object.Object, &typed) != nil {
+		return list
+	}
+	return append(list, typed)
+}
+
+// isHook is true for a workload that Helm or Argo CD runs when it installs or upgrades.
+func isHook(e *entry) bool {
+	kind, annotations := e.object.GroupVersionKind(), e.object.GetAnnotations()
+	if _, isWorkload := workloads.Lookup(kind); !isWorkload && kind != workloads.PodKind {
+		return false
+	}
+	phases := strings.Fields(strings.ReplaceAll(
+		annotations["helm.sh/hook"]+","+annotations["argocd.argoproj.io/hook"], ",", " "))
+	return slices.ContainsFunc(phases, func(phase string) bool {
+		return strings.HasSuffix(phase, "-install") || strings.HasSuffix(phase, "-upgrade") || strings.HasSuffix(phase, "Sync")
+	})
+}
+
+// granted returns the rules of a binding's role, with those that are aggregated into it.
+func granted(binding rbacv1.RoleBinding, roles []rbacv1.ClusterRole) (rules []rbacv1.PolicyRule) {
+	namespace := binding.Namespace
+	if binding.RoleRef.Kind == "ClusterRole" {
+		namespace = ""
+		if slices.Contains(editors, binding.RoleRef.Name) {
+			return creates(madeLater...)
+		}
+	}
+	for _, role := range roles {
+		if role.Name == binding.RoleRef.Name && role.Namespace == namespace {
+			rules = slices.Concat(rules, role.Rules, aggregated(role.AggregationRule, roles))
+		}
+	}
+	// Server-side apply creates an object that a rule names.
+	for i := range rules {
+		rules[i].ResourceNames = nil
+	}
+	return rules
+}
+
+func aggregated(rule *rbacv1.AggregationRule, roles []rbacv1.ClusterRole) (rules []rbacv1.PolicyRule) {
+	if rule == nil {
+		return nil
+	}
+	for _, written := range rule.ClusterRoleSelectors {
+		selector, err := metav1.LabelSelectorAsSelector(&written)
+		for _, role := range roles {
+			if err == nil && role.Namespace == "" && selector.Matches(labels.Set(role.Labels)) {
+				rules = append(rules, role.Rules...)
+			}
+		}
+	}
+	return rules
+}
