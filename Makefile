@@ -18,7 +18,7 @@ RELEASE_LDFLAGS = -s -w -X upfront.dev/upfront/internal/version.stamped=$(VERSIO
 DIST = dist/$(VERSION)
 
 .NOTPARALLEL:
-.PHONY: help demo up down test test-rego test-go test-race test-generated test-lifecycle test-install test-upgrade test-release test-node lint generate check-generated build image dist tools bench bench-check bench-limits fuzz fuzz-rego soak
+.PHONY: help demo up down test test-rego test-go test-race test-generated test-lifecycle test-install test-upgrade test-operators test-release test-node lint generate check-generated build image dist tools bench bench-check bench-limits fuzz fuzz-rego soak
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "%-16s %s\n", $$1, $$2}' Makefile
@@ -42,7 +42,7 @@ test-rego:
 	for dir in $(EXAMPLE_POLICIES); do opa test policies/lib $$dir || exit; done
 
 # The tests trade memory for processor time.
-CLUSTER_TESTS := test-go test-generated test-lifecycle test-install test-upgrade test-release
+CLUSTER_TESTS := test-go test-generated test-lifecycle test-install test-upgrade test-operators test-release
 $(CLUSTER_TESTS) test-rego test-race: export GOGC ?= 400
 $(CLUSTER_TESTS) soak: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
 $(CLUSTER_TESTS): export UPFRONT_CONTROL_PLANE_GOMAXPROCS ?= 1
@@ -52,8 +52,9 @@ GENERATED_TESTS := ./test/property ./test/damage
 LIFECYCLE_TESTS := ./test/e2e/lifecycle ./test/e2e/persistence
 INSTALL_TESTS := ./test/e2e/deployment ./test/e2e/faults
 UPGRADE_TESTS := ./test/e2e/upgrade
+OPERATOR_TESTS := ./test/e2e/flux
 RELEASE_TESTS := ./test/e2e/dist ./test/portable
-OTHER_TARGETS_TESTS := $(GENERATED_TESTS) $(LIFECYCLE_TESTS) $(INSTALL_TESTS) $(UPGRADE_TESTS) $(RELEASE_TESTS)
+OTHER_TARGETS_TESTS := $(GENERATED_TESTS) $(LIFECYCLE_TESTS) $(INSTALL_TESTS) $(UPGRADE_TESTS) $(OPERATOR_TESTS) $(RELEASE_TESTS)
 # End-to-end tests often wait, so more of them run at once than there are processors.
 # With yet more, admission misses its deadlines on two cores. `make lint` vets.
 GO_TEST := go test -count=1 -timeout 30m -vet=off -p 3 -parallel 4
@@ -76,6 +77,10 @@ test-install: tools build ## Test installations, certificates and outages, on co
 
 test-upgrade: tools build ## Test upgrades from each release; needs a clone with its history
 	$(GO_TEST) $(UPGRADE_TESTS)
+
+test-operators: tools build ## Deploy sound and faulty commits with Flux's own controllers; needs git
+	@$(INSTALL) source-controller kustomize-controller helm-controller
+	$(GO_TEST) $(OPERATOR_TESTS)
 
 test-release: tools ## Build and install a release, and check the types for macOS and Windows; needs git
 	@$(INSTALL) goreleaser crane

@@ -1157,13 +1157,14 @@ webhooks:
     matchConditions:
       - expression: '!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))'
         name: not-made-by-a-controller
-      - expression: '(request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
+      - expression: '(oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/ignore"].hasValue()
+          : object[?"metadata"][?"annotations"][?"upfront.dev/ignore"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/ignore"])
+          ? true : request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
           == null ? object[?"data"].hasValue() : object[?"data"] != oldObject[?"data"])
           || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/formats"].hasValue()
           : object[?"metadata"][?"annotations"][?"upfront.dev/formats"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/formats"])
           : oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-          != oldObject.spec) || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/ignore"].hasValue()
-          : object[?"metadata"][?"annotations"][?"upfront.dev/ignore"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/ignore"])'
+          != oldObject.spec'
         name: judged-fields-change
   - name: in-use.catalog.upfront.dev
     admissionReviewVersions: [v1]

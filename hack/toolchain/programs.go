@@ -29,6 +29,9 @@ func programs(arch string) []program {
 	github := func(repository, tag, asset string) string {
 		return "https://github.com/" + repository + "/releases/download/" + tag + "/" + asset
 	}
+	flux := func(name string) program {
+		return program{name: name, tool: "github.com/fluxcd/" + name, toolOf: "hack/toolchain/flux"}
+	}
 	uname := strings.Replace(arch, "amd64", "x86_64", 1)
 	helm := "https://get.helm.sh/helm-v4.2.0-linux-" + arch + ".tar.gz"
 	prometheus := "prometheus-2.42.0.linux-" + arch
@@ -40,6 +43,7 @@ func programs(arch string) []program {
 		kubernetes("kubelet", "kubernetes-node"),
 		kubernetes("kubectl", "kubernetes-client"),
 		{name: "etcd", tool: "go.etcd.io/etcd/server/v3", toolOf: "hack/toolchain/etcd"},
+		flux("source-controller"), flux("kustomize-controller"), flux("helm-controller"),
 		{
 			name: "helm", conda: "kubernetes-helm=4.2.0", url: helm, checksums: helm + ".sha256sum",
 			member: "linux-" + arch + "/helm",

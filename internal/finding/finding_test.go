@@ -26,5 +26,8 @@ func TestPipelineRulesAreAllDescribed(t *testing.T) {
 		g.Expect([]string{rule.ID, rule.Title, rule.Reason, rule.Fix}).NotTo(ContainElement(""), rule.ID)
 		g.Expect(rule.Severity).To(BeElementOf(Error, Warning), rule.ID)
 	}
-	g.Expect(WaivablePipelineRules()).To(ConsistOf(RuleInvalidChild, RulePodSecurity, RuleNameTaken))
+	g.Expect(WaivablePipelineRules()).To(And(
+		ContainElements(RuleInvalidChild, RulePodSecurity, RuleNameTaken, RuleMissingReference, RuleQuotaFull),
+		Not(ContainElement(BeElementOf(RuleSchema, RuleDocumentLimit, RuleNotChecked, RulePolicyCompile))),
+	))
 }

@@ -85,13 +85,11 @@
   fix: Correct the parameter, or the schema.
 - id: default-ignored
   severity: warning
-  waivable: true
   title: A Policy's default can be set
   reason: Defaults come before facts are gathered, and never add an item to a list.
   fix: Read no fact in a default, and give an absent list whole.
 - id: exception-unused
   severity: warning
-  waivable: true
   title: An exception can match something
   reason: One that has expired, or that names no rule or kind, waives nothing.
   fix: Correct the field, unless its Policy is about to be applied.

@@ -110,3 +110,28 @@ func (s *Scope) Events() []string {
 	}
 	return lines
 }
+
+// WarningsOn returns a function that reads the messages of the Warning Events of an object such as "Deployment/web".
+// Like `kubectl describe`, it goes by the object's UID.
+func (s *Scope) WarningsOn(object string) func() ([]string, error) {
+	return func() (messages []string, _ error) {
+		uid, err := s.Field(object, "{.metadata.uid}")()
+		if err != nil {
+			return nil, err
+		}
+		var events corev1.EventList
+		wanted := client.MatchingFields{"involvedObject.uid": uid, "type": corev1.EventTypeWarning}
+		err = s.Client.List(s.T.Context(), &events, client.InNamespace(s.Namespace), wanted)
+		for _, event := range events.Items {
+			messages = append(messages, event.Message)
+		}
+		return messages, err
+	}
+}
+
+// Results reads the namespace's report, with each result as "RESULT KIND/NAME MESSAGE".
+func (s *Scope) Results() ([]string, error) {
+	text, err := s.Field("reports.openreports.io",
+		`{range .items[*].results[*]}{.result} {.resources[0].kind}/{.resources[0].name} {.message}{"\n"}{end}`)()
+	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), err
+}

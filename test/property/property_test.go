@@ -7,6 +7,8 @@
 //   - a refusal names a field and stores nothing, check refuses nothing that is
 //     admitted, and defaulting twice changes nothing (submit_test.go).
 //
+// It also deploys generated apps in random orders, none of which the catalog may leave stuck (orders_test.go).
+//
 // UPFRONT_PROPERTY_COUNT is the number of resources of each kind, and UPFRONT_PROPERTY_SEED the
 // first one's seed. A resource depends on its seed alone, so a count of 1 repeats a failure.
 package property_test

@@ -17,7 +17,8 @@ import (
 func (j *Judgment) WaiveExcepted(ctx context.Context, objects ...*unstructured.Unstructured) error {
 	covered := false
 	for i, f := range j.Findings {
-		if reason := j.excuse(f, objects...); f.Severity == finding.Warning {
+		reason := j.excuse(f, objects...)
+		if f.Severity == finding.Warning {
 			j.Findings[i].Silence(reason)
 		} else {
 			covered = covered || reason != ""

@@ -21,7 +21,8 @@ func waive(ctx context.Context, j *Judgment) (err error) {
 			err = waiver(ctx, j)
 		}
 	}
-	switch except := j.Guard.Hooks.Except; {
+	except := j.Guard.Hooks.Except
+	switch {
 	case err != nil || len(j.Findings) == 0:
 	case except != nil:
 		err = except(ctx, j)

@@ -32,8 +32,8 @@ func Ignored(object metav1.Object) []string {
 func (j *Judgment) Weigh(findings finding.List) finding.List {
 	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return j.Guard.Effects[f.Rule] == EffectOff })
 	for i := range findings {
-		f := &findings[i]
-		switch effect := j.Guard.Effects[f.Rule]; {
+		f, effect := &findings[i], j.Guard.Effects[findings[i].Rule]
+		switch {
 		case effect == EffectWarn:
 			f.Severity = finding.Warning
 		case effect == EffectEnforce:

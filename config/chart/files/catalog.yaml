@@ -632,13 +632,14 @@ entries:
 matchConditions:
 - expression: '!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))'
   name: not-made-by-a-controller
-- expression: '(request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
+- expression: '(oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/ignore"].hasValue()
+    : object[?"metadata"][?"annotations"][?"upfront.dev/ignore"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/ignore"])
+    ? true : request.kind.group == "" && request.kind.kind == "ConfigMap" ? (oldObject
     == null ? object[?"data"].hasValue() : object[?"data"] != oldObject[?"data"])
     || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/formats"].hasValue()
     : object[?"metadata"][?"annotations"][?"upfront.dev/formats"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/formats"])
     : oldObject == null || !has(object.spec) || !has(oldObject.spec) || object.spec
-    != oldObject.spec) || (oldObject == null ? object[?"metadata"][?"annotations"][?"upfront.dev/ignore"].hasValue()
-    : object[?"metadata"][?"annotations"][?"upfront.dev/ignore"] != oldObject[?"metadata"][?"annotations"][?"upfront.dev/ignore"])'
+    != oldObject.spec'
   name: judged-fields-change
 ruleIDs:
 - apply-refused

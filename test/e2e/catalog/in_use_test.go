@@ -16,7 +16,7 @@ func TestWhatIsInUseIsKept(t *testing.T) {
 	s.Apply(together(secret("db", "user", "password", "spare"),
 		`{apiVersion: v1, kind: ConfigMap, metadata: {name: conf}, data: {a: b}}`,
 		deployment("web", reads("db", "password")+", envFrom: [{configMapRef: {name: conf}}]")))
-	awaitInUse(s, "secret/db")
+	s.AwaitInUse("secret/db")
 	s.Expect(s.Refused(together(secret("db", "user")))).To(Equal(`Secret "db" has 1 problem:
   data.password: Deployment "web" reads it at spec.template.spec.containers[0].env[0].valueFrom.secretKeyRef; ` +
 		`change that first [in-use]`))
@@ -46,8 +46,8 @@ func TestWhatHasEndedUsesNothing(t *testing.T) {
 			reads("job", "a")+`}]}}`,
 		strings.Replace(deployment("web", reads("leaving", "a")), "{name: web}",
 			"{name: web, finalizers: [example.com/hold]}", 1)))
-	awaitInUse(s, "secret/job")
-	awaitInUse(s, "secret/leaving")
+	s.AwaitInUse("secret/job")
+	s.AwaitInUse("secret/leaving")
 	s.Run("patch", "pod/done", "--subresource=status", "-p", `{"status": {"phase": "Succeeded"}}`)
 	s.Run("delete", "deployment/web", "--wait=false")
 	s.Expect(s.Run("delete", "secret/job", "secret/leaving")).NotTo(ContainSubstring("[in-use]"))
@@ -61,7 +61,7 @@ func TestTheGarbageCollectorAndTheNamespaceControllerAreNotHeldUp(t *testing.T) 
 	s.Run("patch", "secret/owned", "-p",
 		fmt.Sprintf(`{"metadata": {"ownerReferences": [{"apiVersion": "v1", "kind": "ServiceAccount", "name": "owner",
   "uid": %q}]}}`, uid))
-	awaitInUse(s, "secret/owned")
+	s.AwaitInUse("secret/owned")
 	s.Run("delete", "serviceaccount/owner")
 	s.Eventually(s.Field("secrets", "{.items[*].metadata.name}")).Should(Equal("db"))
 	s.Run("delete", "namespace", s.Namespace)
@@ -79,8 +79,8 @@ func TestBuiltInKindsAndUsersPoliciesCountAsUsers(t *testing.T) {
   spec: {match: {kinds: [{apiVersion: in-use.example.com/v1, kind: Gadget}], namespaces: [`+s.Namespace+`]},
     references: [{path: spec.token, kind: Secret}]}}`)
 	sh.Must("upfront policy pack --with-role gadgets | kubectl apply -f -")
-	awaitInUse(s, "secret/cert")
-	awaitInUse(s, "secret/token")
+	s.AwaitInUse("secret/cert")
+	s.AwaitInUse("secret/token")
 	s.Expect(s.Refused(together(secret("cert", "tls.crt")))).
 		To(ContainSubstring(`data["tls.key"]: GreptimeDBStandalone "db" reads it at spec.tls.secretName`))
 	s.Expect(s.Refused(together(secret("token", "b")))).To(ContainSubstring(`data.a: Gadget "g" reads it at spec.token`))
@@ -94,7 +94,7 @@ func TestValuesStayInTheAPIServerOrAreDropped(t *testing.T) {
 		return together(strings.ReplaceAll(secret("db", keys...), "YQ==", base64.StdEncoding.EncodeToString([]byte(canary))))
 	}
 	s.Apply(together(secret("db", "a", "b"), deployment("web", reads("db", "a"))))
-	awaitInUse(s, "secret/db")
+	s.AwaitInUse("secret/db")
 	calls := func() float64 {
 		return s.Metric(t, `controller_runtime_webhook_requests_total\{.*webhook="/catalog/in-use"`)
 	}

@@ -117,7 +117,7 @@ func TestAWorkloadsAuthorIsToldKeyNamesAndItsControllerIsNot(t *testing.T) {
 func TestTheRecordOfARemovalNamesNoKey(t *testing.T) {
 	s := enforced(t)
 	s.Apply(together(secret("db", "hidden", "other"), deployment("web", reads("db", "hidden"))))
-	awaitInUse(s, "secret/db")
+	s.AwaitInUse("secret/db")
 	s.Expect(s.Refused(together(secret("db", "other")))).To(ContainSubstring("data.hidden: "))
 	s.Eventually(s.Events).Should(
 		ContainElement(MatchRegexp(`^Refused: Refused for \S+: data: Deployment "web" reads it`)),

@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -35,11 +36,13 @@ func TestFromAnAuditOfABareClusterToTheChartsSwitches(t *testing.T) {
 		"kinds.WorkloadMonitor.mode=off"
 	s.Expect(s.Install(t.Context(), "--set", "catalog.entries.fluxx=warn")).
 		To(MatchError(ContainSubstring(`no entry "fluxx"`)))
+	s.Expect(s.Install(t.Context(), "--set", "catalog.rules.secret-mising=warn")).
+		To(MatchError(ContainSubstring(`no rule "secret-mising"; the nearest is "secret-missing"`)))
 
 	requests := s.Requests()
-	deploy(noKinds + ",catalog.mode=enforce,catalog.rehearsal=false")
+	deploy(noKinds + ",catalog.mode=enforce,catalog.rehearsal=false," + effects)
 	s.Eventually(report(s)).Should(Equal("Deployment/web secret-key"))
-	s.Refused(together(deployment("new", reads("absent", "a"))))
+	heedsTheEffectsOfRules(s)
 	s.Expect(may("create", "pods")).To(Equal("no"))
 	s.Expect(requests()).NotTo(ContainElement(HaveField("RequestURI", ContainSubstring("triggerauthentications"))))
 	s.Expect(catalogRules(s)()).NotTo(ContainSubstring("triggerauthentications"))
@@ -63,6 +66,30 @@ func TestFromAnAuditOfABareClusterToTheChartsSwitches(t *testing.T) {
 	deploy(noKinds + ",catalog.mode=off")
 	s.Eventually(catalogRules(s)).Should(BeEmpty())
 	s.Expect(s.Run("get", "clusterroles", "-o", "name")).NotTo(ContainSubstring("upfront-catalog"))
+}
+
+const effects = "catalog.rules.secret-missing=enforce,catalog.rules.pull-secret=enforce," +
+	"catalog.rules.root-user=warn,catalog.rules.configmap-missing=off"
+
+func heedsTheEffectsOfRules(s *e2e.Scope) {
+	absent := deployment("new", reads("absent", "a"))
+	pulling := strings.Replace(deployment("new", ""), "containers:", "imagePullSecrets: [{name: db}], containers:", 1)
+	for manifest, rule := range map[string]string{absent: "[secret-missing]", pulling: "[pull-secret]"} {
+		s.Expect(s.Refused(together(manifest))).To(ContainSubstring(rule))
+		s.Expect(s.Apply(together(manifest), "--dry-run=server")).To(ContainSubstring(rule))
+	}
+
+	free := s.In(s.T, "effects")
+	awaited := strings.Replace(absent, "{name: new}", `{name: new, annotations: {upfront.dev/await-secrets: "true"}}`, 1)
+	s.Expect(free.Apply(together(awaited))).To(ContainSubstring("[secret-missing]"))
+	root := deployment("root", "securityContext: {runAsUser: 0, runAsNonRoot: true}, envFrom: [{configMapRef: {name: a}}]")
+	s.Expect(free.Apply(together(root))).To(And(ContainSubstring("[root-user]"), Not(ContainSubstring("ConfigMap"))))
+	s.Expect(s.WithCatalog(s.T, "warn").Apply(together(absent))).To(ContainSubstring("[secret-missing]"))
+
+	// The guard on what is in use does not depend on the rule about absence.
+	free.Run("create", "configmap", "a")
+	free.AwaitInUse("configmap/a")
+	s.Expect(dryRun(free, "", "delete", "configmap/a")()).To(ContainSubstring("denied the request"))
 }
 
 func auditsWithoutUpfront(s *e2e.Scope) {
@@ -95,7 +122,7 @@ func auditsWithoutUpfront(s *e2e.Scope) {
 	crd := s.InstallCRD("trust.cert-manager.io/v1alpha1", "Bundle")
 	s.Expect(sh.Shell("upfront audit -n bundled --kubeconfig viewer")).To(
 		And(ContainSubstring("not checked: whether any Bundle writes"), Not(ContainSubstring("refused"))))
-	output, _ = sh.Shell("upfront audit -n bundled")
-	s.Expect(output).To(ContainSubstring("1 refused"))
+	s.Expect(sh.Shell("upfront audit -n bundled")).To(
+		And(ContainSubstring("[configmap-missing]"), Not(ContainSubstring("not checked"))))
 	s.Run("delete", "crd/"+crd)
 }

@@ -22,7 +22,7 @@ func TestHelmInstallsRenamesAKeyRollsBackAndUninstalls(t *testing.T) {
 		"{{ .Values.key }}"))
 	helm := func(line string) string { return sh.Must("helm -n " + s.Namespace + " " + line) }
 	helm("install shop chart --set key=old --wait")
-	awaitInUse(s, "secret/db")
+	s.AwaitInUse("secret/db")
 	s.Expect(helm("upgrade shop chart --set key=new --wait")).To(ContainSubstring("[in-use]"))
 	helm("rollback shop --wait")
 	s.Expect(s.Field("deployment/web", "{..secretKeyRef.key}")()).To(Equal("old"))

@@ -31,7 +31,7 @@ func TestADeletionWarnsOfAKindThatCannotBeSeenAndOnlyThen(t *testing.T) {
 		`^Warning: .*whether gadgets.unseen.example.com use it, since upfront may not read them; grant .*\[not-checked\]`))
 
 	sh.Must("upfront policy pack --with-role gadgets | kubectl apply -f -")
-	awaitInUse(s, "secret/token")
+	s.AwaitInUse("secret/token")
 	s.Eventually(dryRun(s, "", "delete", "secret/spare")).Should(MatchRegexp(silent))
 }
 

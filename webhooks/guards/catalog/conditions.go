@@ -40,7 +40,7 @@ func (c *Catalog) MatchConditions() []admissionregistrationv1.MatchCondition {
 			Name:       "not-made-by-a-controller",
 			Expression: `!object.metadata.?ownerReferences.orValue([]).exists(owner, owner.?controller.orValue(false))`,
 		},
-		{Name: "judged-fields-change", Expression: "(" + strings.Join(cases, "") + specChanges + ") || " + ignoreChanges},
+		{Name: "judged-fields-change", Expression: ignoreChanges + " ? true : " + strings.Join(cases, "") + specChanges},
 	}
 }
 

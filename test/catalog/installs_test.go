@@ -1,0 +1,39 @@
+package catalog_test
+
+import (
+	"regexp"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/test/cases"
+	"upfront.dev/upfront/webhooks/offline"
+)
+
+// installRow has an install's name and the namespace that it is meant for.
+var installRow = regexp.MustCompile("(?m)^\\| `([^`]+)` \\|(?:[^|]*\\|){3} *([^ |]+) *\\|")
+
+// These are not whole: each reads what another install writes.
+var lacking = map[string]string{"istio--ztunnel": "istio-ca-root-cert", "rook--rook-ceph": "rook-ceph-"}
+
+func TestNoWorkingInstallIsRefusedEvenAsAWhole(t *testing.T) {
+	texts := cases.Public(t, "more-installs/*.*")
+	rows := installRow.FindAllStringSubmatch(texts["SOURCE.md"], -1)
+	NewWithT(t).Expect(rows).To(HaveLen(len(cases.Public(t, "more-installs/*.yaml"))))
+	for _, row := range rows {
+		name, namespace := row[1], row[2]
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			result := checked(t, texts[name+".yaml"], offline.Options{Complete: true, Namespace: namespace})
+			for _, verdict := range result.Verdicts {
+				for _, f := range verdict.Findings {
+					if f.Severity == finding.Error {
+						NewWithT(t).Expect(lacking).To(HaveKey(name), "%s %q: %v", verdict.Kind, verdict.Name, f)
+						NewWithT(t).Expect(f.Subject.Name).To(HavePrefix(lacking[name]))
+					}
+				}
+			}
+		})
+	}
+}
