@@ -83,6 +83,8 @@ type Absence struct {
 	APIVersion string `json:"apiVersion"`
 	// Instead has the other kinds that the author may have meant.
 	Instead []metav1.TypeMeta `json:"instead"`
+	// Expected says that a known writer is about to make it.
+	Expected bool `json:"expected"`
 }
 
 // Silence keeps the finding from all but reports, unless reason is empty.

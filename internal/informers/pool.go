@@ -52,9 +52,10 @@ type Handle struct {
 // Acquire starts the resource's informer if need be. If changed is not nil, it is told of every object
 // that exists, and then of each that comes, goes or changes in more than its status.
 func (p *Pool) Acquire(resource discovery.Resource, changed func(cache.ObjectName)) *Handle {
-	same := func(a, b *Object) bool { return a.ContentHash == b.ContentHash }
-	return p.acquireMetadata(resource, eventHandler(changed, same))
+	return p.acquireMetadata(resource, eventHandler(changed, sameContent))
 }
+
+func sameContent(a, b *Object) bool { return a.ContentHash == b.ContentHash }
 
 // AcquireWithStatus is Acquire that tells of every change.
 func (p *Pool) AcquireWithStatus(resource discovery.Resource, changed func(cache.ObjectName)) *Handle {
@@ -70,8 +71,11 @@ func (p *Pool) acquireMetadata(resource discovery.Resource, handler cache.Resour
 }
 
 // AcquireProjection is Acquire for an informer that keeps a part of each object. Those who give the same name share it.
-func (p *Pool) AcquireProjection(resource discovery.Resource, name string, project Projection) *Handle {
-	return p.acquire(key{resource, name}, nil, func() *informer {
+// Only a change of that part is told.
+func (p *Pool) AcquireProjection(
+	resource discovery.Resource, name string, project Projection, changed func(cache.ObjectName),
+) *Handle {
+	return p.acquire(key{resource, name}, eventHandler(changed, sameContent), func() *informer {
 		client := p.Whole.Resource(resource.GroupVersionResource)
 		return start(resource, p.Whole, client, &unstructured.Unstructured{}, reduceTo(project))
 	})

@@ -83,6 +83,8 @@ type Origin struct {
 	Privileged bool `json:"-"`
 	// OfHelmRelease says that Flux's helm-controller has written it.
 	OfHelmRelease bool `json:"-"`
+	// Owner is the kind of the custom resource that owns it, if one does.
+	Owner string `json:"-"`
 }
 
 // Expected says who may yet write a Secret or a ConfigMap that is absent, or that lacks a key.

@@ -44,10 +44,8 @@ type scenario struct {
 	// Only subjects are judged, so what is stored need not be whole.
 	stored, subjects []object
 	expected         []expectation
-	// sound has the subjects that must draw no finding.
-	sound      []object
-	rulePrefix string
-	names      int
+	rulePrefix       string
+	names            int
 }
 
 // expectation is a finding. Its message or its hint contains text, and its severity counts if one is given.
@@ -132,11 +130,12 @@ func (s *scenario) addWriterCase(kind schema.GroupVersionKind, r v1alpha1.Refere
 	if len(s.subjects) == 0 {
 		s.addPolicy("reader", readerKind, object{"references": []any{object{"path": field.String(), "kind": r.Kind}}})
 	}
-	read := func(name string) object {
+	read := func(name string, severity finding.Severity, hint string) {
 		reader := newObject(readerKind, s.targetNamespace(r), s.newName())
 		set(reader, field, name)
 		s.subjects = append(s.subjects, reader)
-		return reader
+		rule := "reader/" + strings.ToLower(r.Kind) + "-missing"
+		s.expected = append(s.expected, expectation{reader, field, rule, hint, severity})
 	}
 	stem := s.newName()
 	writer := s.newSubject(kind, s.reference(r, r.ReferencedKind, stem, ""))
@@ -146,10 +145,9 @@ func (s *scenario) addWriterCase(kind schema.GroupVersionKind, r v1alpha1.Refere
 		suffixes = []string{""}
 	}
 	for _, suffix := range suffixes {
-		s.sound = append(s.sound, read(stem+suffix))
+		read(stem+suffix, finding.Warning, fmt.Sprintf("%s %q is about to write it", kind.Kind, nameOf(writer)))
 	}
-	rule := "reader/" + strings.ToLower(r.Kind) + "-missing"
-	s.expected = append(s.expected, expectation{read(stem + "-unwritten"), field, rule, "does not exist", finding.Error})
+	read(stem+"-unwritten", finding.Error, "does not exist")
 }
 
 // reference returns the value that names an object. Whether the real field has such parts is for its CRD to show.
@@ -242,9 +240,6 @@ func (s *scenario) run(t *testing.T) {
 	found := map[string][]offline.Finding{}
 	for _, verdict := range checked(t, asJSON(t, s.subjects...), options).Verdicts {
 		found[verdict.Name] = verdict.Findings
-	}
-	for _, subject := range s.sound {
-		g.Expect(found).To(HaveKeyWithValue(nameOf(subject), BeEmpty()))
 	}
 	g.Expect(s.expected).NotTo(BeEmpty())
 	for _, want := range s.expected {

@@ -126,7 +126,7 @@ func (a *Auditor) judge(ctx context.Context, job *stored.Job) error {
 	findings, err := job.Judge(ctx, guard.ForAudit(), job.Recorded(source))
 	found := newViolations(job.GetUID(), findings)
 	if found != nil {
-		job.FollowLists(ctx)
+		job.FollowLists(ctx, a.Facts)
 	}
 
 	a.mu.Lock()

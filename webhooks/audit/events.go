@@ -59,9 +59,10 @@ func newEventWriter(faults *standing, uncached client.Client, kinds *discovery.C
 // Start implements manager.Runnable.
 func (w *eventWriter) Start(ctx context.Context) error {
 	limiter := rate.NewLimiter(noticesPerSecond, noticeBurst)
-	for limiter.Wait(ctx) == nil {
-		n, retry, stopped := w.standing.take(ctx)
-		if stopped != nil {
+	for ctx.Err() == nil {
+		_ = limiter.Wait(ctx) // It fails only once ctx has ended.
+		n, retry, running := w.standing.take(ctx)
+		if !running {
 			break
 		}
 		err := w.tell(ctx, n)

@@ -114,19 +114,19 @@ func (s *standing) push(f *fault, at int) {
 }
 
 // take waits for a fault that is due and not mended. Calling retry has it come again, after all others.
-func (s *standing) take(ctx context.Context) (n notice, retry func(), err error) {
+func (s *standing) take(ctx context.Context) (n notice, retry func(), running bool) {
 	for {
 		if f, n := s.pop(); f != nil {
 			return n, func() {
 				s.mu.Lock()
 				defer s.mu.Unlock()
 				s.push(f, 0)
-			}, nil
+			}, true
 		}
 		select {
 		case <-s.ready:
 		case <-ctx.Done():
-			return n, nil, ctx.Err()
+			return n, nil, false
 		}
 	}
 }

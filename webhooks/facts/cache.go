@@ -161,18 +161,28 @@ type projection struct {
 	fact     *contract.Objects
 }
 
-// projected answers a need with Fields from a watch, or returns nil until that has its first list.
-// Nodes change all the time, and listing them again for each Deployment would not scale.
-func (r recent) projected(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
-	watch := need
-	shared := r.cache.shared[need.GroupVersionKind().GroupKind()]
+// watchFor returns a need with the fields of the watch that serves it.
+func (c *Cache) watchFor(need contract.ObjectsNeed) contract.ObjectsNeed {
+	shared := c.shared[need.GroupVersionKind().GroupKind()]
 	isUnshared := func(field fieldpath.Pattern) bool {
 		return !slices.ContainsFunc(shared, func(other fieldpath.Pattern) bool { return slices.Equal(field, other) })
 	}
 	if len(shared) > 0 && !slices.ContainsFunc(need.Fields, isUnshared) {
-		watch.Fields = shared
+		need.Fields = shared
 	}
-	objects, known := r.cache.versions.watched(ctx, r.judged, watch)
+	return need
+}
+
+// Projection returns the name and the function of the watch that serves a need with Fields, for sharing it.
+func (c *Cache) Projection(need contract.ObjectsNeed) (string, informers.Projection) {
+	watch := c.watchFor(need)
+	return fieldsKey(watch.Fields), watch.Project
+}
+
+// projected answers a need with Fields from a watch, or returns nil until that has its first list.
+// Nodes change all the time, and listing them again for each Deployment would not scale.
+func (r recent) projected(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
+	objects, known := r.cache.versions.watched(ctx, r.judged, r.cache.watchFor(need))
 	if !known {
 		return nil, nil //nolint:nilnil // The caller reads them instead.
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -32,6 +33,18 @@ type writerSearch struct {
 	err      error
 }
 
+// originOf reads who maintains a stored Secret or ConfigMap.
+func originOf(object metav1.Object) contract.Origin {
+	origin := contract.Origin{OfHelmRelease: gitops.IsOf(gitops.HelmRelease, object)}
+	for _, owner := range object.GetOwnerReferences() {
+		// Kubernetes' own workloads own what is only to be deleted with them, and their groups have no dot.
+		if strings.Contains(owner.APIVersion, ".") {
+			origin.Owner = owner.Kind
+		}
+	}
+	return origin
+}
+
 // expected looks for the writers of an object of a kind, unless it exists with all the keys that need names.
 func (s *Set) expected(
 	ctx context.Context, kind string, need contract.SecretNeed, exists bool, keys []string, origin *contract.Origin,
@@ -39,6 +52,9 @@ func (s *Set) expected(
 	lacks := func(key string) bool { return !slices.Contains(keys, key) }
 	if s.Writers == nil || (exists && !slices.ContainsFunc(need.Keys, lacks)) {
 		return contract.Expected{}, nil
+	}
+	if origin.Owner != "" {
+		return contract.Expected{Writers: []string{"its " + origin.Owner}}, nil
 	}
 	// Flux applies a Kustomization's workloads before its HelmReleases, and stops at the first refusal.
 	if origin.OfHelmRelease && gitops.IsOf(gitops.Kustomization, s.object) {

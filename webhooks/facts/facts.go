@@ -16,7 +16,6 @@ import (
 	"k8s.io/client-go/tools/cache"
 
 	"upfront.dev/upfront/internal/discovery"
-	"upfront.dev/upfront/internal/gitops"
 	"upfront.dev/upfront/policies/contract"
 )
 
@@ -59,7 +58,7 @@ func Get(ctx context.Context, source Source, need contract.ObjectsNeed) (none *u
 func Describe(secret *corev1.Secret) *contract.Secret {
 	fact := &contract.Secret{Exists: true, Type: secret.Type, Keys: []string{}, EmptyKeys: []string{}}
 	fact.ResourceVersion = secret.ResourceVersion
-	fact.OfHelmRelease = gitops.IsOf(gitops.HelmRelease, secret)
+	fact.Origin = originOf(secret)
 	for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
 		fact.Keys = append(fact.Keys, key)
 		if len(secret.Data[key]) == 0 {

@@ -17,7 +17,6 @@ import (
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
-	"upfront.dev/upfront/internal/gitops"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/policies/contract"
 )
@@ -219,11 +218,12 @@ func (s *Set) configMap(ctx context.Context, need contract.ConfigMapNeed) (*cont
 	if err != nil || found == nil {
 		return nil, err
 	}
-	fact := &contract.ConfigMap{Exists: len(found.Items) > 0, Origin: contract.Origin{Privileged: found.Privileged}}
+	fact := &contract.ConfigMap{Exists: len(found.Items) > 0}
 	if fact.Exists {
-		fact.OfHelmRelease = gitops.IsOf(gitops.HelmRelease, &unstructured.Unstructured{Object: found.Items[0]})
+		fact.Origin = originOf(&unstructured.Unstructured{Object: found.Items[0]})
 		fact.Keys, fact.BinaryKeys = keysOf(found.Items[0], "data"), keysOf(found.Items[0], "binaryData")
 	}
+	fact.Privileged = found.Privileged
 	kind, keys := contract.ConfigMapKind.Kind, slices.Concat(fact.Keys, fact.BinaryKeys)
 	fact.Expected, err = s.expected(ctx, kind, contract.SecretNeed(need), fact.Exists, keys, &fact.Origin)
 	return fact, err

@@ -97,7 +97,7 @@ func (v *Versions) hold(
 	if need.Fields == nil {
 		v.held[judged][key] = v.pool.Acquire(resource, nil)
 	} else {
-		v.held[judged][key] = v.pool.AcquireProjection(resource, key.fields, need.Project)
+		v.held[judged][key] = v.pool.AcquireProjection(resource, key.fields, need.Project, nil)
 	}
 	return v.held[judged][key]
 }

@@ -122,7 +122,7 @@ type impact struct {
 // impactOf judges the consumers of a change. One that cannot be judged is a gap, and hides no other.
 func (x *Index) impactOf(ctx context.Context, before, after *unstructured.Unstructured) (impact, error) {
 	result := impact{Gaps: x.awaitWatches(ctx, before.GetNamespace())}
-	used := stored.Dependency{Kind: before.GroupVersionKind().GroupKind(), ObjectName: cache.MetaObjectToName(before)}
+	used := stored.On(before.GroupVersionKind(), cache.MetaObjectToName(before))
 	c := change{used, before, after, time.Now(), facts.Memoize(x.Facts.View(forWriters))}
 	consumers, unindexed := x.consumersOf(used)
 	slices.SortFunc(consumers, func(a, b stored.Task) int { return cmp.Compare(a.String(), b.String()) })

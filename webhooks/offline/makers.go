@@ -82,6 +82,10 @@ func appendTyped[T any](list []T, e *entry) []T {
 	return append(list, typed)
 }
 
+var deployingPhases = []string{
+	"pre-install", "post-install", "pre-upgrade", "post-upgrade", "PreSync", "Sync", "PostSync",
+}
+
 // isHook is true for a workload that Helm or Argo CD runs when it installs or upgrades.
 func isHook(e *entry) bool {
 	kind, annotations := e.object.GroupVersionKind(), e.object.GetAnnotations()
@@ -90,9 +94,7 @@ func isHook(e *entry) bool {
 	}
 	phases := strings.Fields(strings.ReplaceAll(
 		annotations["helm.sh/hook"]+","+annotations["argocd.argoproj.io/hook"], ",", " "))
-	return slices.ContainsFunc(phases, func(phase string) bool {
-		return strings.HasSuffix(phase, "-install") || strings.HasSuffix(phase, "-upgrade") || strings.HasSuffix(phase, "Sync")
-	})
+	return slices.ContainsFunc(phases, func(phase string) bool { return slices.Contains(deployingPhases, phase) })
 }
 
 // granted returns the rules of a binding's role, with those that are aggregated into it.

@@ -53,7 +53,7 @@ type Suggester struct {
 // Suggest gives such findings a private hint that is granted. A read that fails suggests nothing.
 func (s Suggester) Suggest(ctx context.Context, findings finding.List) {
 	// A finding about a key is about an object whose writer has been found.
-	lacksObject := func(f finding.Finding) bool { return f.Absent != nil && len(f.SubjectKeys) == 0 }
+	lacksObject := func(f finding.Finding) bool { return f.Absent != nil && !f.Absent.Expected && len(f.SubjectKeys) == 0 }
 	var distinct finding.List
 	for _, f := range findings {
 		same := func(other finding.Finding) bool { return other.Subject == f.Subject }

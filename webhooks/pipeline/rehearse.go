@@ -80,7 +80,7 @@ func rehearseChildren(ctx context.Context, j *Judgment) error {
 	return nil
 }
 
-// AddRehearsed applies the author's annotation and the exceptions, and drops the warnings that a rule has given already.
+// AddRehearsed applies what silences and waives, and drops the warnings that a rule has given already.
 func (j *Judgment) AddRehearsed(rehearsed finding.List) {
 	r := j.Review
 	reported := r.findings

@@ -30,7 +30,10 @@ func Ignored(object metav1.Object) []string {
 
 // Weigh gives findings the severity that follows from what may yet be applied, and from the admin's choices.
 func (j *Judgment) Weigh(findings finding.List) finding.List {
-	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return j.Guard.Effects[f.Rule] == EffectOff })
+	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		expected := f.Absent != nil && f.Absent.Expected
+		return j.Guard.Effects[f.Rule] == EffectOff || (expected && j.Guard.Mode.Webhook.ServesCatalog())
+	})
 	for i := range findings {
 		f, effect := &findings[i], j.Guard.Effects[findings[i].Rule]
 		switch {
@@ -57,7 +60,7 @@ func (j *Judgment) enforce(f *finding.Finding) {
 	}
 }
 
-// softenAbsence keeps an absence from refusing where a later write may mend it. A Policy's rules see to that themselves.
+// softenAbsence keeps an absence from refusing where a later write may mend it. A Policy's own rules see to that.
 func (j *Judgment) softenAbsence(f *finding.Finding) {
 	r := j.Review
 	if !r.Complete && j.Guard.Mode.Webhook.ServesCatalog() {

@@ -30,6 +30,14 @@ const (
 type Dependency struct {
 	Kind schema.GroupKind
 	cache.ObjectName
+
+	// projection is set if only some fields were read.
+	projection string
+}
+
+// On returns the dependency on a whole object.
+func On(kind schema.GroupVersionKind, name cache.ObjectName) Dependency {
+	return Dependency{Kind: kind.GroupKind(), ObjectName: name}
 }
 
 // ReadersOf returns the tasks that have read a dependency.
@@ -50,14 +58,15 @@ type Job struct {
 	projected []contract.ObjectsNeed
 }
 
-// FollowLists has the task run again when a list changes that it has read by some of its fields. Such lists, as that
-// of the nodes, are busy and have many readers. So this is only for a task whose findings a change may mend.
-func (j *Job) FollowLists(ctx context.Context) {
+// FollowLists has the task run again when the fields change by which it has read a list from the cache. Such lists,
+// as that of the nodes, have many readers. So this is only for a task whose findings a change may mend.
+func (j *Job) FollowLists(ctx context.Context, from *facts.Cache) {
 	j.index.mu.Lock()
 	lists := j.projected
 	j.index.mu.Unlock()
 	for _, need := range lists {
-		recorder{job: j}.follow(ctx, need)
+		name, project := from.Projection(need)
+		j.follow(ctx, need, name, project)
 	}
 }
 
@@ -71,7 +80,7 @@ type recorder struct {
 }
 
 func (r recorder) Secret(ctx context.Context, need contract.SecretNeed) (*contract.Secret, error) {
-	r.note(contract.SecretKind, need.Namespace, need.Name)
+	r.job.note(On(contract.SecretKind, cache.NewObjectName(need.Namespace, need.Name)))
 	return r.Source.Secret(ctx, need)
 }
 
@@ -79,9 +88,9 @@ func (r recorder) Objects(ctx context.Context, need contract.ObjectsNeed) (*cont
 	kind, kinds := need.GroupVersionKind(), r.job.index.options.Kinds
 	switch {
 	case kind == contract.ConfigMapKind && need.Name != "" && kinds == nil:
-		r.note(kind, need.Namespace, need.Name)
+		r.job.note(On(kind, cache.NewObjectName(need.Namespace, need.Name)))
 	case kinds != nil && need.Fields == nil:
-		r.follow(ctx, need)
+		r.job.follow(ctx, need, "", nil)
 	case kinds != nil:
 		r.job.index.mu.Lock()
 		r.job.projected = append(r.job.projected, need)
@@ -90,26 +99,25 @@ func (r recorder) Objects(ctx context.Context, need contract.ObjectsNeed) (*cont
 	return r.Source.Objects(ctx, need)
 }
 
-func (r recorder) follow(ctx context.Context, need contract.ObjectsNeed) {
+// follow watches what need asks for: its metadata, or else a projection.
+func (j *Job) follow(ctx context.Context, need contract.ObjectsNeed, projection string, project informers.Projection) {
 	kind := need.GroupVersionKind()
-	resource, err := r.job.index.options.Kinds.LookupAnyVersion(ctx, kind)
+	resource, err := j.index.options.Kinds.LookupAnyVersion(ctx, kind)
 	if err != nil || !resource.Served() {
 		return
 	}
-	namespace := ""
-	if resource.Namespaced {
-		namespace = need.Namespace
+	if !resource.Namespaced {
+		need.Namespace = ""
 	}
-	r.note(kind, namespace, need.Name)
-	r.job.watch(kind.GroupKind(), resource)
+	j.note(Dependency{kind.GroupKind(), cache.NewObjectName(need.Namespace, need.Name), projection})
+	j.watch(Dependency{Kind: kind.GroupKind(), projection: projection}, resource, project)
 }
 
-func (r recorder) note(kind schema.GroupVersionKind, namespace, name string) {
-	x, read := r.job.index, Dependency{kind.GroupKind(), cache.NewObjectName(namespace, name)}
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.reads.Track(r.job.Task, read)
-	r.job.reads = append(r.job.reads, read)
+func (j *Job) note(read Dependency) {
+	j.index.mu.Lock()
+	defer j.index.mu.Unlock()
+	j.index.reads.Track(j.Task, read)
+	j.reads = append(j.reads, read)
 }
 
 // dependencyWatch follows a kind for as long as some of the guards that read it are in force.
@@ -118,7 +126,8 @@ type dependencyWatch struct {
 	guards   sets.Set[*pipeline.Guard]
 }
 
-func (j *Job) watch(kind schema.GroupKind, resource discovery.Resource) {
+// watch takes a dependency without a name.
+func (j *Job) watch(kind Dependency, resource discovery.Resource, project informers.Projection) {
 	x := j.index
 	x.mu.Lock()
 	defer x.mu.Unlock()
@@ -126,7 +135,11 @@ func (j *Job) watch(kind schema.GroupKind, resource discovery.Resource) {
 		return
 	}
 	acquire := func() *informers.Handle {
-		return x.options.Informers.Acquire(resource, func(name cache.ObjectName) { x.wakeReaders(kind, name) })
+		wake := func(name cache.ObjectName) { x.wakeReaders(kind, name) }
+		if project != nil {
+			return x.options.Informers.AcquireProjection(resource, kind.projection, project, wake)
+		}
+		return x.options.Informers.Acquire(resource, wake)
 	}
 	if w := x.dependencies[kind]; w == nil {
 		x.dependencies[kind] = &dependencyWatch{acquire(), sets.New[*pipeline.Guard]()}
@@ -137,13 +150,15 @@ func (j *Job) watch(kind schema.GroupKind, resource discovery.Resource) {
 	x.dependencies[kind].guards.Insert(j.Guards...)
 }
 
-func (x *Index) wakeReaders(kind schema.GroupKind, name cache.ObjectName) {
+func (x *Index) wakeReaders(kind Dependency, name cache.ObjectName) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	for _, task := range x.reads.ReadersOf(Dependency{kind, name}) {
+	object, list := kind, kind
+	object.ObjectName, list.Namespace = name, name.Namespace
+	for _, task := range x.reads.ReadersOf(object) {
 		x.enqueue(task, 0)
 	}
-	listers := x.reads.ReadersOf(Dependency{kind, cache.NewObjectName(name.Namespace, "")}, Dependency{Kind: kind})
+	listers := x.reads.ReadersOf(list, kind)
 	for _, task := range listers {
 		x.enqueue(task, listDelay+time.Duration(len(listers))*listDelayPerReader)
 	}
@@ -153,7 +168,7 @@ func (x *Index) wakeReaders(kind schema.GroupKind, name cache.ObjectName) {
 func (x *Index) secretChanges(mgr manager.Manager) source.TypedSource[Task] {
 	secret := untyped.Metadata(contract.SecretKind)
 	readers := func(_ context.Context, secret *metav1.PartialObjectMetadata) []Task {
-		return x.ReadersOf(Dependency{contract.SecretKind.GroupKind(), cache.MetaObjectToName(secret)})
+		return x.ReadersOf(On(contract.SecretKind, cache.MetaObjectToName(secret)))
 	}
 	return source.TypedKind(mgr.GetCache(), secret, handler.TypedEnqueueRequestsFromMapFunc(readers))
 }

@@ -73,7 +73,7 @@ type Index struct {
 	scope pipeline.Scope
 	// watches is nil until the first Update.
 	watches      map[schema.GroupVersionKind]*watch
-	dependencies map[schema.GroupKind]*dependencyWatch
+	dependencies map[Dependency]*dependencyWatch
 	// pending holds when each task that waits was last asked for, by policy.
 	pending  map[string]map[Task]time.Time
 	failures map[Task]error
@@ -86,7 +86,7 @@ func NewIndex(options Options) *Index {
 	return &Index{
 		Queue: turns.workqueue(options.Name), options: options, turns: turns, recent: lru.New(recentObjects),
 		backoff:      workqueue.NewTypedItemExponentialFailureRateLimiter[Task](time.Second, options.MaxRetryDelay),
-		dependencies: map[schema.GroupKind]*dependencyWatch{},
+		dependencies: map[Dependency]*dependencyWatch{},
 		pending:      map[string]map[Task]time.Time{},
 		failures:     map[Task]error{},
 	}

@@ -4,7 +4,7 @@ import data.flux as policy
 import data.lib.examples as harness
 
 refusal := concat("\n  ", [
-	`Deployment/shop/web dry-run failed (Forbidden): admission webhook "catalog.upfront.dev" denied the request: Deployment "web" has 2 problems:`,
+	`dry-run failed (Forbidden): admission webhook "catalog.upfront.dev" denied the request: Deployment "web" has 2 problems:`,
 	"spec.a: is wrong; mend it [a]",
 	"spec.b[0]: is wrong; mend it [mine/b]\n\nLast Helm logs:",
 ])

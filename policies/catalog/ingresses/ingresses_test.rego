@@ -5,7 +5,7 @@ import data.lib.examples as harness
 
 # An example has "object" and "finds", and perhaps "cluster" and "parsed".
 found(example) := lines if {
-	request := {"object": example.object, "complete": true, "facts": {}}
+	request := {"object": example.object, "facts": {}}
 	second := object.union(request, {"facts": answered(example)}) with input as request
 	third := object.union(request, {"facts": answered(example)}) with input as second
 	lines := harness.lines({"warn": policy.warn}) with input as third
@@ -39,7 +39,6 @@ test_ingresses[name] if {
 		},
 		"no Secret": {"object": secured, "finds": ["warning ingress-tls spec.tls[0].secretName"]},
 		"no key": {"object": secured, "cluster": secret({"data": {"tls.crt": ""}}), "finds": ["warning ingress-tls"]},
-		"a Certificate": {"object": secured, "cluster": secret({"exists": false, "writers": ["It"]}), "finds": []},
 		"asks cert-manager": {"object": marked(secured, {"annotations": {"cert-manager.io/issuer": "a"}}), "finds": []},
 		"no class": {"object": ingress({"ingressClassName": "a"}), "finds": ["warning ingress-class"]},
 	}

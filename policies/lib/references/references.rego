@@ -84,16 +84,10 @@ missing(refs, kind) := {_missing(_as_object(ref), fact(ref)) |
 	ref.kind == kind
 	fact(ref).exists == false
 	not ref.optional
-	not _is_taken_care_of(ref)
 }
 
 _as_object(ref) := object.union(ref, {"apiVersion": "v1", "instead": [{"apiVersion": "v1", "kind": other}]}) if {
 	other := {"Secret": "ConfigMap", "ConfigMap": "Secret"}[ref.kind]
-}
-
-_is_taken_care_of(ref) if {
-	input.complete
-	_writer(ref)
 }
 
 _writer(ref) := "a Certificate" if {
@@ -102,8 +96,8 @@ _writer(ref) := "a Certificate" if {
 	not fact(ref).unread_writers
 }
 
-_missing(ref, found) := _not_yet(ref, sprintf("%s is about to write it", [writer])) if {
-	writer := _writer(ref)
+_missing(ref, found) := object.union(_not_yet(ref, hint), {"absent": {"expected": true}}) if {
+	hint := sprintf("%s is about to write it", [_writer(ref)])
 } else := _softened(objects.absence(ref, unread_hint(found))) if {
 	found.unread_writers
 } else := absence(ref)
@@ -200,16 +194,16 @@ _lacking(ref, problem) := _unwritten(ref, problem) if {
 } else := object.union(problem, _error(ref, problem.message, problem.hint))
 
 # The writer too may change later in the same apply, so this weighs as much as an absence.
-_unwritten(ref, problem) := object.union_n([problem, objects.absence(_as_object(ref), hint), {"message": message}, effect]) if {
-	message := sprintf("%s %q, as %s writes it, %s", [ref.kind, ref.name, fact(ref).writers[0], problem.message])
-	hint := "add it there, or correct the key"
-	effect := {"severity": "warning" | not _is_final(ref)}
-}
-
-_is_final(ref) if {
+_unwritten(ref, problem) := _left_out(ref, problem) if {
 	input.complete
 	not _only_warns(ref)
-}
+} else := _softened(_left_out(ref, problem))
+
+_left_out(ref, problem) := object.union_n([
+	problem,
+	objects.absence(_as_object(ref), "add it there, or correct the key"),
+	{"message": sprintf("%s %q, as %s writes it, %s", [ref.kind, ref.name, fact(ref).writers[0], problem.message])},
+])
 
 _error(ref, problem, hint) := {
 	"path": ref.path,

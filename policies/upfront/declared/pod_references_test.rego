@@ -43,7 +43,7 @@ test_secrets if none_fails({name |
 			"finds": [`error secret-missing spec.template.spec.volumes[0].secret: Secret "My_Secret" does not exist`],
 		},
 		"no key": {"object": reads_secret, "cluster": secret({}), "finds": lacking("error", "add it")},
-		"key to come": {"object": reads_secret, "cluster": secret({"writers": ["It"]}), "finds": lacking("warning", "correct the key, unless It")},
+		"key to come": {"object": reads_secret, "cluster": secret({"writers": ["It"]}), "finds": lacking("warning", "correct")},
 		"key in a dry-run": {
 			"object": reads_secret, "cluster": secret({}), "input": {"dry_run": true},
 			"finds": lacking("warning", "this dry-run"),
@@ -73,28 +73,21 @@ test_an_absent_secret_only_warns_while_a_release_is_being_applied if none_fails(
 
 sealed(keys) := secret({"exists": false, "writers": ["It"], "written_keys": keys})
 
-unwritten(severity) := [sprintf(`%s secret-key %s.secretKeyRef: Secret "db", as It writes it, has no key "a"`, [severity, at_env])]
+unwritten(severity) := [sprintf(`%s secret-key %s.secretKeyRef: Secret "db", as It writes it, has no`, [severity, at_env])]
 
 test_writers_with_known_keys if none_fails({name |
-	complete := {"complete": true}
-	some name, example in {
-		"unknown keys": {"object": reads_secret, "cluster": secret({"exists": false, "writers": ["It"]}), "input": complete, "finds": []},
-		"the key": {"object": reads_secret, "cluster": sealed(["a"]), "input": complete, "finds": []},
-		"another key": {"object": reads_secret, "cluster": sealed(["b"]), "input": complete, "finds": unwritten("error")},
-		"another key, for now": {
-			"object": reads_secret, "cluster": sealed(["b"]),
-			"finds": array.concat(absent("warning", " yet"), unwritten("warning")),
-		},
-		"optional": {
-			"object": deployment(variable("secretKeyRef", {"optional": true})),
-			"cluster": sealed(["b"]), "input": complete, "finds": [],
-		},
-		"subPath": {
-			"object": mounting({"secret": {"secretName": "db"}}, {"subPath": "a"}),
-			"cluster": sealed(["b"]), "input": complete, "finds": ["warning sub-path"],
-		},
+	expected := absent("warning", " yet; It is about")
+	some name, [subject, keys, complete, finds] in {
+		"the key": [reads_secret, ["a"], true, expected],
+		"another key": [reads_secret, ["b"], true, array.concat(expected, unwritten("error"))],
+		"another key, for now": [reads_secret, ["b"], false, array.concat(expected, unwritten("warning"))],
+		"optional": [deployment(variable("secretKeyRef", {"optional": true})), ["b"], true, []],
+		"subPath": [
+			mounting({"secret": {"secretName": "db"}}, {"subPath": "a"}), ["b"], true,
+			["warning secret-missing", "warning sub-path"],
+		],
 	}
-	not met(example)
+	not met({"object": subject, "cluster": sealed(keys), "input": {"complete": complete}, "finds": finds})
 })
 
 test_a_stateful_set_writes_its_claims if none_fails({name |

@@ -143,9 +143,9 @@ effect(breakage) := {"severity": "warning", "hint": "that must change too, as th
 
 # Tools write the Secret first, and may hold back one release until another has succeeded.
 may_change_too(breakage) if {
+	is_released(breakage.metadata)
 	some version in versions
 	is_released(version.metadata)
-	is_released(breakage.metadata)
 }
 
 may_change_too(breakage) if {

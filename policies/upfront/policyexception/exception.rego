@@ -31,6 +31,21 @@ deny["exception-expiry"] contains {
 }
 
 # METADATA
+# title: An exception names the kinds that it covers
+# description: One that covered every kind by default would waive more than its author may mean.
+# custom:
+#   fix: 'Name a kind, or write kind: "*" for all.'
+#   waivable: false
+deny["exception-kind"] contains {
+	"path": ["spec", "objects", i, "kind"],
+	"message": "is required",
+	"hint": `name a kind, or write "*" to cover all, as for a whole namespace`,
+} if {
+	some i, objects in spec.objects
+	not objects.kind
+}
+
+# METADATA
 # title: An exception names built-in rules that can be waived
 # description: Access checks, and rules that rendering depends on, cannot be. A Policy's rule is written POLICY/RULE.
 # custom:

@@ -26,3 +26,8 @@ examples["exception-reason"] := [{"at": []}, {"spec": {"reason": " "}, "at": ["s
 examples["exception-expiry"] := [{"at": []}, {"spec": {"expires": "2030-01-31t00:00:00z"}, "at": ["spec.expires"]}]
 
 examples["exception-rule"] := [{"at": []}, {"spec": {"rules": ["b", "c"]}, "at": ["spec.rules[0]", "spec.rules[1]"]}]
+
+examples["exception-kind"] := [
+	{"spec": {"objects": [{"kind": "*"}]}, "at": []},
+	{"spec": {"objects": [{"namespace": "shop"}]}, "at": ["spec.objects[0].kind"], "says": `write "*"`},
+]

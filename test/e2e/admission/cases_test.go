@@ -59,5 +59,5 @@ func expectCheckToAgree(s *e2e.Scope, c cases.Case, output string) {
 			return slices.Contains(warnings, "not-checked "+field) || slices.Contains(onlyLive, rule)
 		})
 	}
-	s.Expect(decided(warnings)).To(ConsistOf(decided(told(output, "Warning: "))))
+	s.Expect(decided(warnings)).To(ConsistOf(decided(told(output, `Warning: \w+ "[^"]*": `))))
 }

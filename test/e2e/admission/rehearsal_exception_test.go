@@ -20,7 +20,7 @@ func TestAnExceptionWaivesWhatRehearsalRefuses(t *testing.T) {
     expires: "2099-01-01T00:00:00Z"}}`,
 		s.Namespace))
 	s.Eventually(dryRun(s, manifest)).
-		Should(And(ContainSubstring("admitted since PolicyException"), HaveSuffix("created (server dry run)")))
+		Should(And(ContainSubstring("waives it until"), HaveSuffix("created (server dry run)")))
 	s.Apply(manifest)
 	s.AwaitReady("gts/db")
 }

@@ -102,3 +102,13 @@ func TestOnlyADryRunPassesALimitRange(t *testing.T) {
 		s.Expect(s.Refused(manifest)).To(ContainSubstring("[invalid-child]"))
 	}
 }
+
+func TestAKeyThatTheOwnerOfASecretMayYetWriteOnlyWarns(t *testing.T) {
+	s := enforced(t)
+	s.InstallCRD("vault.example.com/v1", "Item")
+	s.Apply(together("{apiVersion: vault.example.com/v1, kind: Item, metadata: {name: db}}"))
+	uid := s.Run("get", "items.vault.example.com/db", "-o", "jsonpath={.metadata.uid}")
+	owner := "ownerReferences: [{apiVersion: vault.example.com/v1, kind: Item, name: db, uid: " + uid + "}]"
+	s.Expect(s.Apply(together(marked(secret("db", "a"), owner), deployment("web", reads("db", "new"))))).
+		To(ContainSubstring("unless its Item writes it [secret-key]"))
+}

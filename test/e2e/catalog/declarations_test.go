@@ -14,6 +14,7 @@ func TestTheGuidesWorkAsWritten(t *testing.T) {
 	t.Parallel()
 	suite.Scope(t).Terminal().Follow("guides/declarations.md", "## A Policy of declarations")
 	suite.Scope(t).Terminal().Follow("guides/catalog.md", "## Modes")
+	suite.Scope(t).Terminal().Follow("guides/enforcing.md", "## Under Flux")
 	suite.Scope(t).Terminal().Follow("guides/getting-started.md", "")
 	suite.Scope(t).Terminal().Follow("guides/how-it-works.md", "## The pipeline")
 }
@@ -83,7 +84,7 @@ func TestDeclarationsGiveOneVerdictInTheWebhookTheAuditAndCheck(t *testing.T) {
 		s.Expect([]string{checked, replied, reported}).To(HaveEach(ContainSubstring(fault)))
 	}
 	for _, warning := range []string{`Thing "writer" is about to write it`, `spec.peer: Thing "absent" does not exist`} {
-		s.Expect([]string{checked, replied}).To(HaveEach(ContainSubstring(warning)))
+		s.Expect([]string{checked, replied, reported}).To(HaveEach(ContainSubstring(warning)))
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 
 func TestWhatIsInUseIsKept(t *testing.T) {
 	s := enforced(t)
+	s.Run("create", "configmap", "conf")
 	s.Apply(together(secret("db", "user", "password", "spare"),
-		`{apiVersion: v1, kind: ConfigMap, metadata: {name: conf}, data: {a: b}}`,
 		deployment("web", reads("db", "password")+", envFrom: [{configMapRef: {name: conf}}]")))
 	s.AwaitInUse("secret/db")
 	s.Expect(s.Refused(together(secret("db", "user")))).To(Equal(`Secret "db" has 1 problem:
@@ -33,7 +33,7 @@ func TestWhatIsInUseIsKept(t *testing.T) {
 	s.Eventually(report(s)).Should(BeEmpty())
 
 	s.Run("label", "--overwrite", "namespace", s.Namespace, "upfront.dev/catalog=warn")
-	s.Expect(s.Apply(together(secret("db", "user")))).To(MatchRegexp(`^Warning: data.password: .*\[in-use\]`))
+	s.Expect(s.Apply(together(secret("db", "user")))).To(MatchRegexp(`^Warning: Secret "db": data.password: .*\[in-use\]`))
 	s.Eventually(report(s)).Should(Equal("Deployment/web secret-key"))
 	s.Run("label", "--overwrite", "namespace", s.Namespace, "upfront.dev/catalog=off")
 	s.Eventually(report(s)).Should(BeEmpty())
@@ -70,7 +70,7 @@ func TestTheGarbageCollectorAndTheNamespaceControllerAreNotHeldUp(t *testing.T) 
 func TestBuiltInKindsAndUsersPoliciesCountAsUsers(t *testing.T) {
 	s := enforced(t)
 	s.InstallCRD("in-use.example.com/v1", "Gadget")
-	s.Apply(together(secret("cert", "tls.crt", "tls.key"), secret("token", "a"),
+	s.Apply(together(secret("cert", "tls.crt", "tls.key"), secret("token", "a", "b"),
 		`{apiVersion: greptime.io/v1alpha1, kind: GreptimeDBStandalone, metadata: {name: db},
   spec: {base: {main: {image: a}}, tls: {secretName: cert}}}`,
 		`{apiVersion: in-use.example.com/v1, kind: Gadget, metadata: {name: g}, spec: {token: {name: token, key: a}}}`))
@@ -135,5 +135,5 @@ func TestNoWriteFailsWhileUpfrontIsDown(t *testing.T) {
 	s.Eventually(func() string {
 		output, _ := s.Try(together(deployment("new", reads("absent", "a"))), "create", "-f", "-")
 		return output
-	}).Should(And(ContainSubstring("denied"), Not(ContainSubstring("[not-checked]"))))
+	}).Should(And(ContainSubstring("[secret-missing]"), Not(ContainSubstring("[not-checked]"))))
 }

@@ -44,7 +44,7 @@ var _ rest.WarningHandler = &warnings{}
 var trueOfThisCluster = regexp.MustCompile(
 	`no node has these labels|no node matches|IngressClass "nginx" does not exist|` +
 		`Issuer "app-influxdb-enterprise" does not exist|` +
-		`Secret "(influxdb-.*|app-influxdb-enterprise-.*-tls|app-prometheus-operator-admission-webhook)" does not exist yet`)
+		`Secret "(influxdb-.*|app-influxdb-enterprise-.*-tls|app-prometheus-operator-admission-webhook)" does not exist`)
 
 // The installs' own pods never run, and their cluster-wide kinds are left out, since
 // they would clash or call absent webhooks.

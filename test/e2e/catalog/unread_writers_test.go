@@ -41,7 +41,7 @@ func TestAWriterThatCannotBeReadIsNeitherAbsentNorPassedOverInSilence(t *testing
 		Should(And(HaveSuffix("created"), MatchRegexp(`whether any Thing writes Secret "absent": .*forbidden`)))
 
 	sh.Must("upfront policy pack --with-role things | kubectl apply -f -")
-	s.Eventually(create("absent")).Should(And(ContainSubstring("denied"), Not(ContainSubstring("[not-checked]"))))
+	s.Eventually(create("partial")).Should(And(ContainSubstring("denied"), Not(ContainSubstring("[not-checked]"))))
 
 	// The API server does not trust this converter.
 	converter := httptest.NewUnstartedServer(http.NotFoundHandler())
@@ -62,5 +62,5 @@ func TestAWriterThatCannotBeReadIsNeitherAbsentNorPassedOverInSilence(t *testing
 
 	s.Run("delete", "policy/unread")
 	convert("{strategy: None}")
-	s.Eventually(create("absent")).Should(ContainSubstring("denied"))
+	s.Eventually(create("partial")).Should(ContainSubstring("denied"))
 }

@@ -37,7 +37,7 @@ func TestADeletionWarnsOfAKindThatCannotBeSeenAndOnlyThen(t *testing.T) {
 
 func TestAUserInAnotherNamespaceIsNamedOnlyToWhoMayGetIt(t *testing.T) {
 	s, other := enforced(t), suite.Scope(t)
-	s.Apply(together(secret("shared", "a")))
+	s.Run("create", "secret", "generic", "shared")
 	other.Apply(together(deployment("private", "")))
 	other.Apply(together(fmt.Sprintf(`{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: %[1]s}, spec: {
   match: {kinds: [{apiVersion: apps/v1, kind: Deployment}], namespaces: [%[1]s]}, modules: {policy.rego: %[2]q}}}`,
@@ -75,7 +75,9 @@ func TestADeclaredReferenceFromOutsideCountsAndNoTenantHoldsUpADeletion(t *testi
 			`{apiVersion: outside.example.com/v1, kind: %s, metadata: {name: a}, spec: {token: {namespace: %s, name: %s}}}`,
 			kind, s.Namespace, secretName)
 	}
-	s.Apply(together(secret("of-tenant", "a"), secret("of-cluster", "a"), user("Store", "of-cluster")))
+	s.Run("create", "secret", "generic", "of-tenant")
+	s.Run("create", "secret", "generic", "of-cluster")
+	s.Apply(together(user("Store", "of-cluster")))
 	other.Apply(together(user("Thing", "of-tenant")))
 	sh := s.Terminal()
 	sh.Save("outside/policy.yaml", `{apiVersion: upfront.dev/v1alpha1, kind: Policy, metadata: {name: outside}, spec: {

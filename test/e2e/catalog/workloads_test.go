@@ -10,11 +10,11 @@ import (
 
 func TestTheNamespacesLabelChoosesTheMode(t *testing.T) {
 	t.Parallel()
-	faulty := together(deployment("web", reads("absent", "a")))
+	faulty := together(deployment("web", "readinessProbe: {tcpSocket: {port: absent}}"))
 	s := suite.Scope(t)
 	s.Expect(s.Apply(faulty)).
-		To(MatchRegexp(`^Warning: .*Secret "absent" does not exist.*\[secret-missing\]\n.* created$`))
-	s.Expect(inMode(t, "enforce").Refused(faulty)).To(ContainSubstring("apply it first"))
+		To(MatchRegexp(`^Warning: .*no port named "absent".*\[probe-port\]\n.* created$`))
+	s.Expect(inMode(t, "enforce").Refused(faulty)).To(ContainSubstring("[probe-port]"))
 	s.Expect(inMode(t, "off").Apply(faulty)).NotTo(ContainSubstring("Warning"))
 	s.Expect(suite.In(t, "kube-system").Apply(faulty, "--dry-run=server")).NotTo(ContainSubstring("Warning"))
 }
@@ -56,10 +56,9 @@ func TestThePodIsRehearsed(t *testing.T) {
 		"spec.jobTemplate.spec.template": `{apiVersion: batch/v1, kind: CronJob, metadata: {name: a},
   spec: {schedule: "@daily", jobTemplate: {spec: {template: {spec: ` + pod + `}}}}}`,
 	} {
-		s.Eventually(dryRun(s, together(manifest), "apply", "-f", "-")).
-			Should(
-				MatchRegexp(`denied.*\n  ` + field + `: its pods would be rejected: violates PodSecurity .*\[invalid-child\]`),
-			)
+		s.Eventually(dryRun(s, together(manifest), "apply", "-f", "-")).Should(ContainSubstring("[invalid-child]"))
+		s.Expect(s.Refused(together(manifest))).
+			To(MatchRegexp(`\n  ` + field + `: its pods would be rejected: violates PodSecurity .*\[invalid-child\]`))
 	}
 	s.Expect(
 		s.Refused(together(`{apiVersion: batch/v1, kind: Job, metadata: {name: a}, spec: {template: {spec: ` + pod + `}}}`)),
@@ -73,7 +72,8 @@ func TestAQuotaThatNeedsLimitsIsToldAtTheWorkload(t *testing.T) {
 	s := enforced(t)
 	s.Run("create", "quota", "all", "--hard=limits.memory=1Gi")
 	s.Eventually(dryRun(s, together(deployment("web", "")), "apply", "-f", "-")).
-		Should(MatchRegexp(`denied.*\n.*must specify limits.memory`))
+		Should(ContainSubstring("[invalid-child]"))
+	s.Expect(s.Refused(together(deployment("web", "")))).To(ContainSubstring("must specify limits.memory"))
 	s.Expect(s.Apply(together(deployment("web", "resources: {limits: {memory: 2Gi}}")))).
 		To(ContainSubstring("[quota-full]"))
 }
@@ -90,7 +90,7 @@ func TestAnExceptionWaivesARuleOfTheCatalog(t *testing.T) {
 		Should(And(ContainSubstring("admitted since PolicyException"), HaveSuffix("(server dry run)")))
 }
 
-func TestWhatIsAboutToBeWrittenOnlyWarns(t *testing.T) {
+func TestWhatIsAboutToBeWrittenDrawsNothingAndAKeyThatMayBeOnlyWarns(t *testing.T) {
 	s := enforced(t)
 	s.InstallCRD("bitnami.com/v1alpha1", "SealedSecret")
 	s.Apply(together(
@@ -101,16 +101,16 @@ func TestWhatIsAboutToBeWrittenOnlyWarns(t *testing.T) {
 		`{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a, annotations: {cert-manager.io/issuer: a}},
 		  spec: {tls: [{secretName: asked}], defaultBackend: {service: {name: a, port: {number: 1}}}}}`,
 	))
-	for name, writer := range map[string]string{
-		"sealed": `SealedSecret "sealed" may yet`, "serving": `Service "a" is about`, "asked": `Ingress "a" is about`,
-	} {
-		s.Expect(s.Apply(together(deployment(name, reads(name, "a"))))).To(ContainSubstring(writer))
+	s.Expect(s.Apply(together(deployment("sealed", reads("sealed", "a"))))).
+		To(ContainSubstring(`unless SealedSecret "sealed" writes it`))
+	for _, name := range []string{"serving", "asked"} {
+		s.Expect(s.Apply(together(deployment(name, reads(name, "a"))))).NotTo(ContainSubstring("Warning"))
 	}
-	unwritten := deployment("web", reads("absent", "a"))
-	s.Refused(together(unwritten))
-	inRelease := strings.Replace(unwritten, "{name: web}", "{name: web, annotations: {meta.helm.sh/release-name: a}}", 1)
-	s.Expect(s.Apply(together(inRelease))).To(ContainSubstring("unless another object of this release writes it"))
-	s.Eventually(report(s)).Should(Equal("Deployment/web secret-missing"), "a release that has ended excuses nothing")
+	s.Apply(together(`{apiVersion: v1, kind: ConfigMap,
+  metadata: {name: bundle, annotations: {service.beta.openshift.io/inject-cabundle: "true"}}}`))
+	trusting := deployment("web", "env: [{name: CA, valueFrom: {configMapKeyRef: {name: bundle, key: service-ca.crt}}}]")
+	s.Expect(s.Apply(together(trusting))).To(ContainSubstring("unless the controller that it is marked for writes it"))
+	s.Eventually(report(s)).Should(Equal("Deployment/sealed secret-key\nDeployment/web configmap-key"))
 }
 
 func TestAServiceAndItsWorkloadAreComparedInEitherOrder(t *testing.T) {

@@ -96,7 +96,8 @@ func expectNoRightToWrite(s *e2e.Scope) {
 
 func expectRefusals(s *e2e.Scope) {
 	s.Eventually(says(s, brokenDeployment, "apply", "-f", "-")).Should(ContainSubstring("[secret-missing]"))
-	s.Expect(s.Refused(brokenDeployment)).To(HaveSuffix("[secret-missing]"))
+	probed := strings.Replace(brokenDeployment, "envFrom:", "readinessProbe: {tcpSocket: {port: absent}}, envFrom:", 1)
+	s.Expect(s.Refused(probed)).To(HaveSuffix("[probe-port]"))
 	s.Eventually(says(s, "", "run", "pod", "--image=banned")).Should(MatchRegexp(`(?s)denied the request.*\[pods/image\]`))
 	s.Expect(says(s, "", "create", "deployment", "web", "--image=banned")()).To(ContainSubstring("[pods/image]"))
 	s.Run("create", "secret", "generic", "absent", "--from-literal=a=b")

@@ -41,7 +41,7 @@ func TestAMisspeltKeyGetsItsLineAndASuggestion(t *testing.T) {
 	t.Parallel()
 	s := suite.Scope(t)
 	s.Expect(s.Apply(db(base + `, config: "[http]\nbody_limt = 1"`))).To(
-		MatchRegexp(`Warning: spec.config, line 2: http.body_limt .*; did you mean "body_limit"\?`))
+		MatchRegexp(`Warning: .*"db": spec.config, line 2: http.body_limt .*; did you mean "body_limit"\?`))
 }
 
 func TestManyWarningsEndInACount(t *testing.T) {

@@ -67,5 +67,5 @@ func TestADigitInFrontOfTheNameIsLeftToTheAPIServer(t *testing.T) {
 	_, serviceErr := s.Try("", "create", "service", "clusterip", "1st", "--tcp=80", "--dry-run=server")
 	reply, err := s.Try(namedEngine("1st", ""), "apply", "-f", "-")
 	s.Expect(err == nil).To(Equal(serviceErr == nil), reply)
-	s.Expect(reply).To(MatchRegexp(`Warning: metadata.name: .*1\.36.*\[name\]`))
+	s.Expect(reply).To(MatchRegexp(`Warning: LMCacheEngine "1st": metadata.name: .*1\.36.*\[name\]`))
 }

@@ -26,7 +26,7 @@ func TestAnExceptionWaivesUntilItExpires(t *testing.T) {
 	w.AwaitReady("policy/" + w.group)
 	w.Apply(exception(w.Scope, w.group+"/size", "kind: Widget, name: old", time.Now().Add(time.Hour)))
 	w.Eventually(reply(w.Scope, w.widget("old", "size: 11"))).
-		Should(MatchRegexp(`^Warning: spec.size: is too big .*waives it until .*: migration`))
+		Should(MatchRegexp(`^Warning: Widget "old": spec.size: is too big .*waives it until .*: migration`))
 	w.Refused(w.widget("other", "size: 11"))
 	w.Apply(w.widget("old", "size: 11"))
 	w.Consistently(report(w.Scope), 2*time.Second).Should(BeEmpty())
@@ -108,10 +108,13 @@ func TestAWorkloadsExceptionHoldsForWhatItMakesInTheAuditToo(t *testing.T) {
 		"--as=system:serviceaccount:kube-system:cronjob-controller")
 	s.Eventually(s.Field("pods", "{.items[*].metadata.name}")).Should(ContainSubstring("nightly-1-"))
 
-	onlyOthers := MatchRegexp(`^other-\S+ all\nother-\S+ all$`)
-	s.Eventually(report(s)).Should(onlyOthers)
+	onlyOthers := ConsistOf(
+		HavePrefix("fail Pod/other-"), HavePrefix("fail ReplicaSet/other-"), HavePrefix("skip Pod/web-"),
+		HavePrefix("skip ReplicaSet/web-"), HavePrefix("skip Job/nightly-1 "), HavePrefix("skip Pod/nightly-1-"),
+	)
+	s.Eventually(s.Results).Should(onlyOthers)
 	s.Eventually(s.Field("policy/"+s.Namespace, "{.status.violations}")).Should(Equal("2"))
-	s.Consistently(report(s)).Should(onlyOthers)
+	s.Consistently(s.Results).Should(onlyOthers)
 	output, _ := s.Terminal().Shell("upfront audit -n " + s.Namespace)
 	s.Expect(output).To(And(MatchRegexp(`error: Pod "other-`),
 		Not(MatchRegexp(`error: \w+ "(web|nightly).*\[`+s.Namespace)),

@@ -55,7 +55,7 @@ func TestWebhookRulesFollowTheMode(t *testing.T) {
 
 	w.Apply(w.policy("warn", tooBig+"\ndefaults contains {\"path\": [\"spec\", \"a\"], \"value\": 1}"))
 	w.Eventually(reply(w.Scope, big, "-o", "jsonpath={.spec}")).
-		Should(And(HavePrefix("Warning: spec.size: is too big"), HaveSuffix(`{"size":11}`)))
+		Should(And(HavePrefix(`Warning: Widget "w": spec.size: is too big`), HaveSuffix(`{"size":11}`)))
 	w.Expect(rules(w.Scope)()).To(MatchRegexp(`warn-\S+ Ignore .*` + w.group))
 
 	w.Apply(w.policy("audit", tooBig))

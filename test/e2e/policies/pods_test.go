@@ -152,5 +152,5 @@ deny["memory"] contains {"path": ["spec"], "message": "has memory"} if {
 		"{memory: 64Mi}}]}}")
 	s.Run("create", "serviceaccount", "own")
 	s.Eventually(reply(s, strings.Replace(web, "containers:", "serviceAccountName: own, containers:", 1))).
-		Should(HavePrefix("Warning: spec.template: its pods would be refused as admission leaves them: spec: has memory"))
+		Should(ContainSubstring(`"web": spec.template: its pods would be refused as admission leaves them: spec: has memory`))
 }

@@ -43,7 +43,7 @@ func TestAScaleOfACustomResourceSetsTheFieldThatItsCRDNames(t *testing.T) {
 
 	// Without the right to read the object, only a rule that may read the number stops a scale.
 	w.Apply(w.policy("enforce", always))
-	w.Eventually(scale).Should(HavePrefix("Warning: not checked: the policies on Widget"))
+	w.Eventually(scale).Should(HavePrefix(`Warning: Widget "w": not checked: the policies on Widget`))
 	w.Apply(w.policy("enforce", tooBig))
 	w.Eventually(scale).Should(MatchRegexp("could not be judged.*forbidden"))
 	w.Eventually(ready(w.Scope, w.group)).Should(ContainSubstring("for judging its scale"))
