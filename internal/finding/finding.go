@@ -85,6 +85,8 @@ type Absence struct {
 	Instead []metav1.TypeMeta `json:"instead"`
 	// Expected says that a known writer is about to make it.
 	Expected bool `json:"expected"`
+	// Excused says that it must refuse nothing, since its author awaits it or its writers could not be read.
+	Excused bool `json:"excused"`
 }
 
 // Silence keeps the finding from all but reports, unless reason is empty.

@@ -23,7 +23,12 @@ const (
 	argoInstance   = "argocd.argoproj.io/instance"
 	// Before version 3, Argo CD leaves only this label, which many charts set too.
 	instance = "app.kubernetes.io/instance"
+	// Argo CD renders a chart, and so leaves no mark of Helm's.
+	helmRelease = "meta.helm.sh/release-name"
 )
+
+// ArgoNamespace is where Argo CD keeps its Applications by default.
+const ArgoNamespace = "argocd"
 
 // Owner is what a mark names. Anybody can write a mark, so it may not exist.
 type Owner struct {
@@ -42,8 +47,9 @@ func Owners(object metav1.Object) (owners []Owner) {
 	}
 	application, _, _ := strings.Cut(object.GetAnnotations()[argoTrackingID], ":")
 	application = cmp.Or(application, labels[argoInstance])
-	if len(owners) == 0 {
-		application = cmp.Or(application, labels[instance])
+	if application == "" && len(owners) == 0 && labels[instance] != "" && object.GetAnnotations()[helmRelease] == "" {
+		// There may be no such Application, and then one of that name that a tenant has made must not count.
+		return []Owner{{Application, ArgoNamespace, labels[instance]}}
 	}
 	// An Application outside Argo CD's own namespace is written NAMESPACE_NAME.
 	if namespace, name, qualified := strings.Cut(application, "_"); qualified {

@@ -26,7 +26,8 @@ func TestOwners(t *testing.T) {
 		"tracked from another namespace": {
 			annotations: marks{argoTrackingID: "b_a:apps/Deployment:shop/web"}, want: []Owner{{Application, "b", "a"}},
 		},
-		"only labelled": {labels: marks{instance: "a"}, want: []Owner{{Application, "", "a"}}},
+		"only labelled":        {labels: marks{instance: "a"}, want: []Owner{{Application, ArgoNamespace, "a"}}},
+		"a plain Helm release": {labels: marks{instance: "a"}, annotations: marks{helmRelease: "a"}},
 	} {
 		object := &metav1.ObjectMeta{Labels: c.labels, Annotations: c.annotations}
 		NewWithT(t).Expect(Owners(object)).To(Equal(c.want), name)

@@ -20,9 +20,9 @@ spec:
     - {for: [Service], path: 'metadata.annotations["service.alpha.openshift.io/serving-cert-secret-name"]', kind: Secret, written: true}
 
     # OpenShift fills a ConfigMap that asks for one of its bundles.
-    - {for: [ConfigMap], path: metadata.name, kind: ConfigMap, written: true,
+    - {for: [ConfigMap], path: metadata.name, kind: ConfigMap, written: true, onlyUpdates: true,
        when: [{path: 'metadata.annotations["service.beta.openshift.io/inject-cabundle"]', in: ["true"]}]}
-    - {for: [ConfigMap], path: metadata.name, kind: ConfigMap, written: true,
+    - {for: [ConfigMap], path: metadata.name, kind: ConfigMap, written: true, onlyUpdates: true,
        when: [{path: 'metadata.labels["config.openshift.io/inject-trusted-cabundle"]', in: ["true"]}]}
 
     # cert-manager makes a Certificate for an Ingress or a Gateway that has one of its annotations.
@@ -52,10 +52,11 @@ spec:
       path: spec.target.name
       kind: Secret
       written: true
+      when: [&creates {path: spec.target.creationPolicy, notIn: [Merge, None]}, &secret {path: spec.target.manifest, exists: false}]
       writtenKeys: &fetched
         - paths: ["spec.data[*].secretKey"]
           when:
-            - &alone {path: spec.target.creationPolicy, notIn: [Merge, CreateOrMerge, None]}
+            - &alone {path: spec.target.creationPolicy, notIn: [CreateOrMerge]}
             - &inline {path: spec.target.template.templateFrom, exists: false}
             - &listed {path: spec.dataFrom, exists: false}
             - {path: spec.target.template.data, exists: false}
@@ -64,7 +65,10 @@ spec:
         - paths: [spec.target.template.data, "spec.data[*].secretKey"]
           when: [*alone, *inline, *listed, {path: spec.target.template.mergePolicy, in: [Merge]}]
     - {for: [ExternalSecret], path: metadata.name, kind: Secret, written: true, writtenKeys: *fetched,
-       when: [{path: spec.target.name, exists: false}]}
+       when: [*creates, *secret, &unnamed {path: spec.target.name, exists: false}]}
+    - {for: [ExternalSecret], path: spec.target.name, kind: Secret, written: true, onlyUpdates: true,
+       when: [&merges {path: spec.target.creationPolicy, in: [Merge]}, *secret]}
+    - {for: [ExternalSecret], path: metadata.name, kind: Secret, written: true, onlyUpdates: true, when: [*merges, *secret, *unnamed]}
     - {for: [SealedSecret], path: metadata.name, kind: Secret, written: true,
        writtenKeys: [{paths: [spec.encryptedData, spec.template.data], when: [{path: spec.data, exists: false}]}]}
     - {for: [SecretProviderClass], path: "spec.secretObjects[*].secretName", kind: Secret, written: true}

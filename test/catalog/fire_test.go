@@ -130,24 +130,31 @@ func (s *scenario) addWriterCase(kind schema.GroupVersionKind, r v1alpha1.Refere
 	if len(s.subjects) == 0 {
 		s.addPolicy("reader", readerKind, object{"references": []any{object{"path": field.String(), "kind": r.Kind}}})
 	}
-	read := func(name string, severity finding.Severity, hint string) {
+	read := func(value any, rule string, severity finding.Severity, hint string) {
 		reader := newObject(readerKind, s.targetNamespace(r), s.newName())
-		set(reader, field, name)
+		set(reader, field, value)
 		s.subjects = append(s.subjects, reader)
-		rule := "reader/" + strings.ToLower(r.Kind) + "-missing"
+		rule = "reader/" + strings.ToLower(r.Kind) + "-" + rule
 		s.expected = append(s.expected, expectation{reader, field, rule, hint, severity})
 	}
 	stem := s.newName()
 	writer := s.newSubject(kind, s.reference(r, r.ReferencedKind, stem, ""))
 	s.stored = append(s.stored, writer)
+	if r.OnlyUpdates {
+		if kind.Kind != r.Kind {
+			s.stored = append(s.stored, newObject(kindOf(r.ReferencedKind), s.namespace(), stem))
+		}
+		read(object{"name": stem, "key": "a"}, "key", finding.Warning, "writes it")
+		return
+	}
 	suffixes := r.Suffixes
 	if len(suffixes) == 0 {
 		suffixes = []string{""}
 	}
 	for _, suffix := range suffixes {
-		read(stem+suffix, finding.Warning, fmt.Sprintf("%s %q is about to write it", kind.Kind, nameOf(writer)))
+		read(stem+suffix, "missing", finding.Warning, fmt.Sprintf("%s %q is about to write it", kind.Kind, nameOf(writer)))
 	}
-	read(stem+"-unwritten", finding.Error, "does not exist")
+	read(stem+"-unwritten", "missing", finding.Error, "does not exist")
 }
 
 // reference returns the value that names an object. Whether the real field has such parts is for its CRD to show.

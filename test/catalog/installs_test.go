@@ -14,8 +14,8 @@ import (
 // installRow has an install's name and the namespace that it is meant for.
 var installRow = regexp.MustCompile("(?m)^\\| `([^`]+)` \\|(?:[^|]*\\|){3} *([^ |]+) *\\|")
 
-// These are not whole: each reads what another install writes.
-var lacking = map[string]string{"istio--ztunnel": "istio-ca-root-cert", "rook--rook-ceph": "rook-ceph-"}
+// lacking has the installs that are not whole, with what another install writes for them.
+var lacking = map[string]string{"istio--ztunnel": "istio-ca-root-cert"}
 
 func TestNoWorkingInstallIsRefusedEvenAsAWhole(t *testing.T) {
 	texts := cases.Public(t, "more-installs/*.*")
@@ -26,13 +26,16 @@ func TestNoWorkingInstallIsRefusedEvenAsAWhole(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			result := checked(t, texts[name+".yaml"], offline.Options{Complete: true, Namespace: namespace})
+			var errs finding.List
 			for _, verdict := range result.Verdicts {
 				for _, f := range verdict.Findings {
-					if f.Severity == finding.Error {
-						NewWithT(t).Expect(lacking).To(HaveKey(name), "%s %q: %v", verdict.Kind, verdict.Name, f)
-						NewWithT(t).Expect(f.Subject.Name).To(HavePrefix(lacking[name]))
-					}
+					errs = append(errs, finding.List{f.Finding}.Only(finding.Error)...)
 				}
+			}
+			if lacked, lacks := lacking[name]; lacks {
+				NewWithT(t).Expect(errs).To(HaveEach(HaveField("Subject.Name", lacked)))
+			} else {
+				NewWithT(t).Expect(errs).To(BeEmpty())
 			}
 		})
 	}

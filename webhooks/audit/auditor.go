@@ -122,12 +122,16 @@ func (a *Auditor) judge(ctx context.Context, job *stored.Job) error {
 	}
 	guard := job.Guards[0]
 	stamped := guard.HasStamped(a.Key, job.Unstructured)
-	source := facts.WithoutRequester(a.Facts.Since(job.Task.Kind.GroupKind(), job.Since), stamped)
+	since := job.Since
+	if job.Unasked {
+		// Faults that were found together come due one after another, and should share their reads again.
+		since = since.Add(-min(a.EventDelay, time.Minute) / 2)
+	}
+	source := facts.WithoutRequester(a.Facts.Since(job.Task.Kind.GroupKind(), since), stamped)
 	findings, err := job.Judge(ctx, guard.ForAudit(), job.Recorded(source))
 	found := newViolations(job.GetUID(), findings)
-	if found != nil {
-		job.FollowLists(ctx, a.Facts)
-	}
+	// A new node may mend a finding.
+	job.FollowLists(ctx, a.Facts, found != nil)
 
 	a.mu.Lock()
 	defer a.mu.Unlock()

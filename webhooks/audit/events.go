@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"golang.org/x/time/rate"
 	corev1 "k8s.io/api/core/v1"
 	eventsv1 "k8s.io/api/events/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -37,9 +39,6 @@ const (
 	// These are the API server's limits.
 	maxNote   = 1024
 	maxAction = 128
-
-	// argoNamespace is where Argo CD keeps its Applications by default.
-	argoNamespace = "argocd"
 )
 
 // eventWriter tells each fault that is due to its object, and to what has applied that. An Event's name follows from
@@ -65,19 +64,21 @@ func (w *eventWriter) Start(ctx context.Context) error {
 		if !running {
 			break
 		}
-		err := w.tell(ctx, n)
-		switch {
-		case err == nil || apierrors.IsNotFound(err) || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause):
-		case rehearsal.IsRejection(err):
-			log.FromContext(ctx).Error(err, "Recording an Event", "namespace", n.object.Namespace, "name", n.object.Name)
-		default:
+		errs := slices.DeleteFunc(w.tell(ctx, n), func(err error) bool {
+			return client.IgnoreNotFound(err) == nil || apierrors.HasStatusCause(err, corev1.NamespaceTerminatingCause)
+		})
+		if len(errs) > 0 {
+			log.FromContext(ctx).Error(errors.Join(errs...), "Recording an Event", "namespace", n.object.Namespace)
+		}
+		if slices.ContainsFunc(errs, func(err error) bool { return !rehearsal.IsRejection(err) }) {
 			retry()
+			_ = limiter.WaitN(ctx, noticeBurst) // An API server that fails gets a rest.
 		}
 	}
 	return nil
 }
 
-func (w *eventWriter) tell(ctx context.Context, n notice) error {
+func (w *eventWriter) tell(ctx context.Context, n notice) []error {
 	ctx, cancel := context.WithTimeout(ctx, stored.Timeout)
 	defer cancel()
 	errs := []error{w.record(ctx, n, n.object, n.description)}
@@ -92,7 +93,7 @@ func (w *eventWriter) tell(ctx context.Context, n notice) error {
 		}
 		errs = append(errs, err)
 	}
-	return errors.Join(errs...)
+	return errs
 }
 
 // find returns nil if there is no such owner, or if its mark fits several.
@@ -106,7 +107,9 @@ func (w *eventWriter) find(ctx context.Context, owner gitops.Owner) (none *corev
 	err = w.client.List(ctx, list, client.InNamespace(owner.Namespace), client.MatchingFields{"metadata.name": owner.Name})
 	found := list.Items
 	if len(found) > 1 {
-		found = slices.DeleteFunc(found, func(o metav1.PartialObjectMetadata) bool { return o.Namespace != argoNamespace })
+		found = slices.DeleteFunc(found, func(o metav1.PartialObjectMetadata) bool {
+			return o.Namespace != gitops.ArgoNamespace
+		})
 	}
 	if len(found) == 0 {
 		return none, err
@@ -116,25 +119,37 @@ func (w *eventWriter) find(ctx context.Context, owner gitops.Owner) (none *corev
 	return reference, nil
 }
 
-// record creates the Event, or renews it if this process has told it before.
+// record creates the Event, or renews it if it would not outlast the next look.
 func (w *eventWriter) record(ctx context.Context, n notice, regarding corev1.ObjectReference, note string) error {
 	digest := sha256.Sum256(fmt.Append(nil, regarding.UID, n.object.UID, n.description))
-	event := &eventsv1.Event{
-		ObjectMeta: metav1.ObjectMeta{
-			Namespace: cmp.Or(regarding.Namespace, metav1.NamespaceDefault), Name: fmt.Sprintf("%s.%.12x", reportName, digest),
-		},
-		EventTime: metav1.NowMicro(), ReportingController: child.FieldManager, ReportingInstance: w.instance,
+	key := client.ObjectKey{
+		Namespace: cmp.Or(regarding.Namespace, metav1.NamespaceDefault), Name: fmt.Sprintf("%s.%.12x", reportName, digest),
+	}
+	event := &eventsv1.Event{}
+	err := w.client.Get(ctx, key, event)
+	if err == nil {
+		return w.renew(ctx, event)
+	} else if !apierrors.IsNotFound(err) {
+		return err
+	}
+	event = &eventsv1.Event{
+		ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name},
+		EventTime:  metav1.NowMicro(), ReportingController: child.FieldManager, ReportingInstance: w.instance,
 		Type: corev1.EventTypeWarning, Reason: eventReason, Action: conditions.Truncate("Audit "+n.rule, maxAction),
 		Regarding: regarding, Note: conditions.Truncate(note, maxNote),
 	}
 	if regarding != n.object {
 		event.Related = &n.object
 	}
-	err := w.client.Create(ctx, event)
-	if !apierrors.IsAlreadyExists(err) || n.count == 1 {
-		return client.IgnoreAlreadyExists(err)
+	return client.IgnoreAlreadyExists(w.client.Create(ctx, event))
+}
+
+func (w *eventWriter) renew(ctx context.Context, event *eventsv1.Event) error {
+	last := ptr.Deref(event.Series, eventsv1.EventSeries{Count: 1, LastObservedTime: event.EventTime})
+	if time.Since(last.LastObservedTime.Time) < eventLife/2 {
+		return nil
 	}
 	renewed := event.DeepCopy()
-	renewed.Series = &eventsv1.EventSeries{Count: n.count, LastObservedTime: event.EventTime}
+	renewed.Series = &eventsv1.EventSeries{Count: last.Count + 1, LastObservedTime: metav1.NowMicro()}
 	return w.client.Patch(ctx, renewed, client.MergeFrom(event))
 }

@@ -13,8 +13,10 @@ import (
 )
 
 const (
-	// renewal keeps an Event for as long as its fault lasts. By default the API server drops one after an hour.
-	renewal = 50 * time.Minute
+	// eventLife is how long the API server keeps an Event by default.
+	eventLife = time.Hour
+	// renewal is how often a fault that lasts comes due again, so that its Event is kept.
+	renewal = eventLife / 3
 	// maxEvents is for one policy and one object. The report has the rest.
 	maxEvents = 10
 )
@@ -45,8 +47,6 @@ type notice struct {
 
 	object corev1.ObjectReference
 	owners []gitops.Owner
-	// count is how often it has come due.
-	count int32
 }
 
 func newStanding(delay time.Duration) *standing {
@@ -75,7 +75,6 @@ func (s *standing) observe(
 		f.owners = owners
 		if !now.Before(f.next) {
 			f.next = now.Add(renewal)
-			f.count++
 			s.push(f, len(s.due))
 		}
 		faults, wait = append(faults, f), min(wait, f.next.Sub(now))

@@ -60,7 +60,9 @@ func (s *Set) expected(
 	if origin.OfHelmRelease && gitops.IsOf(gitops.Kustomization, s.object) {
 		return contract.Expected{Writers: []string{"its HelmRelease"}}, nil
 	}
-	writers := slices.DeleteFunc(slices.Clone(s.Writers()), func(w Writer) bool { return w.Writes != kind })
+	writers := slices.DeleteFunc(slices.Clone(s.Writers()), func(w Writer) bool {
+		return w.Writes != kind || (w.OnlyUpdates && !exists)
+	})
 	need.WriterKinds = need.WriterKinds && !exists
 	reading, cancel := WithPartOfTime(ctx, writerTime)
 	defer cancel()

@@ -26,6 +26,8 @@ type Writer struct {
 	// Elsewhere says that writers are looked for in all namespaces.
 	NamespaceField, Namespace string
 	Elsewhere                 bool
+	// OnlyUpdates says that it never creates the object.
+	OnlyUpdates bool
 	// Keys together are all that is written. If none gives a key, they are unknown.
 	Keys []WrittenKeys
 	// Optional is for a kind of the catalog while that is off, since upfront is then given no right to list it.

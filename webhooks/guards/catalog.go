@@ -147,6 +147,7 @@ func (s Settings) InUseGuard(rules func(*engine.Policy) (pipeline.Rules, error))
 		Waivers: []pipeline.Step{pipeline.Ratchet},
 	}
 	guard.Match.Kind.Kind = "InUse"
+	guard.Hooks.Inspect = inspectIgnored
 	guard.Rules, err = rules(policy)
 	return guard, errors.Join(err, s.switchTo(s.Catalog.modeOf(entry), guard))
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/component-helpers/auth/rbac/validation"
 
 	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/webhooks/workloads"
 )
 
@@ -22,6 +23,8 @@ type maker struct {
 	// namespace is "" for all.
 	namespace string
 	rules     []rbacv1.PolicyRule
+	// hook is nil for an account.
+	hook *entry
 }
 
 func creates(resources ...string) []rbacv1.PolicyRule {
@@ -34,11 +37,14 @@ var (
 	editors   = []string{"cluster-admin", "admin", "edit"}
 )
 
-// mayWrite names the first maker that may create an object of one of Kubernetes' core kinds in a namespace, or is "".
-func (s *store) mayWrite(kind, namespace string) string {
-	wanted := creates(discovery.GuessResource(schema.GroupKind{Kind: kind}).Resource)
-	for _, m := range s.makers() {
-		if m.namespace != "" && m.namespace != namespace {
+// mayWrite names the first maker that may create an object of one of Kubernetes' core kinds, or is "".
+// A hook that needs the object cannot start to write it.
+func (v *view) mayWrite(absent finding.Subject) string {
+	wanted := creates(discovery.GuessResource(schema.GroupKind{Kind: absent.Kind}).Resource)
+	// A rule that names the object lets server-side apply create it.
+	wanted[0].ResourceNames = []string{absent.Name}
+	for _, m := range v.makers() {
+		if m.hook == v.subject || (m.namespace != "" && m.namespace != absent.Namespace) {
 			continue
 		}
 		if may, _ := validation.Covers(m.rules, wanted); may {
@@ -56,7 +62,7 @@ func makersAmong(entries []*entry) (makers []maker) {
 		kind := e.object.GroupVersionKind()
 		switch {
 		case isHook(e):
-			makers = append(makers, maker{"the hook " + e.String(), e.object.GetNamespace(), creates(madeLater...)})
+			makers = append(makers, maker{"the hook " + e.String(), e.object.GetNamespace(), creates(madeLater...), e})
 		case kind.Group == rbacv1.GroupName && strings.HasSuffix(kind.Kind, "Role"):
 			roles = appendTyped(roles, e)
 		case kind.Group == rbacv1.GroupName && strings.HasSuffix(kind.Kind, "RoleBinding"):
@@ -64,13 +70,17 @@ func makersAmong(entries []*entry) (makers []maker) {
 		}
 	}
 	for _, binding := range bindings {
-		i := slices.IndexFunc(binding.Subjects, func(s rbacv1.Subject) bool { return s.Kind == rbacv1.ServiceAccountKind })
-		if i >= 0 {
-			account := fmt.Sprintf("ServiceAccount %q", binding.Subjects[i].Name)
-			makers = append(makers, maker{account, binding.Namespace, granted(binding, roles)})
+		if i := slices.IndexFunc(binding.Subjects, isAccount); i >= 0 {
+			account := fmt.Sprintf("%s %q", binding.Subjects[i].Kind, binding.Subjects[i].Name)
+			makers = append(makers, maker{account, binding.Namespace, granted(binding, roles), nil})
 		}
 	}
 	return makers
+}
+
+// isAccount is also true for the user names and the groups of service accounts.
+func isAccount(subject rbacv1.Subject) bool {
+	return subject.Kind == rbacv1.ServiceAccountKind || strings.HasPrefix(subject.Name, "system:serviceaccount")
 }
 
 // appendTyped leaves out what the API server would not take.
@@ -110,10 +120,6 @@ func granted(binding rbacv1.RoleBinding, roles []rbacv1.ClusterRole) (rules []rb
 		if role.Name == binding.RoleRef.Name && role.Namespace == namespace {
 			rules = slices.Concat(rules, role.Rules, aggregated(role.AggregationRule, roles))
 		}
-	}
-	// Server-side apply creates an object that a rule names.
-	for i := range rules {
-		rules[i].ResourceNames = nil
 	}
 	return rules
 }

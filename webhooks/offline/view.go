@@ -207,6 +207,8 @@ func describeSecret(entries []*entry) *contract.Secret {
 	if strings.HasPrefix(string(secret.Type), "ENC[") {
 		secret.Type = ""
 	}
+	last := entries[len(entries)-1].object
+	secret.Labels, secret.OwnerReferences = last.GetLabels(), last.GetOwnerReferences()
 	return facts.Describe(secret)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/discovery"
+	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/keyring"
 	"upfront.dev/upfront/internal/stamp"
 	"upfront.dev/upfront/webhooks/facts"
@@ -34,9 +35,9 @@ type Request struct {
 	// Deletes says that the request deletes Object, and Audited that nobody is submitting it.
 	Deletes, Audited bool
 	// Complete says that nothing else is about to be applied. MayWrite, if set, then
-	// names what could still make an absent object of a kind in a namespace, or returns "".
+	// names what could still make an absent object, or returns "".
 	Complete bool
-	MayWrite func(kind, namespace string) string
+	MayWrite func(absent finding.Subject) string
 	// Mutated says that the object has been through the mutating webhooks and the API server's schema check.
 	Mutated bool
 	// Call is what the API server has sent, if it has.

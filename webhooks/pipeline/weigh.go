@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -55,7 +54,7 @@ func (j *Judgment) enforce(f *finding.Finding) {
 	switch {
 	case j.Review.DryRun && (onlyWarns || f.Absent != nil):
 		f.Severity = finding.Warning
-	case onlyWarns:
+	case onlyWarns && (f.Absent == nil || !f.Absent.Excused):
 		f.Severity = finding.Error
 	}
 }
@@ -65,9 +64,9 @@ func (j *Judgment) softenAbsence(f *finding.Finding) {
 	r := j.Review
 	if !r.Complete && j.Guard.Mode.Webhook.ServesCatalog() {
 		f.Severity = finding.Warning
-	} else if r.MayWrite != nil {
-		if writer := r.MayWrite(f.Subject.Kind, f.Subject.Namespace); writer != "" {
-			f.Severity, f.Hint = finding.Warning, fmt.Sprintf("%s, unless %s writes it", f.Hint, writer)
+	} else if r.MayWrite != nil && len(f.SubjectKeys) == 0 {
+		if writer := r.MayWrite(f.Subject); writer != "" {
+			f.Waive(writer + " may write it")
 		}
 	}
 }

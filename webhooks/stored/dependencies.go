@@ -50,6 +50,8 @@ type Job struct {
 	Task Task
 	// Since is when the task was asked for. A fact that was read later is recent enough.
 	Since time.Time
+	// Unasked says that nothing has changed: it runs again after a failure, or because it has queued itself.
+	Unasked bool
 
 	index *Index
 	// reads is guarded by the index's lock.
@@ -58,15 +60,17 @@ type Job struct {
 	projected []contract.ObjectsNeed
 }
 
-// FollowLists has the task run again when the fields change by which it has read a list from the cache. Such lists,
-// as that of the nodes, have many readers. So this is only for a task whose findings a change may mend.
-func (j *Job) FollowLists(ctx context.Context, from *facts.Cache) {
+// FollowLists has the task run again when the fields change by which it has read a list from the cache.
+// A list without a namespace, as that of the nodes, has too many readers, so it counts only if everywhere is set.
+func (j *Job) FollowLists(ctx context.Context, from *facts.Cache, everywhere bool) {
 	j.index.mu.Lock()
 	lists := j.projected
 	j.index.mu.Unlock()
 	for _, need := range lists {
-		name, project := from.Projection(need)
-		j.follow(ctx, need, name, project)
+		if everywhere || (need.Namespace != "" && j.index.options.Live.IsNamespaced(ctx, need.GroupVersionKind())) {
+			name, project := from.Projection(need)
+			j.follow(ctx, need, name, project)
+		}
 	}
 }
 

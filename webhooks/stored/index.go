@@ -113,6 +113,7 @@ func (x *Index) Reconcile(ctx context.Context, task Task) (reconcile.Result, err
 	x.mu.Lock()
 	job := &Job{Task: task, Since: cmp.Or(x.pending[task.Policy][task], start), index: x}
 	x.mu.Unlock()
+	job.Unasked = job.Since.Equal(start)
 	var err error
 	job.Object, err = x.Read(ctx, task, true)
 	if job.Object != nil {

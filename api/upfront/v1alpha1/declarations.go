@@ -63,6 +63,8 @@ type Reference struct {
 	Written bool `json:"written,omitempty"`
 	// Suffixes complete the name, for an operator that writes one object for each.
 	Suffixes []string `json:"suffixes,omitempty"`
+	// OnlyUpdates says that the operator never creates what it writes.
+	OnlyUpdates bool `json:"onlyUpdates,omitempty"`
 	// WrittenKeys together are all that the written object will have. If none gives a key, its keys are unknown.
 	WrittenKeys []WrittenKeys `json:"writtenKeys,omitempty"`
 }

@@ -30,7 +30,10 @@ rules:
     resources: [reports, clusterreports]
     resourceNames: [upfront]
     verbs: [get, list, update, delete]
-  # To tell the owner of an object of its faults.
+  # To repeat no Event, and to tell the owner of an object of its faults.
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [get]
   - apiGroups: [kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io, argoproj.io]
     resources: [kustomizations, helmreleases, applications]
     verbs: [list]

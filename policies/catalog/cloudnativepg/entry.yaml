@@ -1,2 +1,3 @@
 reads:
   - {apiVersion: postgresql.cnpg.io/v1, kind: Cluster}
+statuses: [Cluster]

@@ -6,7 +6,10 @@ package services
 # Jobs are seldom behind a Service, and a ReplicaSet is usually a Deployment's.
 serving_kinds := {"Deployment", "StatefulSet", "DaemonSet"}
 
+ignore_field := `metadata.annotations["upfront.dev/ignore"]`
+
 serving_fields := [
+	ignore_field,
 	"spec.template.spec.containers[*].ports",
 	"spec.template.spec.initContainers[*].ports",
 	"spec.template.spec.initContainers[*].restartPolicy",
@@ -22,7 +25,7 @@ needs.objects[serving] := {
 }
 
 needs.objects.services := {
-	"apiVersion": "v1", "kind": "Service", "fields": ["spec.type", "spec.ports"], "quiet": true,
+	"apiVersion": "v1", "kind": "Service", "fields": [ignore_field, "spec.type", "spec.ports"], "quiet": true,
 	"selects": input.object.spec.template.metadata.labels,
 } if {
 	input.object.kind in serving_kinds
@@ -56,6 +59,9 @@ unmet_targets(service, workload) := {i: port |
 	not [port.targetPort, object.get(port, "protocol", "TCP")] in offered_ports(workload)
 }
 
+# Either side's annotation silences both. upfront sees to the judged object's own.
+ignores(other) if "target-port" in regex.split(`[\s,]+`, other.metadata.annotations["upfront.dev/ignore"])
+
 # METADATA
 # title: A Service's named targetPort is a port of each workload that it selects
 # description: Pods without that name and protocol get no traffic on the port. Whichever of the two is applied second is told.
@@ -71,6 +77,7 @@ warn["target-port"] contains {
 } if {
 	some serving in serving_kinds
 	some workload in input.facts.objects[serving].items
+	not ignores(workload)
 	some i, port in unmet_targets(input.object, workload)
 }
 
@@ -81,6 +88,7 @@ warn["target-port"] contains {
 	"subject": {"kind": "Service", "name": service.metadata.name},
 } if {
 	some service in input.facts.objects.services.items
+	not ignores(service)
 	some port in unmet_targets(service, input.object)
 }
 

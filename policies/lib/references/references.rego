@@ -98,7 +98,7 @@ _writer(ref) := "a Certificate" if {
 
 _missing(ref, found) := object.union(_not_yet(ref, hint), {"absent": {"expected": true}}) if {
 	hint := sprintf("%s is about to write it", [_writer(ref)])
-} else := _softened(objects.absence(ref, unread_hint(found))) if {
+} else := _excused(objects.absence(ref, unread_hint(found))) if {
 	found.unread_writers
 } else := absence(ref)
 
@@ -120,7 +120,10 @@ _create_hint := "create it, or correct the name"
 
 _only_warns(ref) if true in object.filter(ref, ["lenient", "warns"])
 
-_not_yet(ref, hint) := object.union(objects.absence(ref, hint), _warning(ref, "does not exist yet", hint))
+_not_yet(ref, hint) := _excused(object.union(objects.absence(ref, hint), _error(ref, "does not exist yet", hint)))
+
+# It only warns even if the admin has set its rule to enforce.
+_excused(finding) := _softened(object.union(finding, {"absent": {"excused": true}}))
 
 # METADATA
 # description: Whether a tool is applying the object with others, in an order that its author cannot choose.

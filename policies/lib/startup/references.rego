@@ -1,6 +1,5 @@
 package lib.startup
 
-import data.lib.objects
 import data.lib.references
 
 # The kubelet never sets up a volume that no container mounts.
@@ -106,11 +105,11 @@ _pull_refs(pod) := {object.union(_ref(pod, ["imagePullSecrets", i], "Secret", en
 
 _pull_faults(pod) := {_pull_fault(ref, references.fact(ref)) | some ref in pod.refs; ref.pull}
 
-_pull_fault(ref, secret) := _absent_pull_secret(ref, "create it, or a private image cannot be pulled") if {
+_pull_fault(ref, secret) := object.union(finding, words) if {
 	secret.exists == false
-	not secret.writers
-} else := _absent_pull_secret(ref, references.unread_hint(secret)) if {
-	secret.exists == false
+	some finding in references.missing([object.union(object.remove(ref, ["optional"]), {"warns": true})], "Secret")
+	not finding.absent.expected
+	words := {"message": concat(" ", ["pull", finding.message]), "hint": _absent_pull_hint(secret)}
 } else := {
 	"path": ref.path,
 	"message": sprintf("pull Secret %q has the type %s, which the kubelet ignores", [ref.name, secret.type]),
@@ -120,8 +119,8 @@ _pull_fault(ref, secret) := _absent_pull_secret(ref, "create it, or a private im
 	not secret.type in {"kubernetes.io/dockerconfigjson", "kubernetes.io/dockercfg"}
 }
 
-_absent_pull_secret(ref, hint) := object.union(finding, {"message": concat(" ", ["pull", finding.message])}) if {
-	finding := objects.absence(object.union(ref, {"apiVersion": "v1"}), hint)
-}
+_absent_pull_hint(secret) := references.unread_hint(secret) if {
+	secret.unread_writers
+} else := "create it, or a private image cannot be pulled"
 
 _pull_hint := "make it with `kubectl create secret docker-registry`"

@@ -66,27 +66,39 @@ func TestWhatIsSilencedIsReportedAsSkippedAndGetsNoEvent(t *testing.T) {
 		To(ContainSubstring(`did you mean "probe-port"? [ignore-unknown]`))
 }
 
-func TestOneSideOfARelationIsReportedUntilTheOtherMendsIt(t *testing.T) {
+func TestOneSideOfARelationIsReportedWhicheverChanges(t *testing.T) {
 	s := enforced(t)
-	s.Apply(together(deployment("web", ""), `{apiVersion: v1, kind: Service, metadata: {name: web},
-  spec: {selector: {app: web}, ports: [{port: 80, targetPort: http}]}}`))
+	s.Apply(together(`{apiVersion: v1, kind: Service, metadata: {name: web},
+  spec: {selector: {app: web}, ports: [{port: 80, targetPort: http}]}}`, deployment("web", "")))
 	s.Eventually(s.WarningsOn("service/web")).Should(HaveLen(1))
 	s.Eventually(report(s)).Should(Equal("Service/web target-port"))
 	s.Apply(together(deployment("web", "ports: [{name: http, containerPort: 80}]")))
 	s.Eventually(report(s)).Should(BeEmpty())
+
+	s.Apply(together(deployment("web", "ports: [{name: renamed, containerPort: 80}]")))
+	s.Eventually(report(s)).Should(Equal("Service/web target-port"))
+	s.Run("annotate", "deployment/web", "upfront.dev/ignore=target-port")
+	s.Eventually(report(s)).Should(BeEmpty())
 }
 
-func TestARestartRepeatsNoEvent(t *testing.T) {
+func TestARestartRepeatsNoEventAndAnOldOneIsRenewed(t *testing.T) {
 	s := inMode(t, "warn")
-	events := s.Field("events", `{range .items[?(@.reason=="PolicyViolation")]}{.involvedObject.name}{.series} {end}`)
+	events := s.Field("events",
+		`{range .items[?(@.reason=="PolicyViolation")]}{.involvedObject.name}{.series.count} {end}`)
+	s.Apply(together(deployment("aged", reads("absent", "a"))))
+	s.Eventually(events).Should(Equal("aged"))
+	aged := s.Run("get", "events", "--field-selector=reason=PolicyViolation", "-o", "name")
+	s.Run("patch", aged, "--type=merge", "-p",
+		`{"series": {"count": 2, "lastObservedTime": "2000-01-01T00:00:00.000000Z"}}`)
 	s.Apply(together(deployment("old", reads("absent", "a"))))
-	s.Eventually(events).Should(Equal("old"))
+	s.Eventually(events).Should(ContainSubstring("old"))
 	s.Restart(t, nil)
 	s.Eventually(func() float64 { return s.Metric(t, `upfront_audit_warnings{kind="Deployment"`) }).ShouldNot(BeZero())
 	// The later fault comes due after the one that has been found again.
 	s.Apply(together(deployment("new", reads("absent", "a"))))
-	s.Eventually(events).Should(ContainSubstring("new"))
-	s.Consistently(events).Should(WithTransform(strings.Fields, ConsistOf("old", "new")))
+	told := WithTransform(strings.Fields, ConsistOf("aged3", "old", "new"))
+	s.Eventually(events).Should(told)
+	s.Consistently(events).Should(told)
 }
 
 func TestTheExamplesThatOnlyTheAuditRaises(t *testing.T) {

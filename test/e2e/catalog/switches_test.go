@@ -82,6 +82,8 @@ func heedsTheEffectsOfRules(s *e2e.Scope) {
 	free := s.In(s.T, "effects")
 	awaited := strings.Replace(absent, "{name: new}", `{name: new, annotations: {upfront.dev/await-secrets: "true"}}`, 1)
 	s.Expect(free.Apply(together(awaited))).To(ContainSubstring("[secret-missing]"))
+	awaited = strings.Replace(awaited, "containers:", "imagePullSecrets: [{name: absent}], containers:", 1)
+	s.Expect(free.Apply(together(awaited))).To(ContainSubstring("[pull-secret]"))
 	root := deployment("root", "securityContext: {runAsUser: 0, runAsNonRoot: true}, envFrom: [{configMapRef: {name: a}}]")
 	s.Expect(free.Apply(together(root))).To(And(ContainSubstring("[root-user]"), Not(ContainSubstring("ConfigMap"))))
 	s.Expect(s.WithCatalog(s.T, "warn").Apply(together(absent))).To(ContainSubstring("[secret-missing]"))

@@ -29,12 +29,12 @@ func TestAnExceptionWaivesUntilItExpires(t *testing.T) {
 		Should(MatchRegexp(`^Warning: Widget "old": spec.size: is too big .*waives it until .*: migration`))
 	w.Refused(w.widget("other", "size: 11"))
 	w.Apply(w.widget("old", "size: 11"))
-	w.Consistently(report(w.Scope), 2*time.Second).Should(BeEmpty())
+	w.Eventually(w.Results).Should(ConsistOf(HavePrefix("skip Widget/old ")))
 
 	// Nothing is written at the moment of expiry.
 	w.Apply(exception(w.Scope, w.group+"/size", "kind: Widget, name: old", time.Now().Add(3*time.Second)))
 	w.Eventually(reply(w.Scope, w.widget("old", "size: 12"))).Should(ContainSubstring("denied"))
-	w.Eventually(report(w.Scope)).Should(ContainSubstring("old size"))
+	w.Eventually(w.Results).Should(ConsistOf(HavePrefix("fail Widget/old ")))
 }
 
 func TestNoExceptionWaivesAnAccessCheckOrWhatRenderingNeeds(t *testing.T) {

@@ -65,8 +65,8 @@ deny["crowd"] contains {"path": ["kind"], "message": "m"} if count(input.facts.o
 	w.Expect(requests()).To(
 		ContainElement(HaveField("RequestURI", ContainSubstring("/namespaces/"+w.Namespace+"/widgets?")), &lists),
 	)
-	// The first object may be judged before the last has been queued.
-	w.Expect(len(lists)).To(BeNumerically("<=", 2))
+	// The first object may be judged before the last has been queued. Each fault is also looked at again before its Event.
+	w.Expect(len(lists)).To(BeNumerically("<=", count/10))
 }
 
 func TestAPolicyWithManyViolationsLeavesRoomInTheReport(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 var suite e2e.Suite
 
 func TestMain(m *testing.M) {
-	suite.Main(m, "--set", "policies.clusterKinds={PriorityClass.scheduling.k8s.io}", "--set", "audit.eventDelay=1s")
+	suite.Main(m, "--set", "policies.clusterKinds={PriorityClass.scheduling.k8s.io}", "--set", "audit.eventDelay=3s")
 }
 
 // widgets is a test's own kind, and the Policy that has the name of its group.

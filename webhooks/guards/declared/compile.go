@@ -77,6 +77,8 @@ func (c *compiler) reference(at fieldpath.Path, written v1alpha1.Reference) refe
 		c.fault(at.Child("written"), "needs the matched kinds written out", "name them in spec.match.kinds")
 	case !r.Written && len(r.Suffixes) > 0:
 		c.fault(at.Child("suffixes"), "are only for what is written", "add written: true, or remove them")
+	case !r.Written && r.OnlyUpdates:
+		c.fault(at.Child("onlyUpdates"), "is only for what is written", "add written: true, or remove it")
 	case !r.Written && len(r.WrittenKeys) > 0:
 		c.fault(at.Child("writtenKeys"), "are only for what is written", "add written: true, or remove them")
 	}

@@ -184,7 +184,8 @@ func (d *Declarations) Writers() (writers []facts.Writer) {
 				writers = append(writers, facts.Writer{
 					Kind: kind, Writes: r.Kind, Names: r.Selection, NameField: cmp.Or(fields.Name, "name"), Suffixes: r.Suffixes,
 					NamespaceField: cmp.Or(fields.Namespace, "namespace"), Namespace: r.Namespace, Keys: r.writtenKeys,
-					Elsewhere: r.Namespace != "" || (fields.Namespace != "" && fields.Namespace != "-"),
+					OnlyUpdates: r.OnlyUpdates,
+					Elsewhere:   r.Namespace != "" || (fields.Namespace != "" && fields.Namespace != "-"),
 				})
 			}
 		}

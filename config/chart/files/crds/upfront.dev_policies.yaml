@@ -529,6 +529,10 @@ spec:
                       description: Namespace is where the object is if the field does
                         not say; by default that of the judged object.
                       type: string
+                    onlyUpdates:
+                      description: OnlyUpdates says that the operator never creates
+                        what it writes.
+                      type: boolean
                     optionalExcuses:
                       description: 'OptionalExcuses is what `optional: true` in the
                         field excuses; by default all.'
