@@ -141,7 +141,7 @@ func (s *scenario) addWriterCase(kind schema.GroupVersionKind, r v1alpha1.Refere
 	writer := s.newSubject(kind, s.reference(r, r.ReferencedKind, stem, ""))
 	s.stored = append(s.stored, writer)
 	if r.OnlyUpdates {
-		if kind.Kind != r.Kind {
+		if kind != kindOf(r.ReferencedKind) {
 			s.stored = append(s.stored, newObject(kindOf(r.ReferencedKind), s.namespace(), stem))
 		}
 		read(object{"name": stem, "key": "a"}, "key", finding.Warning, "writes it")
