@@ -48,6 +48,9 @@ func warnings(object string, findings finding.List, budget int) (lines []string)
 	var firsts, rests []string
 	for _, f := range findings {
 		first, rest := splitWarning(object, f)
+		if rest != "" {
+			rest = object + ": " + rest
+		}
 		if len(first) > budget {
 			break
 		}

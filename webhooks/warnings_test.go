@@ -22,7 +22,7 @@ func TestALongWarningKeepsItsFixAndRuleAndContinuesInAnother(t *testing.T) {
 	}
 	NewWithT(t).Expect(warnings(label("Pod", "a"), finding.List{long}, verdictBudget)).To(HaveExactElements(
 		`Pod "a": spec, line 4: `+strings.Repeat("word ", 43)+"...; mend it [r]",
-		"... "+strings.Repeat("word ", 17)+"end",
+		`Pod "a": ... `+strings.Repeat("word ", 17)+"end",
 	))
 }
 

@@ -70,10 +70,13 @@ func IsManaged(object metav1.Object) bool {
 	return IsOf(Kustomization, object) || IsOf(HelmRelease, object) || object.GetAnnotations()[argoTrackingID] != ""
 }
 
-// IsFromFiles reports whether `kubectl apply` has written object, on the client's side or on the server's.
+// IsFromFiles reports whether `kubectl apply` or `kubectl replace` has written object. A server-side apply
+// may have any manager, so it counts unless the object is a release's.
 func IsFromFiles(object metav1.Object) bool {
 	_, clientSide := object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
+	released := IsManaged(object) || object.GetAnnotations()[helmRelease] != ""
 	return clientSide || slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
-		return entry.Manager == "kubectl" && entry.Operation == metav1.ManagedFieldsOperationApply
+		applied := entry.Operation == metav1.ManagedFieldsOperationApply && (entry.Manager == "kubectl" || !released)
+		return applied || entry.Manager == "kubectl-replace"
 	})
 }

@@ -37,7 +37,7 @@ type Options struct {
 	// EventDelay is how long a fault must last to get an Event, so that the rest of an apply can mend it.
 	EventDelay time.Duration
 	Key        keyring.Key
-	// Client is uncached, and writes the reports and the Events.
+	// Client is uncached, writes the reports and the Events, and rehearses.
 	Client    client.Client
 	Live      facts.Source
 	Facts     *facts.Cache
@@ -128,6 +128,7 @@ func (a *Auditor) judge(ctx context.Context, job *stored.Job) error {
 		since = since.Add(-min(a.EventDelay, time.Minute) / 2)
 	}
 	source := facts.WithoutRequester(a.Facts.Since(job.Task.Kind.GroupKind(), since), stamped)
+	job.Rehearsal = a.Client
 	findings, err := job.Judge(ctx, guard.ForAudit(), job.Recorded(source))
 	found := newViolations(job.GetUID(), findings)
 	// A new node may mend a finding.
@@ -144,6 +145,10 @@ func (a *Auditor) judge(ctx context.Context, job *stored.Job) error {
 		// The next verdict shows what is still there.
 		if wait, due := a.standing.observe(job.Task, found, gitops.Owners(job), time.Now()); due {
 			a.index.Queue.AddAfter(job.Task, wait)
+		}
+		// No watch tells what would mend a rejected pod.
+		if found.isRehearsed() {
+			a.index.Queue.AddAfter(job.Task, max(a.EventDelay, time.Second))
 		}
 	}
 	return err

@@ -85,6 +85,13 @@ func (v *violations) fails() bool {
 	return v != nil && slices.ContainsFunc(v.listed, func(one violation) bool { return one.result == fail })
 }
 
+func (v *violations) isRehearsed() bool {
+	return slices.ContainsFunc(v.listed, func(one violation) bool {
+		rehearsed := one.rule == finding.RuleInvalidChild || slices.Contains(finding.RehearsalWarnings, one.rule)
+		return rehearsed && one.result != skip
+	})
+}
+
 // counter has no zeros.
 type counter[K comparable] map[K]int
 

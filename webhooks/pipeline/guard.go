@@ -94,8 +94,10 @@ func (g *Guard) WithoutRequest() *Guard {
 }
 
 // ForAudit is WithoutRequest with what a deny rule finds as an error, whatever the mode.
+// It keeps the rehearsal of a workload's pod.
 func (g *Guard) ForAudit() *Guard {
 	guard := g.WithoutRequest()
+	guard.Hooks.Rehearse = g.Hooks.Rehearse
 	guard.Mode.Action = Enforce
 	guard.Mode.Label = ""
 	return guard

@@ -74,18 +74,19 @@ func rehearseChildren(ctx context.Context, j *Judgment) error {
 				rehearsed[i].Waive(InDryRun)
 			}
 		}
-		j.AddRehearsed(rehearsed)
+		j.AddRehearsed(ctx, rehearsed)
 		return err
 	}
 	return nil
 }
 
 // AddRehearsed applies what silences and waives, and drops the warnings that a rule has given already.
-func (j *Judgment) AddRehearsed(rehearsed finding.List) {
+func (j *Judgment) AddRehearsed(ctx context.Context, rehearsed finding.List) {
 	r := j.Review
 	reported := r.findings
 	j.silenceIgnored(rehearsed)
 	for _, f := range rehearsed {
+		j.placeAbsence(ctx, &f)
 		j.except(&f, r.Object)
 		repeats := slices.ContainsFunc(reported, func(earlier finding.Finding) bool {
 			return earlier.Rule == f.Rule && slices.Equal(earlier.Path, f.Path)

@@ -111,6 +111,8 @@ func (t podTrial) clearAbsentReferences(
 				Rule: finding.RuleMissingReference, Severity: finding.Warning,
 				Path:    t.subject.locate(fieldpath.New("spec", ref.field)),
 				Message: fmt.Sprintf("%s %q does not exist", ref.kind.Kind, name), Hint: "no pod starts until it does",
+				Subject: finding.Subject{Kind: ref.kind.Kind, Name: name},
+				Absent:  &finding.Absence{APIVersion: ref.kind.GroupVersion().String()},
 			})
 		}
 		ref.clear(&pod.Spec)

@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/lru"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -168,7 +169,7 @@ func (x *Index) Read(ctx context.Context, task Task, reuse bool) (object *Object
 		x.recent.Add(key, content)
 	}
 	if content.GetDeletionTimestamp() == nil {
-		object = &Object{content, guards, scope}
+		object = &Object{Unstructured: content, Guards: guards, Scope: scope}
 	}
 	return object, nil
 }
@@ -213,11 +214,13 @@ type Object struct {
 
 	Guards []*pipeline.Guard
 	Scope  pipeline.Scope
+	// Rehearsal, if set, is the client for the dry-runs of Judge.
+	Rehearsal client.Client
 }
 
 // Judge returns what one guard finds. An error means that its verdict is not complete.
 func (o *Object) Judge(ctx context.Context, guard *pipeline.Guard, source facts.Source) (finding.List, error) {
-	return (&pipeline.Pipeline{Facts: source}).Judge(ctx, o.request(guard))
+	return (&pipeline.Pipeline{Facts: source, Rehearsal: o.Rehearsal}).Judge(ctx, o.request(guard))
 }
 
 // JudgeForGood is Judge where what is absent will stay so, whatever effect the admin has given the rule on that.

@@ -20,6 +20,9 @@ import (
 // Rehearse dry-runs the pod of a workload of the kind. It fails open, as the catalog does.
 func (k Kind) Rehearse(ctx context.Context, j *pipeline.Judgment) error {
 	r := j.Review
+	if r.Audited && !awaitsPods(j.Object) {
+		return nil
+	}
 	found, before, err := rehearsal.RunWorkload(ctx, r.Client, rehearsal.Workload{
 		Object: j.Object, OldObject: r.OldObject, Template: k.Template,
 		Ignores: func(rejection error) bool { return sparesRealPods(r, rejection) },
@@ -36,8 +39,32 @@ func (k Kind) Rehearse(ctx context.Context, j *pipeline.Judgment) error {
 		found = finding.List{j.Guard.NotChecked(err)}
 	}
 	j.Guard.Mode.Apply(found)
-	j.AddRehearsed(found)
+	j.AddRehearsed(ctx, found)
 	return nil
+}
+
+// awaitsPods reports whether a stored workload should have pods of its template, and its status shows none.
+// Rehearsing any other would cost every round a dry-run each, and tell of a quota that its own pods fill.
+func awaitsPods(workload *unstructured.Unstructured) bool {
+	number := func(path ...string) (int64, bool) {
+		value, found, _ := unstructured.NestedInt64(workload.Object, path...)
+		return value, found
+	}
+	suspended, _, _ := unstructured.NestedBool(workload.Object, "spec", "suspend")
+	if replicas, set := number("spec", "replicas"); suspended || (set && replicas == 0) {
+		return false
+	}
+	if observed, set := number("status", "observedGeneration"); set && observed < workload.GetGeneration() {
+		return true
+	}
+	// Each kind has its own count. A CronJob has none.
+	counts := []string{
+		"updatedReplicas", "fullyLabeledReplicas", "updatedNumberScheduled", "active", "succeeded", "failed",
+	}
+	return !slices.ContainsFunc(counts, func(field string) bool {
+		count, _ := number("status", field)
+		return count > 0
+	})
 }
 
 // sparesRealPods reports whether a rejection is of Policies that will not hold up the workload's pods.

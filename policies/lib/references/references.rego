@@ -192,7 +192,7 @@ _lacking(ref, problem) := _unwritten(ref, problem) if {
 	writer := fact(ref).writers[0]
 } else := object.union(problem, _warning(ref, problem.message, problem.hint)) if {
 	ref.warns
-} else := _warning(ref, problem.message, dry_run_hint) if {
+} else := object.union(problem, _warning(ref, problem.message, dry_run_hint)) if {
 	input.dry_run
 } else := object.union(problem, _error(ref, problem.message, problem.hint))
 

@@ -133,7 +133,7 @@ user_of(breakage) := sprintf("%s %q in namespace %q", [breakage.kind, breakage.m
 	namespace != metadata.namespace
 } else := sprintf("%s %q", [breakage.kind, breakage.metadata.name])
 
-effect(breakage) := {"severity": "warning", "hint": "that must change too, as this apply may be about to do"} if {
+effect(breakage) := {"severity": "warning", "hint": "change that too, or put this back"} if {
 	may_change_too(breakage)
 } else := {"severity": "warning", "hint": "check that it can do without"} if {
 	not breakage.refuses

@@ -14,7 +14,7 @@ func marked(manifest, metadata string) string {
 }
 
 func TestAFolderIsAppliedAndDeletedInTheOrderOfItsFiles(t *testing.T) {
-	for _, flags := range []string{"", "--server-side"} {
+	for _, flags := range []string{"", "--server-side", "--server-side --field-manager=ci"} {
 		t.Run(flags, func(t *testing.T) {
 			s := enforced(t)
 			sh := s.Terminal()
@@ -25,6 +25,9 @@ func TestAFolderIsAppliedAndDeletedInTheOrderOfItsFiles(t *testing.T) {
 			s.Expect(sh.Must(kubectl + " apply -f app " + flags)).To(MatchRegexp(
 				`Warning: Deployment "web": \S+: Secret "db" does not exist in namespace "%s"; `, s.Namespace))
 			s.Eventually(dryRun(s, "", "delete", "secret/db")).Should(ContainSubstring(`"worker"`))
+			for range 2 {
+				sh.Must(kubectl + " replace --force -f app")
+			}
 			s.Expect(sh.Must(kubectl + " delete -f app")).To(ContainSubstring("[in-use]"))
 		})
 	}

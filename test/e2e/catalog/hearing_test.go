@@ -116,3 +116,23 @@ func TestTheExamplesThatOnlyTheAuditRaises(t *testing.T) {
 		})
 	}
 }
+
+func TestAWorkloadThatGetsNoPodsIsToldUntilItDoes(t *testing.T) {
+	t.Parallel()
+	s := inMode(t, "warn")
+	s.Run("create", "quota", "all", "--hard=limits.memory=1Gi")
+	s.Eventually(s.Field("quota/all", "{.status.used}")).ShouldNot(BeEmpty())
+	// Its own pod fills the quota.
+	s.Apply(together(deployment("running", "resources: {limits: {memory: 1Gi}}")))
+	s.Run("rollout", "status", "deployment/running")
+	s.Apply(together(workload("StatefulSet", "unlimited", "")))
+	s.Eventually(s.Results).Should(ConsistOf(MatchRegexp(`^fail StatefulSet/unlimited .*must specify limits.memory`)))
+	s.Run("delete", "quota", "all")
+	s.Eventually(s.Results).Should(BeEmpty())
+
+	s.Apply(together(strings.Replace(deployment("web", ""), "containers:", "serviceAccountName: web, containers:", 1)))
+	s.Eventually(s.WarningsOn("deployment/web")).
+		Should(ConsistOf(ContainSubstring(`ServiceAccount "web" does not exist in namespace %q`, s.Namespace)))
+	s.Run("create", "serviceaccount", "web")
+	s.Eventually(s.Results).Should(BeEmpty())
+}
