@@ -124,8 +124,8 @@ func (h *handler) answer(ctx context.Context, review admission.Request) admissio
 		return h.noVerdict(ctx, request.Object.GetKind(), nameOf(request.Object), err)
 	}
 	if !verdict.Judged {
-		object := label(request.Object.GetKind(), nameOf(request.Object))
-		return admission.Patched("", verdict.Patch...).WithWarnings(warnings(object, verdict.Findings, defaultsBudget)...)
+		told := warningsOn(request.Object, verdict.Findings, defaultsBudget)
+		return admission.Patched("", verdict.Patch...).WithWarnings(told...)
 	}
 	budget := 0
 	if len(verdict.Findings) > 0 {

@@ -34,7 +34,7 @@ func reply(object *unstructured.Unstructured, findings finding.List, budget int)
 		metrics.Findings.WithLabelValues(kind, f.Rule, string(f.Severity)).Inc()
 	}
 	response := admission.Response{AdmissionResponse: admissionv1.AdmissionResponse{Allowed: !findings.Refuses()}}
-	response.Warnings = warnings(label(kind, nameOf(object)), findings.Only(finding.Warning), budget)
+	response.Warnings = warningsOn(object, findings.Only(finding.Warning), budget)
 	verdict := "admitted"
 	if !response.Allowed {
 		verdict = "refused"

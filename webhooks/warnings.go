@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
@@ -38,6 +39,14 @@ func (h *handler) warningShare(router pipeline.Router, kind schema.GroupVersionK
 		}
 	}
 	return verdictBudget / max(webhooks, 1)
+}
+
+// warningsOn spares most replies, which have no warning, the wording of their object's name.
+func warningsOn(object *unstructured.Unstructured, findings finding.List, budget int) []string {
+	if len(findings) == 0 {
+		return nil
+	}
+	return warnings(label(object.GetKind(), nameOf(object)), findings, budget)
 }
 
 // warnings words as many findings as fit in budget, and counts the others. Spare room goes to the long ones.

@@ -40,8 +40,11 @@ const (
 	RuleIgnoreUnknown    = "ignore-unknown"
 )
 
-// RehearsalWarnings are the rules of a rehearsal that only warn.
-var RehearsalWarnings = []string{RuleMissingReference, RuleQuotaFull}
+// RehearsalRules are those of a workload's rehearsal, and RehearsalWarnings the ones that only warn.
+var (
+	RehearsalRules    = append([]string{RuleInvalidChild}, RehearsalWarnings...)
+	RehearsalWarnings = []string{RuleMissingReference, RuleQuotaFull}
+)
 
 //go:embed rules.yaml
 var rulesYAML []byte

@@ -64,8 +64,9 @@ func (a *Auditor) listing(namespace string, old *openreports.Report) (l listing,
 	}
 	a.mu.Unlock()
 
+	tasks := slices.SortedFunc(maps.Keys(found), compareTasks)
 	for _, result := range gravestFirst {
-		l.results = append(l.results, choose(found, result, maxResults-len(l.results))...)
+		l.results = append(l.results, choose(tasks, found, result, maxResults-len(l.results))...)
 	}
 	return l, true
 }
@@ -107,9 +108,11 @@ func (a *Auditor) unfinished(namespace string) bool {
 }
 
 // choose lists the first violations of each policy in turn, so that one with many hides no other.
-func choose(found map[stored.Task]*violations, result openreports.Result, room int) []openreports.ReportResult {
+func choose(
+	tasks []stored.Task, found map[stored.Task]*violations, result openreports.Result, room int,
+) []openreports.ReportResult {
 	byPolicy := map[string][]openreports.ReportResult{}
-	for _, t := range slices.SortedFunc(maps.Keys(found), compareTasks) {
+	for _, t := range tasks {
 		for _, v := range found[t].listed {
 			if v.result == result && len(byPolicy[t.Policy]) < room {
 				byPolicy[t.Policy] = append(byPolicy[t.Policy], entryOf(t, found[t], v))

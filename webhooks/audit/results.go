@@ -87,8 +87,7 @@ func (v *violations) fails() bool {
 
 func (v *violations) isRehearsed() bool {
 	return slices.ContainsFunc(v.listed, func(one violation) bool {
-		rehearsed := one.rule == finding.RuleInvalidChild || slices.Contains(finding.RehearsalWarnings, one.rule)
-		return rehearsed && one.result != skip
+		return slices.Contains(finding.RehearsalRules, one.rule) && one.result != skip
 	})
 }
 

@@ -70,7 +70,6 @@ func (s *standing) observe(
 		i := slices.IndexFunc(before, func(old *fault) bool { return old.violation == v && old.object == object })
 		if i >= 0 {
 			f = before[i]
-			before = slices.Delete(before, i, i+1)
 		}
 		f.owners = owners
 		if !now.Before(f.next) {
@@ -79,7 +78,6 @@ func (s *standing) observe(
 		}
 		faults, wait = append(faults, f), min(wait, f.next.Sub(now))
 	}
-	s.faults[task] = before
 	s.replace(task, faults)
 	return wait, len(faults) > 0
 }
@@ -93,7 +91,7 @@ func (s *standing) forget(task stored.Task) {
 // replace and push need the lock.
 func (s *standing) replace(task stored.Task, faults []*fault) {
 	for _, f := range s.faults[task] {
-		f.mended = true
+		f.mended = !slices.Contains(faults, f)
 	}
 	delete(s.faults, task)
 	if len(faults) > 0 {

@@ -21,7 +21,7 @@ import (
 // CatalogRules returns the IDs of the rules whose effect an admin can set, and that an author can silence.
 var CatalogRules = sync.OnceValues(func() ([]string, error) {
 	groups, err := RuleGroups(nil)
-	ids := append([]string{finding.RuleInvalidChild}, finding.RehearsalWarnings...)
+	ids := slices.Clone(finding.RehearsalRules)
 	for _, group := range groups {
 		for _, rule := range group.Rules {
 			if !group.Own {

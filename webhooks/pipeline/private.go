@@ -70,10 +70,9 @@ func (a *Admission) suggestNames(ctx context.Context, request Request, findings 
 	ctx, cancel := facts.WithPartOfTime(ctx, grantTime)
 	defer cancel()
 	mayGet := func(ctx context.Context, at facts.Location) bool {
-		access, err := a.Pipeline.Facts.Access(ctx, request.User, contract.AccessNeed{
+		return request.may(ctx, a.Pipeline.Facts, contract.AccessNeed{
 			Verb: "get", Group: at.Resource.Group, Resource: at.Resource.Resource, Namespace: at.Namespace, Name: at.Name,
 		})
-		return err == nil && access != nil && access.Allowed
 	}
 	Suggester{a.Pipeline.Facts, request.Object.GetNamespace(), mayGet}.Suggest(ctx, findings)
 }
@@ -86,7 +85,7 @@ func (r *Request) repeatsReplies() bool {
 		user == authuser.KubeControllerManager || gitops.IsManaged(r.Object)
 }
 
-// mayKnow reports whether the requester can mount or get holder. A check that fails allows nothing.
+// mayKnow reports whether the requester can mount or get holder.
 func (r *Request) mayKnow(ctx context.Context, source facts.Source, holder finding.Subject) bool {
 	var ways []contract.AccessNeed
 	if r.Call != nil {
@@ -101,7 +100,12 @@ func (r *Request) mayKnow(ctx context.Context, source facts.Source, holder findi
 	)
 	return slices.ContainsFunc(ways, func(way contract.AccessNeed) bool {
 		way.Namespace = holder.Namespace
-		access, err := source.Access(ctx, r.User, way)
-		return err == nil && access != nil && access.Allowed
+		return r.may(ctx, source, way)
 	})
+}
+
+// may reports whether the requester has a right. A check that fails allows nothing.
+func (r *Request) may(ctx context.Context, source facts.Source, right contract.AccessNeed) bool {
+	access, err := source.Access(ctx, r.User, right)
+	return err == nil && access != nil && access.Allowed
 }
