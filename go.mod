@@ -36,12 +36,25 @@ require (
 	k8s.io/component-helpers v0.37.2
 	k8s.io/klog/v2 v2.140.0
 	k8s.io/kube-openapi v0.0.0-20260821135717-be32def86098
+	k8s.io/pod-security-admission v0.0.0
 	k8s.io/utils v0.0.0-20261023123148-ca04ba58ecab
 	pgregory.net/rapid v1.3.0
 	sigs.k8s.io/controller-runtime v0.25.3
 	sigs.k8s.io/json v0.0.0-20250730193827-2d320260d730
 	sigs.k8s.io/structured-merge-diff/v6 v6.4.2
 	sigs.k8s.io/yaml v1.6.0
+)
+
+require (
+	github.com/distribution/reference v0.6.0 // indirect
+	github.com/mxk/go-flowrate v0.0.0-20140419014527-cca7078d478f // indirect
+	gopkg.in/go-jose/go-jose.v2 v2.6.3 // indirect
+	k8s.io/controller-manager v0.0.0 // indirect
+	k8s.io/dynamic-resource-allocation v0.37.2 // indirect
+	k8s.io/endpointslice v0.0.0 // indirect
+	k8s.io/kube-scheduler v0.0.0 // indirect
+	k8s.io/kubelet v0.37.2 // indirect
+	k8s.io/streaming v0.37.2 // indirect
 )
 
 require (
@@ -124,7 +137,6 @@ require (
 	github.com/olekukonko/errors v1.2.0 // indirect
 	github.com/olekukonko/ll v0.1.6 // indirect
 	github.com/olekukonko/tablewriter v1.1.5 // indirect
-	github.com/onsi/ginkgo/v2 v2.32.0 // indirect
 	github.com/opencontainers/go-digest v1.0.0 // indirect
 	github.com/opencontainers/image-spec v1.1.1 // indirect
 	github.com/pavlo-v-chernykh/keystore-go/v4 v4.5.0 // indirect
@@ -180,8 +192,9 @@ require (
 	gopkg.in/ini.v1 v1.67.3 // indirect
 	gopkg.in/natefinch/lumberjack.v2 v2.2.1 // indirect
 	k8s.io/cli-runtime v0.37.0 // indirect
-	k8s.io/component-base v0.37.2 // indirect
-	k8s.io/kube-aggregator v0.36.2 // indirect
+	k8s.io/component-base v0.37.2
+	k8s.io/kube-aggregator v0.37.2
+	k8s.io/kubernetes v1.37.2
 	oras.land/oras-go/v2 v2.7.0 // indirect
 	sigs.k8s.io/apiserver-network-proxy/konnectivity-client v0.36.0 // indirect
 	sigs.k8s.io/gateway-api v1.6.0 // indirect
@@ -192,3 +205,65 @@ require (
 )
 
 tool github.com/open-policy-agent/opa
+
+replace k8s.io/api v0.0.0 => k8s.io/api v0.37.2
+
+replace k8s.io/apiextensions-apiserver v0.0.0 => k8s.io/apiextensions-apiserver v0.37.2
+
+replace k8s.io/apimachinery v0.0.0 => k8s.io/apimachinery v0.37.2
+
+replace k8s.io/apiserver v0.0.0 => k8s.io/apiserver v0.37.2
+
+replace k8s.io/cli-runtime v0.0.0 => k8s.io/cli-runtime v0.37.2
+
+replace k8s.io/client-go v0.0.0 => k8s.io/client-go v0.37.2
+
+replace k8s.io/cloud-provider v0.0.0 => k8s.io/cloud-provider v0.37.2
+
+replace k8s.io/cluster-bootstrap v0.0.0 => k8s.io/cluster-bootstrap v0.37.2
+
+replace k8s.io/code-generator v0.0.0 => k8s.io/code-generator v0.37.2
+
+replace k8s.io/component-base v0.0.0 => k8s.io/component-base v0.37.2
+
+replace k8s.io/component-helpers v0.0.0 => k8s.io/component-helpers v0.37.2
+
+replace k8s.io/controller-manager v0.0.0 => k8s.io/controller-manager v0.37.2
+
+replace k8s.io/cri-api v0.0.0 => k8s.io/cri-api v0.37.2
+
+replace k8s.io/cri-client v0.0.0 => k8s.io/cri-client v0.37.2
+
+replace k8s.io/cri-streaming v0.0.0 => k8s.io/cri-streaming v0.37.2
+
+replace k8s.io/csi-translation-lib v0.0.0 => k8s.io/csi-translation-lib v0.37.2
+
+replace k8s.io/dynamic-resource-allocation v0.0.0 => k8s.io/dynamic-resource-allocation v0.37.2
+
+replace k8s.io/endpointslice v0.0.0 => k8s.io/endpointslice v0.37.2
+
+replace k8s.io/externaljwt v0.0.0 => k8s.io/externaljwt v0.37.2
+
+replace k8s.io/kms v0.0.0 => k8s.io/kms v0.37.2
+
+replace k8s.io/kube-aggregator v0.0.0 => k8s.io/kube-aggregator v0.37.2
+
+replace k8s.io/kube-controller-manager v0.0.0 => k8s.io/kube-controller-manager v0.37.2
+
+replace k8s.io/kube-proxy v0.0.0 => k8s.io/kube-proxy v0.37.2
+
+replace k8s.io/kube-scheduler v0.0.0 => k8s.io/kube-scheduler v0.37.2
+
+replace k8s.io/kubectl v0.0.0 => k8s.io/kubectl v0.37.2
+
+replace k8s.io/kubelet v0.0.0 => k8s.io/kubelet v0.37.2
+
+replace k8s.io/metrics v0.0.0 => k8s.io/metrics v0.37.2
+
+replace k8s.io/mount-utils v0.0.0 => k8s.io/mount-utils v0.37.2
+
+replace k8s.io/pod-security-admission v0.0.0 => k8s.io/pod-security-admission v0.37.2
+
+replace k8s.io/sample-apiserver v0.0.0 => k8s.io/sample-apiserver v0.37.2
+
+replace k8s.io/streaming v0.0.0 => k8s.io/streaming v0.37.2

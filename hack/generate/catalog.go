@@ -1,15 +1,11 @@
 package main
 
 import (
-	"errors"
-	"os"
 	"slices"
-	"strings"
 
 	admissionregistrationv1 "k8s.io/api/admissionregistration/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
@@ -38,7 +34,7 @@ type chartEntry struct {
 	InUse     bool `json:"inUse,omitempty"`
 }
 
-// writeCatalog writes what follows from the catalog: the chart's rules and rights, and the list of its kinds.
+// writeCatalog writes what follows from the catalog: the chart's rules and rights.
 func writeCatalog() error {
 	all, err := catalog.Load()
 	if err != nil {
@@ -49,22 +45,15 @@ func writeCatalog() error {
 	if err != nil {
 		return err
 	}
-	kinds := sets.New[string]()
 	for _, entry := range all.Entries {
 		file.Entries[entry.Name] = forChart(entry)
-		for _, kind := range entry.JudgedKinds() {
-			kinds.Insert(kind.String() + "\n")
-		}
 	}
 	var writers []contract.ObjectsNeed
 	for _, writer := range all.Writers {
 		writers = append(writers, contract.ObjectNeed(writer.Kind, "", ""))
 	}
 	file.Writers = guards.Settings{}.ReadRules(&v1alpha1.Policy{}, writers)
-	return errors.Join(
-		writeYAML("config/chart/files/catalog.yaml", file),
-		os.WriteFile("policies/"+catalog.KindsFile, []byte(header+strings.Join(sets.List(kinds), "")), 0o600),
-	)
+	return writeYAML("config/chart/files/catalog.yaml", file)
 }
 
 func forChart(entry *catalog.Entry) chartEntry {

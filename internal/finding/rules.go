@@ -21,6 +21,11 @@ type Rule struct {
 // The rules that the pipeline raises itself, for any kind.
 const (
 	RuleSchema           = "schema"
+	RuleInvalid          = "invalid"
+	RuleImmutable        = "immutable"
+	RuleAPIVersion       = "api-version"
+	RuleServerWarning    = "server-warning"
+	RuleRepeatedKey      = "repeated-key"
 	RuleDocumentLimit    = "document-limit"
 	RuleNotChecked       = "not-checked"
 	RuleInvalidChild     = "invalid-child"

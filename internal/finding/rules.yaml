@@ -1,9 +1,35 @@
 # The rules that are not written in Rego. rules.go has a constant for each ID.
 - id: schema
   severity: error
-  title: The object fits its CRD's schema
+  title: The object fits its kind's schema, and its CRD's rules
   reason: The API server would answer with this fault alone and hide the others.
-  fix: Give the field the type, range or value that the message names.
+  fix: Give the field the name, place, type or value that the message names.
+- id: invalid
+  severity: error
+  title: The object passes Kubernetes' own validation
+  reason: The API server refuses it. upfront check runs the same code.
+  fix: Correct the field as the message says.
+- id: immutable
+  severity: error
+  title: An update changes only what Kubernetes lets it change
+  reason: The API server refuses the update, though it would create the object.
+  fix: Put the field back, give the object a new name, or delete the stored one first.
+- id: api-version
+  severity: error
+  title: The cluster serves the object's apiVersion and kind
+  reason: Nothing can be applied in a version that is misspelt or has been removed.
+  fix: Use the version that the message names, or pass your cluster's version as --kube-version.
+- id: server-warning
+  severity: warning
+  waivable: true
+  title: The API server has no warning for the object
+  reason: It warns of what is deprecated or has no effect, and of pods that break a namespace's warn level.
+  fix: Change the field as the message says.
+- id: repeated-key
+  severity: error
+  title: A document has each top-level key once
+  reason: The last one wins, so where the line --- is missing between two objects, the first is never applied.
+  fix: Put --- between the objects, or remove one of the keys.
 - id: document-limit
   severity: error
   title: An object is within the limits on embedded documents, schema faults, look-ups and children

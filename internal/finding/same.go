@@ -69,3 +69,8 @@ func (f Finding) gist() string {
 		return text
 	})
 }
+
+// IsSameFault compares two findings of one object. It ignores the hint, which may suggest what a change removes.
+func (f Finding) IsSameFault(other Finding) bool {
+	return f.Rule == other.Rule && slices.Equal(f.Path, other.Path) && f.Message == other.Message
+}

@@ -3,7 +3,10 @@ package language
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
+
+	yamlnodes "go.yaml.in/yaml/v3"
 )
 
 // These can end a YAML document in a way that kubectl does not split at.
@@ -31,6 +34,40 @@ func ParseManifest(format Format, text string) (*Document, error) {
 		}
 		return yamlPlaces(root, &place{at: Position{root.Line, root.Column}})
 	})
+}
+
+// Repeat is a key that a mapping has twice.
+type Repeat struct {
+	Key           string
+	First, Second Position
+}
+
+// RepeatedTopKeys returns those of a YAML document in order, unless all have the same value each time.
+func RepeatedTopKeys(text string) (repeats []Repeat) {
+	root, err := onlyYAMLDocument(text)
+	if err != nil || root.Kind != yamlnodes.MappingNode {
+		return nil
+	}
+	first, loses := map[string]int{}, false
+	for i := 0; i+1 < len(root.Content); i += 2 {
+		key := root.Content[i]
+		at, repeated := first[key.Value]
+		if !repeated || key.Tag == "!!merge" {
+			first[key.Value] = i
+			continue
+		}
+		earlier := root.Content[at]
+		repeats = append(repeats, Repeat{key.Value, Position{earlier.Line, earlier.Column}, Position{key.Line, key.Column}})
+		loses = loses || !sameNodes(root.Content[at+1], root.Content[i+1])
+	}
+	if !loses {
+		return nil
+	}
+	return repeats
+}
+
+func sameNodes(a, b *yamlnodes.Node) bool {
+	return a.Kind == b.Kind && a.Value == b.Value && slices.EqualFunc(a.Content, b.Content, sameNodes)
 }
 
 var alias = regexp.MustCompile(`[-:\[,]\s*\*[\w-]`)

@@ -154,8 +154,11 @@ func readText(reader io.Reader, utf8 transform.Transformer) (string, error) {
 		return "", withoutPath(err)
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(utf8), data)
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+	return joinedFiles.Replace(strings.ReplaceAll(string(data), "\r\n", "\n")), err
 }
+
+// joinedFiles drops the byte-order marks that stand where one file was appended to another.
+var joinedFiles = strings.NewReplacer("\n\ufeff", "\n", "}\ufeff{", "}{")
 
 // readAll refuses a large file unread, and a large stream without copying it.
 func readAll(reader io.Reader) ([]byte, error) {

@@ -4,24 +4,31 @@
 package schema
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"reflect"
 	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apihelpers"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	"k8s.io/kube-openapi/pkg/validation/validate"
@@ -36,6 +43,12 @@ type Schema struct {
 	structural *structuralschema.Structural
 	openAPI    *spec.Schema
 	namespaced bool
+	// ownsStatus says that status is a subresource, so what an author writes there is dropped.
+	ownsStatus bool
+	// replicas is the field that the scale subresource sets, if there is one.
+	replicas fieldpath.Path
+	// rules compiles the CEL rules when they are first needed. It returns nil if there are none.
+	rules func() *cel.Validator
 }
 
 // New returns the schema of one of crd's versions.
@@ -48,7 +61,17 @@ func New(crd *apiextensionsv1.CustomResourceDefinition, version string) (*Schema
 	if err != nil {
 		return nil, fmt.Errorf("CRD %s: %w", crd.Name, err)
 	}
+	if errs := structuralschema.ValidateStructural(nil, s.structural); len(errs) > 0 {
+		return nil, fmt.Errorf("CRD %s: %w", crd.Name, errs[0])
+	}
 	s.namespaced = crd.Spec.Scope != apiextensionsv1.ClusterScoped
+	s.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(s.structural, true, celconfig.PerCallLimit) })
+	if subresources, _ := apihelpers.GetSubresourcesForVersion(crd, version); subresources != nil {
+		s.ownsStatus = subresources.Status != nil
+		if scale := subresources.Scale; scale != nil {
+			s.replicas = fieldpath.Parse(strings.TrimPrefix(scale.SpecReplicasPath, "."), nil)
+		}
+	}
 	return s, nil
 }
 
@@ -60,21 +83,35 @@ type Fault struct {
 	Mistyped bool
 }
 
-// Validate returns the faults of object, apart from its status.
-func (s *Schema) Validate(object *unstructured.Unstructured) []Fault {
+// OwnsStatus reports whether the API server drops the status that an author writes.
+func (s *Schema) OwnsStatus() bool { return s.ownsStatus }
+
+// Validate returns the faults of object. Old is nil unless it is an update.
+func (s *Schema) Validate(ctx context.Context, object, old *unstructured.Unstructured) []Fault {
 	content := maps.Clone(object.Object)
-	delete(content, "status")
-	errs := validation.ValidateCustomResource(nil, content, &bounded{schema: s.openAPI})
-	errs = slices.Concat(errs, listtype.ValidateListSetsAndMaps(nil, s.structural, content), metadataErrors(object))
-	if len(errs) <= maxFaults {
-		return faults(errs, content, shown)
+	if s.ownsStatus {
+		delete(content, "status")
 	}
-	return append(faults(errs[:maxFaults], content, shown), Fault{Mistyped: true, Finding: finding.Finding{
-		Rule: finding.RuleDocumentLimit, Severity: finding.Error, Path: fieldpath.New("spec"),
-		Message: fmt.Sprintf("the object has more than %d faults against its schema, and is judged no further",
-			maxFaults),
-		Hint: "correct those that are listed, and others like them",
-	}})
+	errs := slices.Concat(
+		validation.ValidateCustomResource(nil, content, &bounded{schema: s.openAPI}),
+		listtype.ValidateListSetsAndMaps(nil, s.structural, content),
+		objectmeta.Validate(ctx, nil, content, s.structural, false),
+		metadataErrors(object), s.scaleErrors(content),
+	)
+	if len(errs) > MaxFaults {
+		return append(faults(errs[:MaxFaults], content, Shown), Fault{Mistyped: true, Finding: TooManyFaults()})
+	}
+	found := faults(errs, content, Shown)
+	return append(found, s.brokenRules(ctx, content, old, found)...)
+}
+
+func (s *Schema) scaleErrors(content map[string]any) field.ErrorList {
+	value, _ := s.replicas.Lookup(content)
+	if replicas, _ := value.(int64); replicas < 0 || replicas > math.MaxInt32 {
+		detail := fmt.Sprintf("should be between 0 and %d", math.MaxInt32)
+		return field.ErrorList{field.Invalid(field.NewPath(s.replicas.String()), replicas, detail)}
+	}
+	return nil
 }
 
 // ValidMetadata reports whether the API server takes object's name, labels and annotations.
@@ -101,6 +138,7 @@ func faults(errs field.ErrorList, content any, show func(any) string) []Fault {
 			// A summary of errors that are also listed, or a number out of range.
 			path = pathInDetail(err.Detail, content)
 			if path == nil && err.Type != field.ErrorTypeTypeInvalid {
+				found = append(found, unmetAlternatives(err, errs, content)...)
 				continue
 			}
 		}
@@ -118,10 +156,34 @@ func faults(errs field.ErrorList, content any, show func(any) string) []Fault {
 	return found
 }
 
-// maxFaults is where validation stops, since Kubernetes' validator compares each fault with all the others.
-const maxFaults = 500
+// unmetAlternatives words a summary if nothing else tells of its field, as when two fields exclude each other.
+func unmetAlternatives(summary *field.Error, all field.ErrorList, content any) []Fault {
+	match := ofAlternatives.FindStringSubmatch(summary.Detail)
+	if match == nil {
+		return nil
+	}
+	path := fieldpath.Parse(match[1], content)
+	told := func(other *field.Error) bool {
+		if inner := ofAlternatives.FindStringSubmatch(other.Detail); inner != nil {
+			return len(inner[1]) > len(match[1]) && fieldpath.Parse(inner[1], content).HasPrefix(path)
+		}
+		return other.Field != "<nil>" && fieldpath.Parse(other.Field, content).HasPrefix(path)
+	}
+	if slices.ContainsFunc(all, told) {
+		return nil
+	}
+	fault := Fault{Finding: schemaError(path, "has a combination of fields that its CRD does not allow",
+		"set exactly one of those that exclude each other")}
+	fault.Value, _ = path.Lookup(content)
+	return []Fault{fault}
+}
 
-// bounded is Kubernetes' validator for one object. It passes over what is left once it has more than maxFaults.
+var ofAlternatives = regexp.MustCompile(`^"(.*)" must (?:not )?validate `)
+
+// MaxFaults is where validation stops, since Kubernetes' validator compares each fault with all the others.
+const MaxFaults = 500
+
+// bounded is Kubernetes' validator for one object. It passes over what is left once it has more than MaxFaults.
 type bounded struct {
 	schema *spec.Schema
 	faults int
@@ -160,7 +222,7 @@ func (*place) Applies(any, reflect.Kind) bool { return true }
 
 func (p *place) Validate(value any) *validate.Result {
 	before := p.whole.faults
-	if before > maxFaults || plainlyValid(p.schema, value) {
+	if before > MaxFaults || plainlyValid(p.schema, value) {
 		return nil
 	}
 	own := validate.NewSchemaValidator(p.schema, p.whole.schema, p.path, strfmt.Default, p.whole.descend)
@@ -222,13 +284,13 @@ func (s *Schema) CheckDocument(value any) (findings finding.List) {
 	}
 	pruned := runtime.DeepCopyJSONValue(value)
 	unknown := s.Prune(pruned)
-	for _, text := range unknown[:min(len(unknown), maxFaults)] {
-		f := s.unknownAt(fieldpath.Parse(text, value))
-		f.Message = "is not a known key"
-		findings = append(findings, f)
+	for _, text := range unknown[:min(len(unknown), MaxFaults)] {
+		path := fieldpath.Parse(text, value)
+		_, hint := intended(structuralShape{Structural: s.structural}, value, path)
+		findings = append(findings, schemaError(path, "is not a known key", hint))
 	}
 	errs := validation.ValidateCustomResource(nil, pruned, &bounded{schema: s.openAPI})
-	for _, fault := range faults(errs[:min(len(errs), maxFaults)], pruned, func(any) string { return "" }) {
+	for _, fault := range faults(errs[:min(len(errs), MaxFaults)], pruned, func(any) string { return "" }) {
 		findings = append(findings, fault.Finding)
 	}
 	return findings

@@ -21,6 +21,7 @@ import (
 	"upfront.dev/upfront/internal/gitops"
 	"upfront.dev/upfront/internal/informers"
 	"upfront.dev/upfront/internal/keyring"
+	"upfront.dev/upfront/internal/metrics"
 	"upfront.dev/upfront/internal/owners"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
@@ -69,7 +70,7 @@ type Auditor struct {
 
 func newAuditor(options Options) *Auditor {
 	backoff := workqueue.NewTypedItemExponentialFailureRateLimiter[string](reportDelay, time.Minute)
-	named := workqueue.TypedRateLimitingQueueConfig[string]{Name: "audit-reports"}
+	named := workqueue.TypedRateLimitingQueueConfig[string]{Name: "audit-reports", MetricsProvider: metrics.Workqueues()}
 	a := &Auditor{
 		Options: options, OnChange: func() {}, reports: workqueue.NewTypedRateLimitingQueueWithConfig(backoff, named),
 		results:  results{map[string]map[stored.Task]*violations{}, counter[string]{}, counter[series]{}},

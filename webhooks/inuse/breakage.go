@@ -178,7 +178,7 @@ func (x *Index) judge(ctx context.Context, consumer stored.Task, c change) (foun
 		mayRefuse := consumer.Namespace == "" || consumer.Namespace == c.Namespace ||
 			!access.asked.Load() || guard.HasStamped(x.Key, object.Unstructured)
 		for _, f := range after {
-			if !slices.ContainsFunc(before, func(old finding.Finding) bool { return sameFault(old, f) }) {
+			if !slices.ContainsFunc(before, f.IsSameFault) {
 				found = append(found, breakage{
 					Kind: consumer.Kind.Kind, Group: resource.Group, Resource: resource.Resource, Metadata: metadata,
 					Field: f.Path.String(), Keys: c.removedKeys(f), Refuses: mayRefuse && f.Severity == finding.Error,
@@ -188,11 +188,6 @@ func (x *Index) judge(ctx context.Context, consumer stored.Task, c change) (foun
 		}
 	}
 	return found, err
-}
-
-// sameFault ignores the hint, which may suggest one of the removed keys.
-func sameFault(a, b finding.Finding) bool {
-	return a.Rule == b.Rule && slices.Equal(a.Path, b.Path) && a.Message == b.Message
 }
 
 func (c change) isSubjectOf(f finding.Finding) bool {

@@ -5,17 +5,17 @@ package offline
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"upfront.dev/upfront/internal/apiserver"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/webhooks/guards"
-	"upfront.dev/upfront/webhooks/guards/catalog"
 )
 
 // Options say what the inputs are applied to.
@@ -24,11 +24,19 @@ type Options struct {
 	Namespace string
 	// Old holds the objects that are stored already.
 	Old manifest.Inputs
+	// Superseded names the files of Old that are earlier versions of the inputs. What only they have is deleted.
+	Superseded sets.Set[string]
+	// CRDs are installed already.
+	CRDs []*manifest.Object
+	// Release is that of the cluster's Kubernetes.
+	Release apiserver.Release
+	// Scheme, if set, returns one with the types of the built-in kinds' children, which are then validated too.
+	Scheme func() *runtime.Scheme
 	// Cluster, if set, answers what the files do not.
 	Cluster *Connection
 	// Guards judge the inputs.
 	Guards *guards.Set
-	// Complete says that the files are all there is, so that what they lack is missing.
+	// Complete says that the inputs are all there is: what they lack is missing, and deleted if Old has it.
 	Complete bool
 	// Verbose has each verdict say how it came about.
 	Verbose bool
@@ -37,6 +45,8 @@ type Options struct {
 
 	// catalog says that Guards has its entries.
 	catalog bool
+	// onlyStores says that Old is not replaced by the inputs, so none of it is deleted.
+	onlyStores bool
 	// judged holds the judgments of the policies and exceptions among the inputs.
 	judged map[*manifest.Object]judgment
 }
@@ -45,33 +55,37 @@ type Options struct {
 func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 	options.Namespace = cmp.Or(options.Namespace, metav1.NamespaceDefault)
 	files := newStore(ctx, inputs.Objects, options)
+	files.before = files.beforeChange(ctx)
+	inUse, removed, problems := files.stillInUse(ctx)
 
 	// An input can depend on whether an earlier one was admitted. So all are judged at once
 	// on the assumption that they are, and then, in order, those that this has misled.
 	judgments := make([]judgment, len(files.inputs))
 	parallel.Each(len(judgments), func(i int) { judgments[i] = files.judge(ctx, files.inputs[i]) })
-	result := &Result{Problems: inputProblems(inputs, options), PassedOver: map[string]int{}}
+	result := &Result{Problems: append(inputProblems(inputs, options), problems...), PassedOver: map[string]int{}}
 	for i, input := range files.inputs {
 		j := judgments[i]
 		if slices.ContainsFunc(j.assumptions, assumption.isBroken) {
 			j = files.judge(ctx, input)
 		}
+		j.verdict.add(input, inUse[input])
 		result.Notes = append(result.Notes, j.notes...)
 		if j.err != nil || j.verdict.Fails(false) {
 			files.refuse(input)
 		}
 		switch {
 		case j.err != nil:
-			message := fmt.Sprintf("%v could not be judged: %v", input, j.err)
-			result.Problems = append(result.Problems, manifest.Problem{Place: input.place(), Message: message})
+			result.Problems = append(result.Problems, input.unjudged(j.err))
 		case input.passedOver():
 			result.PassedOver[input.object.GetKind()]++
-			if catalog.Judges(input.object.GroupVersionKind()) {
-				result.InCatalog++
-			}
 		default:
 			result.Verdicts = append(result.Verdicts, j.verdict)
 		}
+	}
+	for _, e := range removed {
+		verdict := e.newVerdict()
+		verdict.add(e, inUse[e])
+		result.Verdicts = append(result.Verdicts, verdict)
 	}
 	tellRelationsOnce(result.Verdicts)
 	return result

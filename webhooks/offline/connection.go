@@ -13,6 +13,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"upfront.dev/upfront/internal/apiserver"
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
@@ -28,6 +29,7 @@ type Connection struct {
 	Namespace string
 	Kinds     *discovery.Cache
 	user      authnv1.UserInfo
+	api       *clientdiscovery.DiscoveryClient
 }
 
 // Connect reaches the cluster of kubeconfig, and learns who the user is there.
@@ -59,7 +61,16 @@ func Connect(ctx context.Context, kubeconfig clientcmd.ClientConfig) (*Connectio
 	}
 	kinds := discovery.New(api.RESTClient())
 	live := facts.NewLive(uncached, api.RESTClient(), kinds, "")
-	return &Connection{Live: live, Namespace: namespace, Kinds: kinds, user: review.Status.UserInfo}, nil
+	return &Connection{Live: live, Namespace: namespace, Kinds: kinds, user: review.Status.UserInfo, api: api}, nil
+}
+
+// Release asks the cluster which release of Kubernetes it runs.
+func (c *Connection) Release() (apiserver.Release, error) {
+	info, err := c.api.ServerVersion()
+	if err != nil {
+		return apiserver.Release{}, fmt.Errorf("asking the cluster for its version: %w", err)
+	}
+	return apiserver.ParseRelease(info.GitVersion)
 }
 
 // Access implements facts.Source. Anyone may ask about their own rights, and few about another's.

@@ -9,22 +9,54 @@ import (
 	"github.com/agnivade/levenshtein"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/version"
+	kubeversion "k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
+	"upfront.dev/upfront/internal/apiserver"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	crdschema "upfront.dev/upfront/internal/schema"
-	"upfront.dev/upfront/internal/suggest"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
-// Enforced is the catalog as --catalog has it.
-var Enforced = guards.CatalogSettings{Mode: string(v1alpha1.ModeEnforce)}
+// Enforced is the catalog as check and audit have it.
+var Enforced = guards.CatalogSettings{Mode: string(v1alpha1.ModeEnforce), Rehearse: true}
+
+// findKind gives an entry the API server's code for its kind, and the findings on a kind that is not served.
+func (s *store) findKind(e *entry) {
+	written := e.object.GroupVersionKind()
+	defined, isDefined := s.scopes.definitions[folded(written)]
+	if !isDefined || scheme.Scheme.Recognizes(written) {
+		e.native, e.unserved = s.Release.Lookup(written)
+		allowForHelm(e)
+	} else if _, isServed := s.scopes.plurals[written]; !isServed && len(defined.ServedVersions) > 0 {
+		version := written.Version
+		if !slices.Contains(defined.ServedVersions, version) {
+			version = slices.MaxFunc(defined.ServedVersions, kubeversion.CompareKubeAwareVersionStrings)
+		}
+		e.unserved = apiserver.Misnamed(written, defined.WithVersion(version))
+	}
+}
+
+// allowForHelm heeds that a chart may choose an apiVersion by what the cluster serves, which `helm template` guesses.
+func allowForHelm(e *entry) {
+	if len(e.unserved) == 0 || !strings.Contains(e.object.GetAPIVersion(), "beta") {
+		return
+	}
+	if labels := e.object.GetLabels(); labels["app.kubernetes.io/managed-by"] != "Helm" && labels["heritage"] != "Helm" {
+		return
+	}
+	for i := range e.unserved {
+		e.unserved[i].Hint += ", or pass --api-versions to helm template if the chart chooses it"
+		if e.object.GetKind() == "APIService" {
+			e.unserved[i].Waive("helm template never knows that its successor is served")
+		}
+	}
+}
 
 // findGuards gives an entry the guards of its kind, and the findings on a kind that is almost a guarded one.
 func (s *store) findGuards(ctx context.Context, e *entry) (err error) {
@@ -42,14 +74,14 @@ func (s *store) findGuards(ctx context.Context, e *entry) (err error) {
 				others = append(others, kind)
 			}
 		case folded(kind) == folded(written):
-			e.misnamed = misnamed(written, kind)
+			e.unserved = apiserver.Misnamed(written, kind)
 		case kind.Group != guards.PolicyKind.Group && isMisspelling(written, kind) && !s.isServed(ctx, written):
-			e.misnamed = misnamed(written, kind)
+			e.unserved = apiserver.Misnamed(written, kind)
 		}
 	}
 	// Each policy is told once, with the newest version that it matches.
 	slices.SortFunc(others, func(a, b schema.GroupVersionKind) int {
-		return version.CompareKubeAwareVersionStrings(b.Version, a.Version)
+		return kubeversion.CompareKubeAwareVersionStrings(b.Version, a.Version)
 	})
 	noted := sets.New[string]()
 	for _, kind := range others {
@@ -80,20 +112,6 @@ func (s *store) noteOtherVersion(e *entry, kind schema.GroupVersionKind, noted s
 	return err
 }
 
-// misnamed faults a version or a spelling that our CRD does not serve.
-func misnamed(written, kind schema.GroupVersionKind) (faults finding.List) {
-	expect := func(field, got, want string) {
-		if got != want {
-			message := fmt.Sprintf("%q is not served", got)
-			fault := finding.NewError(finding.RuleSchema, fieldpath.New(field), message, suggest.DidYouMean(want))
-			faults = append(faults, fault)
-		}
-	}
-	expect("apiVersion", written.GroupVersion().String(), kind.GroupVersion().String())
-	expect("kind", written.Kind, kind.Kind)
-	return faults
-}
-
 // isMisspelling is true for a kind with a letter or two wrong, without its group, or in another of its maker's groups.
 func isMisspelling(got, want schema.GroupVersionKind) bool {
 	written, kind := folded(got), folded(want)
@@ -112,12 +130,12 @@ func folded(kind schema.GroupVersionKind) schema.GroupKind {
 	return schema.GroupKind{Group: strings.ToLower(kind.Group), Kind: strings.ToLower(kind.Kind)}
 }
 
-// addSchemas has each guarded custom resource pruned, defaulted and checked by its CRD, if files or cluster have it.
+// addSchemas has each custom resource pruned, defaulted and checked by its CRD, if files or cluster have it.
 func (s *store) addSchemas(ctx context.Context, entries []*entry) {
 	definers := map[schema.GroupVersionKind]*pipeline.Guard{}
 	for _, e := range entries {
 		kind := e.object.GroupVersionKind()
-		if len(e.guards) == 0 || s.Guards.IsBuiltin(kind) || scheme.Scheme.Recognizes(kind) {
+		if e.native != nil || e.unserved.Refuses() || s.Guards.IsBuiltin(kind) || scheme.Scheme.Recognizes(kind) {
 			continue
 		}
 		if _, asked := definers[kind]; !asked {

@@ -1,22 +1,19 @@
 package offline
 
 import (
-	"cmp"
+	"upfront.dev/upfront/internal/sample"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	jsonpatch "gopkg.in/evanphx/json-patch.v4"
-	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
-	"upfront.dev/upfront/internal/language"
+	"upfront.dev/upfront/internal/manifest"
+	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/policies/engine"
 	"upfront.dev/upfront/webhooks/facts"
@@ -39,156 +36,192 @@ func (s *store) judge(ctx context.Context, input *entry) judgment {
 	}
 	notes := s.newNotes(input)
 	view := &view{store: s, subject: input, trace: notes.trace}
-	object, findings, err := view.apply(engine.WithPrinter(ctx, notes.print))
-	if err != nil {
-		return judgment{err: err, assumptions: view.assumptions, notes: notes.lines()}
+	verdict := input.newVerdict()
+	verdict.admitted = func() (*unstructured.Unstructured, error) { return view.admitted(ctx) }
+	verdict.LacksSchema = input.native == nil && input.schema() == nil && !input.unserved.Refuses()
+	findings := slices.Concat(input.unserved, input.unconverted)
+	if len(input.repeats) > 0 {
+		verdict.Findings = append(verdict.Findings, repeatedKey(input.repeats))
 	}
-	verdict := Verdict{
-		Place: input.place(), Kind: object.GetKind(), Namespace: object.GetNamespace(),
-		Name:     cmp.Or(object.GetName(), object.GetGenerateName()),
-		guards:   input.guards,
-		admitted: func() (*unstructured.Unstructured, error) { return view.admitted(ctx) },
+	if !input.unserved.Refuses() && !joinsObjects(input.repeats) {
+		found, err := view.apply(engine.WithPrinter(ctx, notes.print))
+		if err != nil {
+			return judgment{err: err, assumptions: view.assumptions, notes: notes.lines()}
+		}
+		found, verdict.Incomplete = withoutPlaceholders(input.source.Unstructured, found)
+		findings = append(findings, found...)
 	}
-	for _, f := range findings.Sorted() {
-		at := input.source.Locate(f.Path, language.Position{Line: f.Line, Column: f.Column})
-		verdict.Findings = append(verdict.Findings, Finding{f, at})
-	}
-	slices.SortStableFunc(verdict.Findings, func(a, b Finding) int { return cmp.Compare(a.At.Line, b.At.Line) })
+	verdict.Incomplete = verdict.Incomplete || verdict.LacksSchema
+	verdict.add(input, findings)
 	return judgment{verdict: verdict, assumptions: view.assumptions, notes: notes.lines()}
 }
 
-// apply takes the subject the way of a `kubectl apply`. It returns the object that admission saw.
-func (v *view) apply(ctx context.Context) (*unstructured.Unstructured, finding.List, error) {
+// joinsObjects is true for a document that is a mixture of two objects, of which nothing more can be said.
+func joinsObjects(repeats []manifest.Repeat) bool {
+	return slices.ContainsFunc(repeats, func(r manifest.Repeat) bool { return r.Key == "kind" })
+}
+
+func repeatedKey(repeats []manifest.Repeat) Finding {
+	first := repeats[0]
+	message, hint := fmt.Sprintf("replaces the one in line %d", first.First.Line), "merge the two, or put --- between objects"
+	if joinsObjects(repeats) {
+		message, hint = message+", so the object that starts there is never applied", "put a line with --- before this one"
+	}
+	return Finding{finding.NewError(finding.RuleRepeatedKey, fieldpath.New(first.Key), message, hint), first.Second}
+}
+
+// apply takes the subject the way of a `kubectl apply`, but goes on past each refusal.
+func (v *view) apply(ctx context.Context) (finding.List, error) {
 	input := v.subject
-	if len(input.misnamed) > 0 {
-		return input.object, slices.Clone(input.misnamed), nil
-	}
 	previous, twin := v.previous()
-	request, err := v.request(ctx, previous)
+	request, repair, err := v.request(ctx, previous)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	dropped := slices.Concat(input.faults, decode(request.Object, input.guards))
-	findings := slices.Concat(input.unconverted, dropped)
-	if twin != nil {
-		findings = append(findings, finding.NotChecked(fieldpath.New("metadata", "name"),
+	v.isInvalid = len(repair.Findings) > 0
+	var found finding.List
+	if input.native != nil {
+		found, err = v.validate(ctx, &request)
+	}
+	if err == nil && len(input.guards) > 0 {
+		var judged finding.List
+		judged, err = v.runGuards(ctx, request, previous)
+		found = append(found, withoutTold(judged, found)...)
+	}
+	found = slices.Concat(repair.Restore(slices.Concat(found, v.podWarnings())), repair.Findings, v.unread)
+	found = withoutSilenced(request, found)
+	if twin != nil && len(input.guards) > 0 {
+		found = append(found, finding.NotChecked(fieldpath.New("metadata", "name"),
 			"whether this may update the same object in "+twin.source.File(),
 			"if both go to one cluster, pass that file alone as --old"))
 	}
-	request.Trace = v.trace
-	found, err := (&pipeline.Pipeline{Facts: v}).Judge(ctx, request)
+	return found, err
+}
+
+// withoutTold drops what the catalog says of a field that the API server refuses, since it would never see that value.
+func withoutTold(ofRules, ofServer finding.List) finding.List {
+	refused := ofServer.Only(finding.Error)
+	return slices.DeleteFunc(ofRules, func(f finding.Finding) bool {
+		isOfPolicy := strings.Contains(f.Rule, "/")
+		return !isOfPolicy && slices.ContainsFunc(refused, func(told finding.Finding) bool { return slices.Equal(told.Path, f.Path) })
+	})
+}
+
+func (v *view) runGuards(ctx context.Context, request pipeline.Request, previous *entry) (finding.List, error) {
+	traced := request
+	traced.Trace = v.trace
+	found, err := v.run(ctx, traced)
+	if err == nil && v.before != nil && (request.OldObject != nil || len(v.deleted) > 0) {
+		var broken finding.List
+		broken, err = v.breakages(ctx, request, previous)
+		found = withBreakages(found, broken)
+	}
 	// Whatever it finds has been read with the user's own rights.
 	mayRead := func(context.Context, facts.Location) bool { return true }
-	pipeline.Suggester{Directory: v, Namespace: input.object.GetNamespace(), MayRead: mayRead}.Suggest(ctx, found)
-	found = found.ForRequester()
-	// A mistyped name was dropped, and is not also missing.
-	for _, fault := range dropped {
-		isInside := func(f finding.Finding) bool { return len(fault.Path) > 0 && f.Path.HasPrefix(fault.Path) }
-		found = slices.DeleteFunc(found, isInside)
+	pipeline.Suggester{Directory: v, Namespace: v.subject.object.GetNamespace(), MayRead: mayRead}.Suggest(ctx, found)
+	return found.ForRequester(), err
+}
+
+// run takes a request through the pipeline, with the view for both its facts and its dry-runs.
+func (v *view) run(ctx context.Context, request pipeline.Request) (finding.List, error) {
+	p := &pipeline.Pipeline{Facts: v}
+	converges := slices.ContainsFunc(request.Guards, (*pipeline.Guard).Converges)
+	if v.Scheme != nil || !converges {
+		p.Rehearsal = dryRunner{v}
 	}
-	return request.Object, append(findings, found...), err
+	if converges {
+		request.Object, request.OldObject = withUID(request.Object), withUID(request.OldObject)
+	}
+	return p.Judge(ctx, request)
+}
+
+// withUID returns an object, which may be nil, that its children can name as their owner.
+func withUID(object *unstructured.Unstructured) *unstructured.Unstructured {
+	if object != nil && object.GetUID() == "" {
+		object = object.DeepCopy()
+		object.SetUID(sample.UID)
+	}
+	return object
 }
 
 // admitted returns the subject as admission would leave it. Few runs ask, so it is not kept.
 func (v *view) admitted(ctx context.Context) (*unstructured.Unstructured, error) {
 	previous, _ := v.previous()
-	request, err := v.request(ctx, previous)
+	request, _, err := v.request(ctx, previous)
 	if err != nil {
 		return nil, err
 	}
-	decode(request.Object, v.subject.guards)
+	return v.withDefaults(ctx, request)
+}
+
+// withDefaults returns the request's object with the defaults of its schema, and then those of its guards.
+func (v *view) withDefaults(ctx context.Context, request pipeline.Request) (_ *unstructured.Unstructured, err error) {
+	if schema := v.subject.schema(); schema != nil {
+		schema.Decode(request.Object)
+	} else if v.subject.native != nil {
+		request.Object, err = v.subject.native.Default(request.Object)
+	}
+	if err != nil {
+		return nil, err
+	}
 	return (&pipeline.Pipeline{Facts: v}).Defaulted(ctx, request)
 }
 
-func (v *view) request(ctx context.Context, previous *entry) (request pipeline.Request, err error) {
-	object := v.subject.object.DeepCopy()
-	request = pipeline.Request{Object: object, Guards: v.subject.guards, Exceptions: v.Guards.Exceptions()}
-	request.Writers = v.Guards.Writers
-	if v.Complete {
+// newRequest returns the request for creating an object of the subject's kind.
+func (v *view) newRequest(object *unstructured.Unstructured) pipeline.Request {
+	request := pipeline.Request{
+		Object: object, Guards: v.subject.guards, Exceptions: v.Guards.Exceptions(), Writers: v.Guards.Writers,
+	}
+	if v.isComplete() {
 		request.Complete, request.MayWrite = true, v.mayWrite
 	}
 	if v.Cluster != nil {
 		request.User = v.Cluster.user
 	}
-	switch {
+	return request
+}
+
+// request returns the subject as the API server has decoded it, and what that took.
+func (v *view) request(
+	ctx context.Context, previous *entry,
+) (request pipeline.Request, repair *crdschema.Repair, err error) {
+	input := v.subject
+	object := input.written()
+	request = v.newRequest(object)
+	switch name := input.object.GetName(); {
 	case previous != nil:
 		request.OldObject, err = previous.defaulted()
-	case v.Cluster != nil && object.GetName() != "":
-		need := contract.ObjectNeed(object.GroupVersionKind(), object.GetNamespace(), object.GetName())
-		request.OldObject, err = facts.Get(ctx, v.Cluster, need)
+	case v.Cluster != nil && name != "":
+		request.OldObject, err = v.readStored(ctx,
+			contract.ObjectNeed(object.GroupVersionKind(), input.object.GetNamespace(), name))
 	}
 	if err != nil {
-		return request, fmt.Errorf("reading the stored object: %w", err)
+		return request, nil, fmt.Errorf("reading the stored object: %w", err)
+	}
+	if input.native != nil {
+		return request, input.repair(object), nil
 	}
 	if request.OldObject != nil && (previous == nil || previous.old) {
-		err = mergeAsKubectl(request.Object, request.OldObject)
+		err = mergeAsKubectl(object, request.OldObject)
 	}
-	dropNulls(request.Object.Object)
-	keepServerFields(request.Object, request.OldObject)
-	return request, err
+	repair = input.repair(object)
+	keepServerFields(object, request.OldObject, input.schema())
+	if schema := input.schema(); schema != nil {
+		schema.Decode(object)
+	}
+	return request, repair, err
 }
 
-// decode prunes and defaults object by its CRD, and returns its unknown fields.
-func decode(object *unstructured.Unstructured, guards []*pipeline.Guard) finding.List {
-	for _, guard := range guards {
-		if guard.CRD != nil {
-			return guard.CRD.Schema().Decode(object)
-		}
+// readStored reads the cluster's version of the subject. Only a guard cannot do without it, and no Secret is read.
+func (v *view) readStored(ctx context.Context, need contract.ObjectsNeed) (none *unstructured.Unstructured, _ error) {
+	if need.GroupVersionKind().GroupKind() == contract.SecretKind.GroupKind() {
+		return none, nil
 	}
-	return nil
-}
-
-// mergeAsKubectl keeps in object the fields that others have set since kubectl last applied it.
-// Without that record, as for a file from version control, object replaces the stored one.
-func mergeAsKubectl(object, stored *unstructured.Unstructured) error {
-	lastApplied := stored.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
-	if lastApplied == "" {
-		return nil
+	stored, err := facts.Get(ctx, v.Cluster, need)
+	needsIt := func(g *pipeline.Guard) bool { return g.Mode.Webhook != "" && !g.Mode.Webhook.ServesCatalog() }
+	if apierrors.IsForbidden(err) && !slices.ContainsFunc(v.subject.guards, needsIt) {
+		v.unread = append(v.unread, finding.Skipped(fieldpath.New("metadata", "name"), "whether it is an update", err))
+		return none, nil
 	}
-	wanted, wantedErr := json.Marshal(object.Object)
-	current, currentErr := json.Marshal(stored.Object)
-	if err := errors.Join(wantedErr, currentErr); err != nil {
-		return err
-	}
-	patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch([]byte(lastApplied), wanted, current)
-	if err != nil {
-		// The cause would quote both objects.
-		return fmt.Errorf("the stored annotation %s does not hold an object", corev1.LastAppliedConfigAnnotation)
-	}
-	merged, err := jsonpatch.MergePatch(current, patch)
-	if err != nil {
-		return err
-	}
-	return object.UnmarshalJSON(merged)
-}
-
-// dropNulls removes the fields that are null, known or not, since kubectl apply never sends them.
-func dropNulls(value any) {
-	switch node := value.(type) {
-	case map[string]any:
-		for key, item := range node {
-			dropNulls(item)
-			if item == nil {
-				delete(node, key)
-			}
-		}
-	case []any:
-		for _, item := range node {
-			dropNulls(item)
-		}
-	}
-}
-
-// keepServerFields overrides what an author cannot set. stored is nil on a create.
-func keepServerFields(object, stored *unstructured.Unstructured) {
-	for _, path := range []string{"status", "metadata.uid", "metadata.creationTimestamp", "metadata.deletionTimestamp"} {
-		field := strings.Split(path, ".")
-		unstructured.RemoveNestedField(object.Object, field...)
-		if stored == nil {
-			continue
-		}
-		if value, found, _ := unstructured.NestedFieldNoCopy(stored.Object, field...); found {
-			_ = unstructured.SetNestedField(object.Object, value, field...) // metadata is known to be an object.
-		}
-	}
+	return stored, err
 }

@@ -64,9 +64,9 @@ func makersAmong(entries []*entry) (makers []maker) {
 		case isHook(e):
 			makers = append(makers, maker{"the hook " + e.String(), e.object.GetNamespace(), creates(madeLater...), e})
 		case kind.Group == rbacv1.GroupName && strings.HasSuffix(kind.Kind, "Role"):
-			roles = appendTyped(roles, e)
+			roles = appendTyped(roles, e.object.Object)
 		case kind.Group == rbacv1.GroupName && strings.HasSuffix(kind.Kind, "RoleBinding"):
-			bindings = appendTyped(bindings, e)
+			bindings = appendTyped(bindings, e.object.Object)
 		}
 	}
 	for _, binding := range bindings {
@@ -84,9 +84,9 @@ func isAccount(subject rbacv1.Subject) bool {
 }
 
 // appendTyped leaves out what the API server would not take.
-func appendTyped[T any](list []T, e *entry) []T {
+func appendTyped[T any](list []T, object map[string]any) []T {
 	var typed T
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(e.object.Object, &typed) != nil {
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(object, &typed) != nil {
 		return list
 	}
 	return append(list, typed)

@@ -74,7 +74,7 @@ func (p Policies) load(ctx context.Context, inputs *manifest.Inputs, options *Op
 	}
 	applied.builtins = slices.Concat(p.Settings.Kinds, entries)
 	options.catalog = len(entries) > 0
-	applied.all = slices.Concat(options.Old.Objects, inputs.Objects)
+	applied.all = slices.Concat(options.CRDs, options.Old.Objects, inputs.Objects)
 	if options.Cluster == nil && !slices.ContainsFunc(applied.all, isOwnKind) {
 		options.Guards = guards.New(applied.builtins, nil, nil)
 		return applied
@@ -84,7 +84,11 @@ func (p Policies) load(ctx context.Context, inputs *manifest.Inputs, options *Op
 	if options.Cluster != nil {
 		applied.addCluster(ctx, options.Cluster)
 	}
-	applied.apply(ctx, options.Old.Objects, Options{}, true)
+	isDeleted := func(old *manifest.Object) bool {
+		replaces := func(o *manifest.Object) bool { return o.GetKind() == old.GetKind() && o.GetName() == old.GetName() }
+		return options.supersedes(old) && !slices.ContainsFunc(inputs.Objects, replaces)
+	}
+	applied.apply(ctx, slices.DeleteFunc(ownKinds(options.Old.Objects), isDeleted), Options{}, true)
 	options.judged = applied.apply(ctx, inputs.Objects, *options, false)
 	options.Guards = applied.load(ctx, options.Cluster)
 	return applied
@@ -177,6 +181,7 @@ func (s *appliedPolicies) apply(
 	// A Policy's match and its paths are compared with the CRDs.
 	isNoCRD := func(o *manifest.Object) bool { return o.GroupVersionKind() != discovery.CRDKind }
 	options.Old.Objects = append(ownKinds(options.Old.Objects), slices.DeleteFunc(slices.Clone(s.all), isNoCRD)...)
+	options.CRDs, options.onlyStores = nil, true
 	files := newStore(ctx, ownKinds(objects), options)
 	judged := map[*manifest.Object]judgment{}
 	for _, input := range files.inputs {

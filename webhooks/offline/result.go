@@ -1,11 +1,13 @@
 package offline
 
 import (
+	"cmp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
@@ -14,12 +16,10 @@ import (
 type Result struct {
 	// Verdicts are in the order of the inputs.
 	Verdicts []Verdict
-	// PassedOver counts by kind the objects that no policy has judged.
+	// PassedOver counts by kind the objects that neither a schema nor a policy has judged.
 	PassedOver map[string]int
 	// PassedOverReasons counts the same by why, in an audit. Each reason can follow a number.
 	PassedOverReasons map[string]int
-	// InCatalog counts those of them that the catalog would judge.
-	InCatalog int
 	// Unlisted names the kinds that an audit could not list.
 	Unlisted []string
 	// Problems are the inputs that got no verdict.
@@ -37,8 +37,10 @@ type Verdict struct {
 	Kind, Namespace, Name string
 	// Findings are in the order of the file.
 	Findings []Finding
-	// Incomplete says that a rule could not judge it, and that no finding tells so.
+	// Incomplete says that a rule could not judge it, or that it could not be validated in full.
 	Incomplete bool
+	// LacksSchema says that this is since its kind's schema is not known.
+	LacksSchema bool
 
 	// admitted returns the resource as admission would leave it.
 	admitted func() (*unstructured.Unstructured, error)
@@ -53,6 +55,14 @@ type Finding struct {
 }
 
 func (f Finding) isError() bool { return f.Severity == finding.Error }
+
+// add places findings in the file of the entry that they are about.
+func (v *Verdict) add(e *entry, findings finding.List) {
+	for _, f := range findings.Sorted() {
+		v.Findings = append(v.Findings, Finding{f, e.source.Locate(f.Path, language.Position{Line: f.Line, Column: f.Column})})
+	}
+	slices.SortStableFunc(v.Findings, func(a, b Finding) int { return cmp.Compare(a.At.Line, b.At.Line) })
+}
 
 // Fails reports whether the resource is refused or, if strict, has any finding that no exception covers.
 func (v Verdict) Fails(strict bool) bool {

@@ -1,9 +1,7 @@
 package offline
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -13,8 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"upfront.dev/upfront/internal/finding"
-	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/internal/parallel"
 	crdschema "upfront.dev/upfront/internal/schema"
@@ -26,7 +22,11 @@ import (
 type store struct {
 	Options
 
-	inputs []*entry
+	// stored are the old entries that the inputs leave or update, and deleted are the others.
+	stored, inputs []*entry
+	deleted        map[identity]*entry
+	// before is the store without the change. It is nil unless something is stored.
+	before *store
 	// firstInput is the order of the first entry that is not old.
 	firstInput  int
 	collections map[collectionKey]*collection
@@ -37,49 +37,13 @@ type store struct {
 	makers func() []maker
 }
 
-// entry is one appearance of an object in the files.
-type entry struct {
-	source *manifest.Object
-	order  int
-	old    bool
-	file   *span
-	// object is the source with a namespace and readable metadata; faults are what that took.
-	object *unstructured.Unstructured
-	faults finding.List
-	guards []*pipeline.Guard
-	// misnamed faults a kind that is almost a built-in one. unconverted tells of the policies for its other versions.
-	misnamed, unconverted finding.List
-	err                   error
-	// defaulted is the object with all its defaults.
-	defaulted func() (*unstructured.Unstructured, error)
-	refused   bool
-}
-
-func (e *entry) String() string { return nameWithKind(e.object.GetKind(), e.object.GetName()) }
-
-func nameWithKind(kind, name string) string { return fmt.Sprintf("%s %q", kind, name) }
-
-func (e *entry) place() manifest.Place { return e.source.Locate(nil, language.Position{}) }
-
-// stored is the object as others see it. If its defaults fail, its own verdict says so.
-func (e *entry) stored() map[string]any {
-	object, _ := e.defaulted()
-	return cmp.Or(object, e.object).Object
-}
-
-func (e *entry) passedOver() bool { return len(e.guards)+len(e.misnamed)+len(e.unconverted) == 0 }
-
-func (e *entry) hasGuard(name string) bool {
-	return slices.ContainsFunc(e.guards, func(g *pipeline.Guard) bool { return g.Name == name })
-}
-
 // span is the orders of one file's entries, from start up to but not including end.
 type span struct{ start, end int }
 
 func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *store {
-	sources := slices.Concat(options.Old.Objects, inputs)
+	sources := slices.Concat(options.CRDs, options.Old.Objects, inputs)
 	s := &store{
-		Options: options, firstInput: len(options.Old.Objects), collections: map[collectionKey]*collection{},
+		Options: options, firstInput: len(sources) - len(inputs), collections: map[collectionKey]*collection{},
 		scopes: newScopes(sources, options.catalog), kinds: options.Guards.Kinds(),
 	}
 	entries := make([]*entry, len(sources))
@@ -87,6 +51,8 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 		entries[i] = &entry{source: sources[i], order: i, old: i < s.firstInput}
 		s.prepare(ctx, entries[i])
 	})
+	s.inputs = entries[s.firstInput:]
+	s.deleted = s.deletedAmong(entries[len(options.CRDs):s.firstInput])
 	var file *span
 	for i, e := range entries {
 		if i == 0 || i == s.firstInput || e.source.File() != entries[i-1].source.File() {
@@ -94,12 +60,16 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 		}
 		e.file = file
 		file.end = i + 1
+		if e.isDeleted {
+			continue
+		} else if e.old {
+			s.stored = append(s.stored, e)
+		}
 		for _, c := range s.collectionsOf(e) {
 			c.add(e)
 		}
 	}
-	s.inputs = entries[s.firstInput:]
-	s.makers = sync.OnceValue(func() []maker { return makersAmong(entries) })
+	s.makers = sync.OnceValue(func() []maker { return makersAmong(slices.Concat(s.stored, s.inputs)) })
 	s.addSchemas(ctx, entries)
 	return s
 }
@@ -108,24 +78,31 @@ func (s *store) prepare(ctx context.Context, e *entry) {
 	// Only the metadata changes here. Whoever changes more makes a copy.
 	e.object = &unstructured.Unstructured{Object: maps.Clone(e.source.Object)}
 	e.object.Object["metadata"] = runtime.DeepCopyJSONValue(e.source.Object["metadata"])
-	e.faults = crdschema.DecodeMetadata(e.object)
+	crdschema.RepairMetadata(e.object.Object)
+	dropNulls(e.object.Object["metadata"])
+	if _, hasMetadata := e.object.Object["metadata"].(map[string]any); !hasMetadata {
+		e.object.Object["metadata"] = map[string]any{}
+	}
 	if s.scopes.clusterWide[e.object.GroupVersionKind().GroupKind()] {
 		e.object.SetNamespace("")
 	} else if e.object.GetNamespace() == "" {
 		e.object.SetNamespace(s.Namespace)
 	}
+	s.findKind(e)
+	if !e.old {
+		e.repeats = e.source.Repeats()
+	}
 	// No guard is ever handed a Secret.
 	if e.object.GroupVersionKind().GroupKind() != contract.SecretKind.GroupKind() {
 		e.err = s.findGuards(ctx, e)
 	}
-	e.defaulted = sync.OnceValues(func() (object *unstructured.Unstructured, err error) {
+	e.defaulted = sync.OnceValues(func() (*unstructured.Unstructured, error) {
 		if e.err != nil {
 			return nil, e.err
 		}
-		object = e.object.DeepCopy()
-		decode(object, e.guards)
-		p := pipeline.Pipeline{Facts: &view{store: s, subject: e}}
-		return p.Defaulted(ctx, pipeline.Request{Guards: e.guards, Object: object})
+		object := e.written()
+		e.repair(object)
+		return (&view{store: s, subject: e}).withDefaults(ctx, pipeline.Request{Guards: e.guards, Object: object})
 	})
 }
 

@@ -13,8 +13,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/cache"
 
+	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
@@ -26,10 +28,27 @@ import (
 type view struct {
 	*store
 
-	subject     *entry
-	trace       *pipeline.Trace
+	subject *entry
+	trace   *pipeline.Trace
+	// takenForComplete has what the files lack, or delete, count as absent.
+	takenForComplete bool
+	// isInvalid says that the subject's validation has failed, so that of its pods would only repeat it.
+	isInvalid bool
+	// unread tells of the reads that the user may not make.
+	unread finding.List
+
 	mu          sync.Mutex
 	assumptions []assumption
+	// warnings are those of dry-runs.
+	warnings []string
+}
+
+func (v *view) isComplete() bool { return v.Complete || v.takenForComplete }
+
+// asksCluster is false for an object that the change deletes there.
+func (v *view) asksCluster(kind schema.GroupVersionKind, namespace, name string) bool {
+	key := v.keyOf(kind, namespace)
+	return v.Cluster != nil && (!v.takenForComplete || v.deleted[identity{key.kind, key.namespace, name}] == nil)
 }
 
 // assumption is what a verdict takes to be admitted: one entry, or all of a collection.
@@ -76,9 +95,9 @@ func (v *view) Secret(ctx context.Context, need contract.SecretNeed) (unknown *c
 	switch {
 	case len(found) > 0:
 		return describeSecret(found), nil
-	case v.Cluster != nil:
+	case v.asksCluster(contract.SecretKind, need.Namespace, need.Name):
 		return v.Cluster.Secret(ctx, need)
-	case v.Complete:
+	case v.isComplete():
 		return &contract.Secret{}, nil
 	}
 	return unknown, nil
@@ -120,9 +139,9 @@ func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown 
 		return &contract.Objects{Items: []map[string]any{found.stored()}}, nil
 	}
 	switch {
-	case v.Cluster != nil:
+	case v.asksCluster(kind, need.Namespace, need.Name):
 		return v.withLive(ctx, need, fact)
-	case len(fact.Items) == 0 && !v.Complete:
+	case len(fact.Items) == 0 && !v.isComplete():
 		return unknown, nil
 	}
 	return fact, nil
@@ -204,7 +223,7 @@ func describeSecret(entries []*entry) *contract.Secret {
 		secretType, _ := e.object.Object["type"].(string)
 		secret.Type = cmp.Or(corev1.SecretType(secretType), corev1.SecretTypeOpaque)
 	}
-	if strings.HasPrefix(string(secret.Type), "ENC[") {
+	if isCiphertext(string(secret.Type)) {
 		secret.Type = ""
 	}
 	last := entries[len(entries)-1].object

@@ -17,6 +17,7 @@ import (
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/glob"
 	"upfront.dev/upfront/internal/owners"
+	"upfront.dev/upfront/internal/sample"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 )
@@ -98,7 +99,7 @@ func (m *Match) ObjectMismatch(object, old *unstructured.Unstructured) string {
 	switch {
 	case m.Namespaced != nil && *m.Namespaced != (object.GetNamespace() != ""):
 		return "its scope is not matched"
-	case len(m.Names) > 0 && !glob.Any(m.Names, cmp.Or(object.GetName(), SampleName(object.GetGenerateName()))):
+	case len(m.Names) > 0 && !glob.Any(m.Names, cmp.Or(object.GetName(), sample.Name(object.GetGenerateName()))):
 		return "its name is not among the names"
 	case m.Objects != nil && !selects(object) && !selects(old):
 		return "its labels do not fit the objectSelector"

@@ -33,7 +33,7 @@ func (a *Admission) mutate(ctx context.Context, request Request) (Verdict, error
 
 	object := request.Object.DeepCopy()
 	patch, _, err := guard.setDefaults(ctx, &request, object)
-	faulty := err != nil || len(checkSchema(guard, object)) > 0
+	faulty := err != nil || len(checkSchema(ctx, guard, object, nil)) > 0
 	if err == nil && guard.Converges() {
 		var earned string
 		earned, err = a.earnedStamp(ctx, request, guard, object)

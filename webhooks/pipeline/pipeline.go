@@ -9,20 +9,19 @@ import (
 	"sync"
 	"time"
 
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/parallel"
 	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/policies/engine"
 	"upfront.dev/upfront/webhooks/facts"
+	"upfront.dev/upfront/webhooks/rehearsal"
 )
 
 // Pipeline judges objects.
 type Pipeline struct {
 	Facts facts.Source
 	// Rehearsal is an uncached client for dry-runs. Without it nothing is rehearsed.
-	Rehearsal client.Client
+	Rehearsal rehearsal.Client
 }
 
 // Judge returns every finding for the request, in order. It changes neither object.
@@ -63,7 +62,7 @@ type Review struct {
 	Request
 
 	// Client is an uncached one for dry-runs, or nil.
-	Client client.Client
+	Client rehearsal.Client
 
 	facts       *facts.Memo
 	conversions engine.Conversions

@@ -6,11 +6,10 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apiserver/pkg/storage/names"
 
-	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/internal/sample"
 	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/webhooks/facts"
 )
@@ -29,7 +28,7 @@ func prepare(ctx context.Context, request Request, source *facts.Memo) (r *Revie
 	}
 	if r.Object.GetName() == "" && r.Object.GetGenerateName() != "" {
 		r.Object = r.Object.DeepCopy()
-		r.Object.SetName(SampleName(r.Object.GetGenerateName()))
+		r.Object.SetName(sample.Name(r.Object.GetGenerateName()))
 	}
 	return r, nil
 }
@@ -50,8 +49,8 @@ func (p *Pipeline) Defaulted(ctx context.Context, request Request) (*unstructure
 // mutate does the work of the mutating webhooks and of the API server's schema check on a copy of the object.
 func (r *Review) mutate(ctx context.Context) error {
 	object, definer := r.Object.DeepCopy(), withCRD(r.Guards)
-	faults := checkSchema(definer, object)
-	removeMistyped(object.Object, faults)
+	faults := checkSchema(ctx, definer, object, r.OldObject)
+	crdschema.RemoveMistyped(object.Object, faults)
 	_, ignored, err := setEnforcedDefaults(ctx, &r.Request, object)
 	if err != nil {
 		return err
@@ -59,8 +58,8 @@ func (r *Review) mutate(ctx context.Context) error {
 	if len(r.Guards) > 1 {
 		// A user's default may break the schema. What is absent has been found, or has been removed.
 		isAbsent := func(f crdschema.Fault) bool { return f.Value == nil }
-		added := slices.DeleteFunc(checkSchema(definer, object), isAbsent)
-		removeMistyped(object.Object, added)
+		added := slices.DeleteFunc(checkSchema(ctx, definer, object, r.OldObject), isAbsent)
+		crdschema.RemoveMistyped(object.Object, added)
 		faults = append(faults, added...)
 	}
 	r.Object = object
@@ -71,11 +70,6 @@ func (r *Review) mutate(ctx context.Context) error {
 		return filled && f.Value == nil && !f.Mistyped
 	})
 	return nil
-}
-
-// SampleName has the length of the name that the API server would generate.
-func SampleName(prefix string) string {
-	return prefix[:min(len(prefix), names.MaxGeneratedNameLength)] + "xxxxx"
 }
 
 // prepare gives the judgment the objects as its guard sees them. Object is nil if there is nothing to judge.
@@ -96,8 +90,8 @@ func (j *Judgment) prepare(ctx context.Context) (err error) {
 	old := r.OldObject
 	if !r.Mutated && guard.CRD != nil {
 		old = old.DeepCopy()
-		j.oldFaults = checkSchema(guard, old)
-		removeMistyped(old.Object, j.oldFaults)
+		j.oldFaults = checkSchema(ctx, guard, old, nil)
+		crdschema.RemoveMistyped(old.Object, j.oldFaults)
 	}
 	// It gets only this guard's defaults, so that what another's would add counts as a change.
 	j.OldObject, err = guard.WithDefaults(ctx, &r.Request, old)
@@ -112,42 +106,19 @@ func (j *Judgment) prepare(ctx context.Context) (err error) {
 }
 
 // checkSchema finds nothing without a guard that defines the kind.
-func checkSchema(definer *Guard, object *unstructured.Unstructured) []crdschema.Fault {
+func checkSchema(ctx context.Context, definer *Guard, object, old *unstructured.Unstructured) []crdschema.Fault {
 	if definer == nil {
 		return nil
 	}
 	defer metrics.ObserveStep(definer.Match.Kind.Kind, "schema", time.Now())
-	return definer.CRD.Schema().Validate(object)
-}
-
-// removeMistyped lets the rules judge the rest of an object that has values of the wrong type.
-func removeMistyped(content map[string]any, faults []crdschema.Fault) {
-	for _, fault := range faults {
-		if !fault.Mistyped {
-			continue
-		}
-		path := removedFor(fault)
-		parent, _ := path[:len(path)-1].Lookup(content)
-		if object, ok := parent.(map[string]any); ok {
-			delete(object, path[len(path)-1].Key)
-		}
-	}
-}
-
-// removedFor is the mistyped field or, since removing an item would move the others, its list.
-func removedFor(fault crdschema.Fault) fieldpath.Path {
-	path := fault.Path
-	for len(path) > 1 && path[len(path)-1].IsIndex {
-		path = path[:len(path)-1]
-	}
-	return path
+	return definer.CRD.Schema().Validate(ctx, object, old)
 }
 
 // withoutRemoved drops what rules say of values that they never saw, or of a map that is empty without them.
 func withoutRemoved(findings finding.List, faults []crdschema.Fault) finding.List {
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
 		return slices.ContainsFunc(faults, func(fault crdschema.Fault) bool {
-			removed := removedFor(fault)
+			removed := fault.Removed()
 			left, isObject := f.Value.(map[string]any)
 			emptied := isObject && len(left) == 0 && removed.HasPrefix(f.Path)
 			return fault.Mistyped && (f.Path.HasPrefix(removed) || emptied)

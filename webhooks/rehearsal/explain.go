@@ -50,6 +50,9 @@ func (s subject) explain(err error) (finding.List, error) {
 	if err == nil {
 		return nil, nil
 	}
+	if joined, isJoined := err.(interface{ Unwrap() []error }); isJoined { //nolint:errorlint // Only a join itself counts.
+		return s.explainEach(joined.Unwrap())
+	}
 	if !IsRejection(err) {
 		return nil, fmt.Errorf("rehearsing %s: %w", s.label, err)
 	}
@@ -85,6 +88,18 @@ func (s subject) explain(err error) (finding.List, error) {
 		findings = append(findings, f)
 	}
 	return findings, nil
+}
+
+// explainEach is for a server that does not stop at its first rejection.
+func (s subject) explainEach(errs []error) (all finding.List, _ error) {
+	for _, err := range errs {
+		findings, err := s.explain(err)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, findings...)
+	}
+	return all, nil
 }
 
 // IsRejection reports whether err is the API server's word on an object, and not a failure to get one.

@@ -57,10 +57,26 @@ func account(pod *corev1.PodSpec) string {
 	return cmp.Or(pod.ServiceAccountName, pod.DeprecatedServiceAccount, defaultAccount)
 }
 
+// LacksReference reports whether the API server would reject pod for an object that it names.
+func LacksReference(ctx context.Context, server Client, pod *corev1.Pod) (bool, error) {
+	for _, ref := range references {
+		absent, err := podTrial{client: dryRun{server}}.absent(ctx, ref.kind, pod.Namespace, ref.name(&pod.Spec))
+		if absent || err != nil {
+			return absent, err
+		}
+	}
+	return false, nil
+}
+
+// AsReference marks the read of such an object. Where that cannot be known, it must not be found absent.
+type AsReference struct{}
+
+// ApplyToGet implements client.GetOption.
+func (AsReference) ApplyToGet(*client.GetOptions) {}
+
 // podTrial dry-runs a pod. It knows nothing of children, or of where the pod came from.
 type podTrial struct {
-	// client must dry-run its writes, and must not cache.
-	client  client.Client
+	client  dryRun
 	subject subject
 	// expected reports whether an absent object is about to be made, and so deserves no warning.
 	expected func(kind schema.GroupVersionKind, name string) bool
@@ -130,7 +146,7 @@ func (t podTrial) absent(ctx context.Context, kind schema.GroupVersionKind, name
 	if name == "" || len(rest.IsValidPathSegmentName(name)) > 0 {
 		return false, nil
 	}
-	err := t.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, untyped.Metadata(kind))
+	err := t.client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, untyped.Metadata(kind), AsReference{})
 	if client.IgnoreNotFound(err) != nil {
 		return false, fmt.Errorf("reading %s %q: %w", kind.Kind, name, err)
 	}

@@ -37,7 +37,7 @@ type Plan struct {
 type rehearsal struct {
 	Plan
 
-	client client.Client
+	client dryRun
 }
 
 // maxTrials bounds the load that one request puts on the API server.
@@ -45,9 +45,9 @@ const maxTrials = 500
 
 type trial func(context.Context) (finding.List, error)
 
-// Run rehearses plan through live, which must not cache. It stores nothing.
-func Run(ctx context.Context, live client.Client, plan Plan) (finding.List, error) {
-	r := &rehearsal{Plan: plan, client: client.NewDryRunClient(live)}
+// Run rehearses plan through live. It stores nothing.
+func Run(ctx context.Context, live Client, plan Plan) (finding.List, error) {
+	r := &rehearsal{Plan: plan, client: dryRun{live}}
 	var trials []trial
 	var perChild []int
 	for _, c := range plan.After {

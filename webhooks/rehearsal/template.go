@@ -11,21 +11,20 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/internal/child"
+	"upfront.dev/upfront/internal/sample"
 )
 
-// These stand for what only the API server and the controllers can choose.
+// These stand for what only the controllers can choose.
 const (
 	// sampleHash is as long as the hash of a template can be.
-	sampleHash             = "0123456789"
-	sampleMinute           = "29999999"
-	sampleNode             = "sample-node"
-	sampleUID    types.UID = "00000000-0000-4000-8000-000000000000"
+	sampleHash   = "0123456789"
+	sampleMinute = "29999999"
+	sampleNode   = "sample-node"
 )
 
 // podOf returns a pod as workload's controller would create it, and how many there would be.
@@ -52,7 +51,7 @@ func podOf(workload client.Object) (*corev1.Pod, int32) {
 // podFrom returns a pod of template that owner, which is of an apps/v1 kind, controls.
 func podFrom(template *corev1.PodTemplateSpec, kind string, owner metav1.ObjectMeta, extra labels.Set) *corev1.Pod {
 	template = template.DeepCopy()
-	owner.UID = cmp.Or(owner.UID, sampleUID)
+	owner.UID = cmp.Or(owner.UID, sample.UID)
 	controller := metav1.NewControllerRef(&owner, appsv1.SchemeGroupVersion.WithKind(kind))
 	return &corev1.Pod{Spec: template.Spec, ObjectMeta: metav1.ObjectMeta{
 		GenerateName: owner.Name + "-", Namespace: owner.Namespace, OwnerReferences: []metav1.OwnerReference{*controller},

@@ -9,6 +9,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"upfront.dev/upfront/internal/sample"
 )
 
 func TestAStatefulSetsPodHasItsIdentityAndClaims(t *testing.T) {
@@ -31,7 +33,7 @@ metadata:
   namespace: shop
   labels: {app: db, controller-revision-hash: db-0123456789,
     statefulset.kubernetes.io/pod-name: db-5, apps.kubernetes.io/pod-index: "5"}
-  ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: `+string(sampleUID)+`,
+  ownerReferences: [{apiVersion: apps/v1, kind: StatefulSet, name: db, uid: `+string(sample.UID)+`,
     controller: true, blockOwnerDeletion: true}]
 spec:
   hostname: db-5

@@ -35,7 +35,7 @@ type Workload struct {
 }
 
 // RunWorkload dry-runs a workload's pod. An update tries only a changed pod, and before has the old one's faults.
-func RunWorkload(ctx context.Context, live client.Client, w Workload) (found, before finding.List, err error) {
+func RunWorkload(ctx context.Context, live Client, w Workload) (found, before finding.List, err error) {
 	pod, err := authoredPod(w.Object)
 	var oldPod *corev1.Pod
 	if err == nil && w.OldObject != nil {
@@ -100,10 +100,10 @@ func authoredPod(workload *unstructured.Unstructured) (*corev1.Pod, error) {
 }
 
 func (w Workload) try(
-	ctx context.Context, live client.Client, workload *unstructured.Unstructured, pod *corev1.Pod,
+	ctx context.Context, live Client, workload *unstructured.Unstructured, pod *corev1.Pod,
 ) (finding.List, error) {
 	findings, _, err := podTrial{
-		client: client.NewDryRunClient(live),
+		client: dryRun{live},
 		subject: subject{
 			label: "its pods",
 			locate: func(field fieldpath.Path) fieldpath.Path {

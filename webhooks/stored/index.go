@@ -13,7 +13,6 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/client-go/util/workqueue"
 	"k8s.io/utils/lru"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -26,6 +25,7 @@ import (
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/pipeline"
+	"upfront.dev/upfront/webhooks/rehearsal"
 )
 
 // Timeout keeps one object from holding up the rest.
@@ -215,7 +215,7 @@ type Object struct {
 	Guards []*pipeline.Guard
 	Scope  pipeline.Scope
 	// Rehearsal, if set, is the client for the dry-runs of Judge.
-	Rehearsal client.Client
+	Rehearsal rehearsal.Client
 }
 
 // Judge returns what one guard finds. An error means that its verdict is not complete.

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"k8s.io/client-go/util/workqueue"
+
+	"upfront.dev/upfront/internal/metrics"
 )
 
 // turn is how long a task may take and still count as one. Quick policies
@@ -30,9 +32,11 @@ type flow struct {
 }
 
 func (q *fairQueue) workqueue(name string) workqueue.TypedRateLimitingInterface[Task] {
-	ordered := workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[Task]{Name: name, Queue: q})
+	ordered := workqueue.NewTypedWithConfig(workqueue.TypedQueueConfig[Task]{
+		Name: name, Queue: q, MetricsProvider: metrics.Workqueues(),
+	})
 	delaying := workqueue.NewTypedDelayingQueueWithConfig(
-		workqueue.TypedDelayingQueueConfig[Task]{Name: name, Queue: ordered})
+		workqueue.TypedDelayingQueueConfig[Task]{Name: name, Queue: ordered, MetricsProvider: metrics.Workqueues()})
 	return workqueue.NewTypedRateLimitingQueueWithConfig(workqueue.DefaultTypedControllerRateLimiter[Task](),
 		workqueue.TypedRateLimitingQueueConfig[Task]{DelayingQueue: delaying})
 }

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"upfront.dev/upfront/internal/sample"
 	"upfront.dev/upfront/webhooks/pipeline"
 	"upfront.dev/upfront/webhooks/rehearsal"
 )
@@ -76,7 +77,7 @@ func defaultedPod(
 	ctx context.Context, request *pipeline.Request, pod *unstructured.Unstructured,
 ) (_ *unstructured.Unstructured, err error) {
 	if pod != nil && pod.GetName() == "" {
-		pod.SetName(pipeline.SampleName(pod.GetGenerateName()))
+		pod.SetName(sample.Name(pod.GetGenerateName()))
 	}
 	for _, guard := range request.Guards {
 		judgesPods := guard.Match.PodTemplate || guard.Match.Kind == PodKind

@@ -3,7 +3,6 @@
 package catalog
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"path"
@@ -57,15 +56,6 @@ var Load = sync.OnceValues(func() (*Catalog, error) {
 	}
 	return c, nil
 })
-
-// KindsFile lists the kinds that the catalog judges. `make generate` writes it.
-const KindsFile = "plans/catalog-kinds.txt"
-
-// Judges reports whether some entry judges a kind. It spares reading the catalog.
-func Judges(kind schema.GroupVersionKind) bool {
-	listed, _ := policies.Generated.ReadFile(KindsFile) // A test shows that it is there.
-	return bytes.Contains(listed, []byte("\n"+kind.String()+"\n"))
-}
 
 // Entry returns the entry that has a name.
 func (c *Catalog) Entry(name string) (*Entry, error) {

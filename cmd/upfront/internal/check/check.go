@@ -9,15 +9,20 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 
 	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/cmd/upfront/internal/cliflags"
 	"upfront.dev/upfront/cmd/upfront/internal/gctuner"
 	"upfront.dev/upfront/cmd/upfront/internal/policy/gatekeeper"
 	"upfront.dev/upfront/cmd/upfront/internal/report"
+	"upfront.dev/upfront/internal/apiserver"
+	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/webhooks/offline"
 )
@@ -30,10 +35,11 @@ func Command() *cobra.Command {
 		Use:   "check PATH...",
 		Short: "Give the cluster's verdict on files, with no cluster",
 		Long: `Give the cluster's verdict on files, folders, or - for standard input.
+That is Kubernetes' own validation, the CRDs' schemas and rules, the catalog, the built-in kinds' rules and your policies.
 
 Exits 0 if all is admitted, 1 if anything is refused, and 2 if the call or an input cannot be used.`,
-		Example: `  upfront check --catalog deploy/
-  helm template ./chart | upfront check --catalog --complete -n metrics -
+		Example: `  upfront check deploy/
+  helm template ./chart | upfront check --complete -n metrics -
   upfront check --old main/deploy -o github deploy/`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return output.Print(cmd, func() (*offline.Result, error) { return inputs.judge(cmd, paths) })
@@ -76,7 +82,8 @@ Findings go to standard error, and the exit codes are those of check.`,
 
 // inputFlags are what check and render share.
 type inputFlags struct {
-	old                          []string
+	old, crds                    []string
+	kubeVersion                  string
 	cluster, catalog, gatekeeper bool
 	options                      offline.Options
 	kubeconfig                   cliflags.Kubeconfig
@@ -85,13 +92,17 @@ type inputFlags struct {
 
 func (f *inputFlags) addTo(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.old, "old", nil, "a file or folder of stored objects, which the inputs update; repeatable")
+	flags.StringArrayVar(&f.old, "old", nil,
+		"a file or folder of stored objects, or the earlier version of an input, to judge the change; repeatable")
+	flags.StringArrayVar(&f.crds, "crds", nil, "a file or folder of CRDs that are installed already; repeatable")
+	flags.StringVar(&f.kubeVersion, "kube-version", "",
+		"the cluster's version, such as 1.34 (default any recent one, or with --cluster its own)")
 	flags.StringVarP(&f.options.Namespace, "namespace", "n", "",
 		`the namespace of objects that name none (default "default", or with --cluster the context's)`)
 	flags.BoolVar(&f.cluster, "cluster", false,
 		"read missing facts and stored objects from the cluster; nothing is written")
-	flags.BoolVar(&f.catalog, "catalog", false,
-		"also judge workloads and other operators' kinds, as the catalog does where it enforces")
+	flags.BoolVar(&f.catalog, "catalog", true,
+		"judge workloads and other operators' kinds as the catalog does where it enforces")
 	flags.BoolVar(&f.gatekeeper, "gatekeeper", false,
 		"judge by Gatekeeper's ConstraintTemplates and Constraints among the inputs")
 	flags.BoolVar(&f.options.Complete, "complete", false,
@@ -112,6 +123,8 @@ func (f *inputFlags) validate(paths []string) error {
 		return errors.New("name a file, a folder, or - for standard input")
 	case slices.Contains(paths, manifest.Stdin) && slices.Contains(f.old, manifest.Stdin):
 		return errors.New("standard input cannot be both an input and --old")
+	case slices.Contains(f.crds, manifest.Stdin):
+		return errors.New("--crds cannot be standard input; pipe them in with the inputs")
 	case !f.cluster && f.kubeconfig != cliflags.Kubeconfig{}:
 		return errors.New("--kubeconfig and --context need --cluster")
 	case f.cluster && f.options.Complete:
@@ -133,17 +146,22 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 	if f.catalog {
 		policies.Settings.Catalog = offline.Enforced
 	}
-	options := f.options
-	if f.cluster {
-		options.Cluster, err = f.kubeconfig.Connect(cmd)
-		if err != nil {
-			return nil, fmt.Errorf("--cluster: %w", err)
-		}
-		options.Namespace = cmp.Or(options.Namespace, options.Cluster.Namespace)
+	options, err := f.target(cmd)
+	if err != nil {
+		return nil, err
 	}
 	var collector gctuner.Tuner
 	options.Old = collector.ReadManifests(f.old, cmd.InOrStdin())
 	inputs := collector.ReadManifests(paths, cmd.InOrStdin())
+	options.Superseded = manifest.EarlierVersions(f.old, options.Old, paths, inputs)
+	crds := collector.ReadManifests(f.crds, nil)
+	options.CRDs = slices.DeleteFunc(crds.Objects, func(o *manifest.Object) bool {
+		return o.GroupVersionKind() != discovery.CRDKind
+	})
+	inputs.Problems = append(crds.KubernetesProblems(), inputs.Problems...)
+	if len(f.crds) > 0 && len(options.CRDs) == 0 && len(crds.Problems) == 0 {
+		return nil, errors.New("--crds: the files hold no CustomResourceDefinition")
+	}
 	if f.gatekeeper {
 		convertConstraints(cmd, &inputs)
 		// A Constraint needs no opt-in for its kinds.
@@ -159,6 +177,34 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 		result.Unchecked = append(result.Unchecked, hint)
 	}
 	return result, nil
+}
+
+// target returns the options that describe the cluster.
+func (f *inputFlags) target(cmd *cobra.Command) (options offline.Options, err error) {
+	options = f.options
+	options.Scheme = sync.OnceValue(func() *runtime.Scheme {
+		scheme, err := builtin.Scheme()
+		utilruntime.Must(err) // Its types are fixed.
+		return scheme
+	})
+	if f.kubeVersion != "" {
+		options.Release, err = apiserver.ParseRelease(f.kubeVersion)
+		if err != nil {
+			return options, fmt.Errorf("--kube-version: %w", err)
+		}
+	}
+	if !f.cluster {
+		return options, nil
+	}
+	options.Cluster, err = f.kubeconfig.Connect(cmd)
+	if err == nil && f.kubeVersion == "" {
+		options.Release, err = options.Cluster.Release()
+	}
+	if err != nil {
+		return options, fmt.Errorf("--cluster: %w", err)
+	}
+	options.Namespace = cmp.Or(options.Namespace, options.Cluster.Namespace)
+	return options, nil
 }
 
 // commandLine returns the command with the flags that it was given, for inputs that come from standard input.

@@ -26,6 +26,8 @@ func writeGitHub(out io.Writer, result *offline.Result, _ Options) error {
 			if at.Line > 0 {
 				place += fmt.Sprintf("line=%d,col=%d,", at.Line, at.Column)
 			}
+			// Past its tenth annotation, a step's log shows only the message.
+			text = at.String() + ": " + text
 		}
 		text = githubData.Replace(escapeLine(text))
 		fmt.Fprintf(out, "::%s %stitle=%s::%s\n", severity, place, githubProperty.Replace(title), text)

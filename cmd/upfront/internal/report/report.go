@@ -39,17 +39,18 @@ type summary struct {
 
 	PassedOverKinds map[string]int `json:"passedOverKinds"`
 
+	Incomplete int `json:"incomplete,omitempty"`
+	// UnvalidatedKinds counts those of them whose schema is not known.
+	UnvalidatedKinds map[string]int `json:"unvalidatedKinds,omitempty"`
+
 	// Only an audit has these.
-	Incomplete        int            `json:"incomplete,omitempty"`
 	PassedOverReasons map[string]int `json:"passedOverReasons,omitempty"`
 	UnlistedKinds     []string       `json:"unlistedKinds,omitempty"`
-
-	inCatalog int
 }
 
 func summarize(result *offline.Result) summary {
 	s := summary{
-		Checked: len(result.Verdicts), Unusable: len(result.Problems), inCatalog: result.InCatalog,
+		Checked: len(result.Verdicts), Unusable: len(result.Problems), UnvalidatedKinds: map[string]int{},
 		PassedOverKinds: result.PassedOver, PassedOverReasons: result.PassedOverReasons,
 		UnlistedKinds: slices.Compact(slices.Sorted(slices.Values(result.Unlisted))),
 	}
@@ -58,6 +59,9 @@ func summarize(result *offline.Result) summary {
 			s.Refused++
 		} else if verdict.Incomplete {
 			s.Incomplete++
+			if verdict.LacksSchema {
+				s.UnvalidatedKinds[verdict.Kind]++
+			}
 		}
 		for _, f := range verdict.Findings {
 			if f.Severity == finding.Error {
@@ -87,16 +91,16 @@ func (s summary) String() string {
 		parts = append(parts, plural(s.Warnings, "warning"))
 	}
 	text := strings.Join(parts, ", ") + "."
+	if len(s.UnvalidatedKinds) > 0 {
+		text += fmt.Sprintf(" Not validated, for lack of a schema: %s.", listCounts(s.UnvalidatedKinds))
+	}
 	if len(s.PassedOverReasons) > 0 {
 		text += fmt.Sprintf(" Passed over %d (%s).", s.PassedOver, listCounts(s.PassedOverReasons))
 	} else if s.PassedOver > 0 {
-		text += fmt.Sprintf(" Passed over %d with no policy (%s).", s.PassedOver, listCounts(s.PassedOverKinds))
+		text += fmt.Sprintf(" Passed over %d with no schema or policy (%s).", s.PassedOver, listCounts(s.PassedOverKinds))
 	}
 	if len(s.UnlistedKinds) > 0 {
 		text += fmt.Sprintf(" Passed over what could not be listed: %s.", strings.Join(s.UnlistedKinds, ", "))
-	}
-	if s.inCatalog > 0 {
-		text += fmt.Sprintf(" --catalog would check %d of them.", s.inCatalog)
 	}
 	if s.Unusable > 0 {
 		text += fmt.Sprintf(" %s could not be used.", plural(s.Unusable, "input"))

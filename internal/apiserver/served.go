@@ -1,0 +1,167 @@
+package apiserver
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	clientscheme "k8s.io/client-go/kubernetes/scheme"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/suggest"
+)
+
+var apiVersionField, kindField = fieldpath.New("apiVersion"), fieldpath.New("kind")
+
+// Lookup returns one of Kubernetes' own kinds, or nil if it cannot be validated.
+// The findings tell of a version that is removed or deprecated, and of a name that is almost right.
+func (r Release) Lookup(written schema.GroupVersionKind) (*Kind, finding.List) {
+	known, isKnown := lifeOf(written)
+	if !isKnown {
+		return nil, r.misspelt(written)
+	}
+	findings := r.unserved(written, known)
+	strategy := strategies()[written.GroupVersion().String()][written.Kind]
+	if strategy == nil || findings.Refuses() {
+		return nil, findings
+	}
+	return &Kind{release: r, gvk: written, strategy: strategy}, findings
+}
+
+// life has the minor releases in which a version of a kind came, was deprecated and went. Each is 0 if there is none.
+type life struct{ introduced, deprecated, removed int }
+
+// forgotten are the removed versions whose types client-go no longer has.
+var forgotten = map[string]life{
+	"apiextensions.k8s.io/v1beta1 CustomResourceDefinition": {deprecated: 16, removed: 22},
+	"apiregistration.k8s.io/v1beta1 APIService":             {deprecated: 19, removed: 22},
+	"autoscaling/v2beta1 HorizontalPodAutoscaler":           {deprecated: 22, removed: 25},
+	"autoscaling/v2beta2 HorizontalPodAutoscaler":           {deprecated: 23, removed: 26},
+	"extensions/v1beta1 PodSecurityPolicy":                  {deprecated: 11, removed: 16},
+	"policy/v1beta1 PodSecurityPolicy":                      {deprecated: 21, removed: 25},
+}
+
+func nameOf(kind schema.GroupVersionKind) string {
+	return kind.GroupVersion().String() + " " + kind.Kind
+}
+
+func lifeOf(kind schema.GroupVersionKind) (l life, known bool) {
+	if l, known = forgotten[nameOf(kind)]; known {
+		return l, true
+	}
+	object, err := clientscheme.Scheme.New(kind)
+	if err != nil {
+		return l, strategies()[kind.GroupVersion().String()][kind.Kind] != nil
+	}
+	if typed, ok := object.(interface{ APILifecycleIntroduced() (int, int) }); ok {
+		_, l.introduced = typed.APILifecycleIntroduced()
+	}
+	if typed, ok := object.(interface{ APILifecycleDeprecated() (int, int) }); ok {
+		_, l.deprecated = typed.APILifecycleDeprecated()
+	}
+	if typed, ok := object.(interface{ APILifecycleRemoved() (int, int) }); ok {
+		_, l.removed = typed.APILifecycleRemoved()
+	}
+	// The alpha versions of long ago have types, but no dates.
+	return l, l != life{} || !strings.Contains(kind.Version, "alpha")
+}
+
+func (r Release) unserved(kind schema.GroupVersionKind, l life) finding.List {
+	oldest, newest := r.span()
+	tell := func(severity finding.Severity, hint, format string, releases ...any) finding.List {
+		message := nameOf(kind) + " " + fmt.Sprintf(format, releases...)
+		f := finding.NewError(finding.RuleAPIVersion, apiVersionField, message, hint)
+		if severity == finding.Warning {
+			f.Rule, f.Severity = finding.RuleServerWarning, severity
+		}
+		return finding.List{f}
+	}
+	switch {
+	case l.introduced > int(newest):
+		return tell(finding.Error, "use a version that the cluster serves", "is served only from Kubernetes 1.%d",
+			l.introduced)
+	case l.removed > 0 && l.removed <= int(oldest):
+		return tell(finding.Error, successor(kind), "was removed in Kubernetes 1.%d", l.removed)
+	case l.deprecated == 0 || l.deprecated > int(newest):
+		return nil
+	case l.removed > 0:
+		return tell(finding.Warning, successor(kind), "is deprecated, and Kubernetes 1.%d removes it", l.removed)
+	case oldest != newest:
+		// It will go on working, so only those who ask for a release's own answer hear of it.
+		return nil
+	}
+	return tell(finding.Warning, successor(kind), "is deprecated since Kubernetes 1.%d", l.deprecated)
+}
+
+// successor is the hint for a kind that is on its way out.
+func successor(kind schema.GroupVersionKind) string {
+	switch stable, found := stableOf(kind.Kind); {
+	case kind.Kind == "PodSecurityPolicy":
+		return "label the namespace with a Pod Security level instead"
+	case kind.Kind == "Endpoints":
+		return "use discovery.k8s.io/v1 EndpointSlice"
+	case found:
+		return "use " + stable.GroupVersion().String()
+	}
+	return "use a later version"
+}
+
+// stableOf returns the latest version of the kind with a name, in any letter case.
+func stableOf(name string) (stable schema.GroupVersionKind, found bool) {
+	for apiVersion, kinds := range strategies() {
+		for kind := range kinds {
+			candidate := schema.FromAPIVersionAndKind(apiVersion, kind)
+			if strings.EqualFold(kind, name) && candidate.Version > stable.Version {
+				stable, found = candidate, true
+			}
+		}
+	}
+	return stable, found
+}
+
+// misspelt refuses only what cannot be another project's kind, or a file that no cluster is meant to get.
+func (r Release) misspelt(written schema.GroupVersionKind) finding.List {
+	apiVersion := written.GroupVersion().String()
+	isOwnGroup := clientscheme.Scheme.IsGroupRegistered(written.Group) || strategies()[written.Group+"/v1"] != nil
+	// A CRD's group has a dot.
+	takesNoCRD := !strings.Contains(written.Group, ".")
+	stable, isOwnKind := stableOf(written.Kind)
+	if !isOwnKind {
+		near, isNear := suggest.Nearest(written.Kind, slices.Collect(maps.Keys(strategies()[apiVersion])))
+		switch {
+		case isNear && (takesNoCRD || levenshtein.ComputeDistance(near, written.Kind) <= 2):
+			return Misnamed(written, written.GroupVersion().WithKind(near))
+		case isOwnGroup && takesNoCRD && written.Group != "" && !r.isUnknown():
+			message := fmt.Sprintf("%q is not served in %s", written.Kind, apiVersion)
+			return finding.List{finding.NewError(finding.RuleAPIVersion, kindField, message, "correct it, or the apiVersion")}
+		}
+		return nil
+	}
+	oldest, _ := r.span()
+	isOtherVersion := written.GroupKind() == stable.GroupKind()
+	if isOtherVersion && (r.isUnknown() || (oldest < oldestMinor && strings.Contains(written.Version, "alpha"))) {
+		return nil
+	}
+	isNearGroup := len(written.Group) <= len(stable.Group)+2 && levenshtein.ComputeDistance(written.Group, stable.Group) <= 2
+	if isOwnGroup || takesNoCRD || isNearGroup {
+		return Misnamed(written, stable)
+	}
+	return nil
+}
+
+// Misnamed faults the parts of an apiVersion and a kind that differ from those that are served.
+func Misnamed(written, served schema.GroupVersionKind) (faults finding.List) {
+	expect := func(field fieldpath.Path, got, want string) {
+		if got != want {
+			message := fmt.Sprintf("%q is not served", got)
+			faults = append(faults, finding.NewError(finding.RuleAPIVersion, field, message, suggest.DidYouMean(want)))
+		}
+	}
+	expect(apiVersionField, written.GroupVersion().String(), served.GroupVersion().String())
+	expect(kindField, written.Kind, served.Kind)
+	return faults
+}

@@ -1,0 +1,134 @@
+package schema
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/suggest"
+)
+
+// intended returns where the author may have meant to write the unknown field at path, or nil, and the hint for it.
+func intended(root shape, content any, path fieldpath.Path) (fieldpath.Path, string) {
+	parent, name := path[:len(path)-1], path[len(path)-1].Key
+	value, _ := path.Lookup(content)
+	takes := func(object fieldpath.Path, name string) bool {
+		_, written := object.Child(name).Lookup(content)
+		return !written && fits(shapeAt(root, object).field(name), value)
+	}
+	siblings := shapeAt(root, parent)
+	if siblings == nil {
+		return nil, "remove it"
+	}
+	near, isNear := suggest.Nearest(name, siblings.names())
+	if isNear && takes(parent, near) {
+		return parent.Child(near), suggest.DidYouMean(near)
+	}
+	for _, object := range levelsAround(root, content, parent, reach(name)) {
+		switch {
+		case !takes(object, name):
+		case len(object) == 0:
+			return object.Child(name), "move it to the top level"
+		default:
+			return object.Child(name), fmt.Sprintf("move it under %s", object)
+		}
+	}
+	if isNear {
+		return nil, suggest.DidYouMean(near)
+	}
+	// As with a label that stands beside matchLabels.
+	holders := slices.DeleteFunc(siblings.names(), func(name string) bool {
+		holder := siblings.field(name)
+		return holder.typeName() != "object" || !isScalar(value) || !fits(holder.element(), value)
+	})
+	if len(holders) > 0 && len(siblings.names()) <= maxBesideHolder {
+		return nil, "remove it, or move it under " + suggest.OneOf(holders)
+	}
+	return nil, "remove it, or check its indentation"
+}
+
+// maxBesideHolder is the most fields that an object has if its maps are what it is for.
+const maxBesideHolder = 8
+
+// reach is how far from its place a field is looked for. A short name, such as port, would be found anywhere.
+func reach(name string) int {
+	if len(name) < len("replicas") {
+		return 3
+	}
+	return 4
+}
+
+func isScalar(value any) bool {
+	switch value.(type) {
+	case map[string]any, []any:
+		return false
+	}
+	return true
+}
+
+// fits tells only objects, lists and scalars apart.
+func fits(at shape, value any) bool {
+	if at == nil {
+		return false
+	}
+	_, isObject := value.(map[string]any)
+	_, isList := value.([]any)
+	want := at.typeName()
+	return (want == "object") == isObject && (want == "array") == isList
+}
+
+// levelsAround returns the objects within a distance of start, nearest first. One that is not written counts double.
+func levelsAround(root shape, content any, start fieldpath.Path, distance int) []fieldpath.Path {
+	byDistance := make([][]fieldpath.Path, distance+3)
+	byDistance[0] = []fieldpath.Path{start}
+	seen := sets.New(start.String())
+	for d := range distance {
+		for _, at := range byDistance[d] {
+			for _, next := range neighbours(root, content, at) {
+				cost := 1
+				if value, written := next.Lookup(content); !written {
+					cost = 2
+				} else if _, isObject := value.(map[string]any); !isObject {
+					continue
+				}
+				if !seen.Has(next.String()) {
+					seen.Insert(next.String())
+					byDistance[d+cost] = append(byDistance[d+cost], next)
+				}
+			}
+		}
+	}
+	return slices.Concat(byDistance[1 : distance+1]...)
+}
+
+// maxItemsTried keeps the search short in a long list.
+const maxItemsTried = 8
+
+// neighbours returns the object that holds the one at path, and those that it may hold.
+func neighbours(root shape, content any, path fieldpath.Path) (found []fieldpath.Path) {
+	if last := len(path) - 1; last >= 0 {
+		for path[last].IsIndex && last > 0 {
+			last--
+		}
+		found = append(found, path[:last])
+	}
+	at := shapeAt(root, path)
+	for _, name := range at.names() {
+		if name == "status" {
+			continue
+		}
+		child := path.Child(name)
+		value, _ := child.Lookup(content)
+		items, _ := value.([]any)
+		if field := at.field(name); len(field.names()) > 0 {
+			found = append(found, child)
+		} else if field.element() != nil {
+			for i := range min(len(items), maxItemsTried) {
+				found = append(found, child.At(i))
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,69 @@
+package offline
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"upfront.dev/upfront/internal/finding"
+	crdschema "upfront.dev/upfront/internal/schema"
+)
+
+// sopsField is where SOPS keeps what it needs to decrypt a file.
+const sopsField = "sops"
+
+func isEncrypted(object *unstructured.Unstructured) bool {
+	sops, _ := object.Object[sopsField].(map[string]any)
+	return sops["mac"] != nil || sops["version"] != nil
+}
+
+func isCiphertext(text string) bool { return strings.HasPrefix(text, "ENC[") }
+
+// variable is what Flux and envsubst replace before they apply a file.
+var variable = regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`)
+
+// validationRules are those that stand for the API server.
+var validationRules = []string{
+	finding.RuleSchema, finding.RuleInvalid, finding.RuleImmutable, finding.RuleServerWarning, finding.RuleInvalidChild,
+}
+
+// withoutPlaceholders drops what validation says of values that the API server will never see, and reports if it had to.
+func withoutPlaceholders(written *unstructured.Unstructured, findings finding.List) (kept finding.List, dropped bool) {
+	for _, f := range findings {
+		value, isWritten := f.Path.Lookup(written.Object)
+		if !isWritten && len(f.Path) > 0 {
+			value = f.Value
+		}
+		switch {
+		case !slices.Contains(validationRules, f.Rule) || f.Message == crdschema.UnknownField:
+			kept = append(kept, f)
+		case holds(value, isCiphertext, 0):
+			dropped = true
+		case holds(value, variable.MatchString, placeholderDepth):
+			dropped = true
+			kept = append(kept, finding.NotChecked(f.Path, "a value with a ${variable}", "check the files once it is replaced"))
+		default:
+			kept = append(kept, f)
+		}
+	}
+	return kept, dropped
+}
+
+// placeholderDepth reaches the labels of a selector, but not the shell script in a pod's template.
+const placeholderDepth = 2
+
+func holds(value any, isPlaceholder func(string) bool, depth int) bool {
+	inner := func(value any) bool { return depth > 0 && holds(value, isPlaceholder, depth-1) }
+	switch value := value.(type) {
+	case string:
+		return isPlaceholder(value)
+	case []any:
+		return slices.ContainsFunc(value, inner)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), inner)
+	}
+	return false
+}
