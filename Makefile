@@ -18,7 +18,7 @@ RELEASE_LDFLAGS = -s -w -X upfront.dev/upfront/internal/version.stamped=$(VERSIO
 DIST = dist/$(VERSION)
 
 .NOTPARALLEL:
-.PHONY: help demo up down test test-rego test-go test-race test-generated test-lifecycle test-install test-upgrade test-operators test-release test-node lint generate check-generated build image dist tools bench bench-check bench-limits fuzz fuzz-rego soak
+.PHONY: help demo up down test test-rego test-go test-race test-generated test-lifecycle test-install test-upgrade test-operators test-release test-node lint generate check-generated build image dist tools bench bench-check bench-limits fuzz fuzz-rego soak soak-check
 
 help: ## List the targets
 	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "%-16s %s\n", $$1, $$2}' Makefile
@@ -44,11 +44,11 @@ test-rego:
 # The tests trade memory for processor time.
 CLUSTER_TESTS := test-go test-generated test-lifecycle test-install test-upgrade test-operators test-release
 $(CLUSTER_TESTS) test-rego test-race: export GOGC ?= 400
-$(CLUSTER_TESTS) soak: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
+$(CLUSTER_TESTS) soak soak-check: export UPFRONT_CONTROL_PLANE_GOGC ?= 300
 $(CLUSTER_TESTS): export UPFRONT_CONTROL_PLANE_GOMAXPROCS ?= 1
 $(CLUSTER_TESTS) soak: export UPFRONT_EVALUATOR := both
 
-GENERATED_TESTS := ./test/property ./test/damage
+GENERATED_TESTS := ./test/property ./test/damage ./test/mutation
 LIFECYCLE_TESTS := ./test/e2e/lifecycle ./test/e2e/persistence
 INSTALL_TESTS := ./test/e2e/deployment ./test/e2e/faults
 UPGRADE_TESTS := ./test/e2e/upgrade
@@ -66,7 +66,7 @@ test-go: tools build
 	@# The longest packages start first.
 	$(GO_TEST) $$(go list ./test/e2e/policies ./test/e2e/... ./... | grep -vxF "$$(go list $(OTHER_TARGETS_TESTS))")
 
-test-generated: tools build ## Submit generated resources, and damage each field of the samples
+test-generated: tools build ## Submit generated resources, damage each field of the samples, and compare check with the API server
 	$(GO_TEST) $(GENERATED_TESTS)
 
 test-lifecycle: tools build ## Test restores, rollouts and changes of nodes, on control planes of their own
@@ -115,6 +115,10 @@ bench-limits: ## Time refusals past each limit, and growth below them
 soak: tools build ## Submit 2,000 generated resources of each kind; COUNT and SEED change that
 	UPFRONT_PROPERTY_COUNT=$(or $(COUNT),2000) UPFRONT_PROPERTY_SEED=$(or $(SEED),1) \
 		go test -count=1 -timeout 2h -v -run Converges ./test/property
+
+soak-check: tools build ## Give 20,000 mutated objects to check and to the API server; COUNT and SEED change that
+	UPFRONT_MUTATION_COUNT=$(or $(COUNT),20000) UPFRONT_MUTATION_SEED=$(or $(SEED),1) \
+		go test -count=1 -timeout 2h -v ./test/mutation
 
 fuzz: fuzz-rego ## Fuzz each parser for ten seconds, after fuzz-rego
 	@grep -rHo --include=fuzz_test.go '^func Fuzz[A-Za-z]*' certs cmd internal policies webhooks | while IFS=': ' read file _ name; do \

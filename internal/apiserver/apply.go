@@ -1,13 +1,13 @@
 package apiserver
 
 import (
-	"strings"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -22,8 +22,10 @@ import (
 // Request is what somebody applies.
 type Request struct {
 	Object *unstructured.Unstructured
-	// Stored is nil on a create. Without a UID it is no more than the file that was applied before.
+	// Stored is nil on a create.
 	Stored *unstructured.Unstructured
+	// Earlier is set if Stored is not from a cluster, and is only this file with its defaults.
+	Earlier *unstructured.Unstructured
 }
 
 // Answer is what the API server makes of a Request.
@@ -57,7 +59,7 @@ func (k *Kind) Apply(ctx context.Context, request Request) (*Answer, error) {
 	}
 	toldEarlier := func(f finding.Finding) bool {
 		return slices.ContainsFunc(earlier.Findings, func(other finding.Finding) bool {
-			return other.Severity == f.Severity && slices.Equal(other.Path, f.Path)
+			return other.Severity == f.Severity && (other.Path.HasPrefix(f.Path) || f.Path.HasPrefix(other.Path))
 		})
 	}
 	answer.Findings = slices.DeleteFunc(answer.Findings, func(f finding.Finding) bool {
@@ -72,7 +74,9 @@ func (k *Kind) Apply(ctx context.Context, request Request) (*Answer, error) {
 }
 
 // isAdvice is true for a warning that is wrong on some clusters: GKE's controller heeds only that annotation.
-func isAdvice(f finding.Finding) bool { return strings.Contains(f.Message, `"kubernetes.io/ingress.class" is deprecated`) }
+func isAdvice(f finding.Finding) bool {
+	return strings.Contains(f.Message, `"kubernetes.io/ingress.class" is deprecated`)
+}
 
 func (k *Kind) applyAs(ctx context.Context, minor uint, request Request) (*Answer, error) {
 	defer serverGates.emulate(minor)()
@@ -80,7 +84,7 @@ func (k *Kind) applyAs(ctx context.Context, minor uint, request Request) (*Answe
 }
 
 func (k *Kind) apply(ctx context.Context, request Request) (*Answer, error) {
-	stored, err := k.store(ctx, request.Stored)
+	stored, err := k.store(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -108,15 +112,15 @@ func sameError(a *field.Error) func(*field.Error) bool {
 }
 
 // store returns the stored object in its internal form. A file that would have been refused has stored none.
-func (k *Kind) store(ctx context.Context, object *unstructured.Unstructured) (stored runtime.Object, err error) {
-	if object == nil {
+func (k *Kind) store(ctx context.Context, request Request) (stored runtime.Object, err error) {
+	if request.Stored == nil {
 		return stored, nil
 	}
-	internal, err := k.decode(object)
+	internal, err := k.decode(request.Stored)
 	if err != nil {
 		return nil, fmt.Errorf("reading the stored object: %w", err)
 	}
-	if object.GetUID() != "" || len(k.create(ctx, internal).errs) == 0 {
+	if request.Earlier == nil || len(k.create(ctx, internal).errs) == 0 {
 		stored = internal
 	}
 	return stored, nil
@@ -151,8 +155,8 @@ func (k *Kind) mergeAsKubectl(request Request, stored runtime.Object, original [
 		return nil, err
 	}
 	var originalErr error
-	if len(original) == 0 && request.Stored.GetUID() == "" {
-		original, originalErr = json.Marshal(request.Stored)
+	if len(original) == 0 && request.Earlier != nil {
+		original, originalErr = json.Marshal(request.Earlier)
 	}
 	wanted, wantedErr := json.Marshal(request.Object)
 	live, liveErr := json.Marshal(current)

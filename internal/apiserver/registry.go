@@ -88,6 +88,11 @@ func outsideStrategy(object, stored runtime.Object) field.ErrorList {
 	case *core.Service:
 		old, _ := stored.(*core.Service)
 		return allocate(object, old)
+	case *core.Pod:
+		if _, isMirror := object.Annotations[core.MirrorPodAnnotationKey]; !isMirror {
+			object.Spec.ServiceAccountName = cmp.Or(object.Spec.ServiceAccountName, "default")
+			object.Spec.DeprecatedServiceAccount = object.Spec.ServiceAccountName
+		}
 	case *core.Namespace:
 		_, errs := podSecurityOf(object.Labels)
 		return errs

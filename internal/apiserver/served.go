@@ -8,10 +8,12 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/internal/suggest"
 )
 
@@ -50,8 +52,8 @@ func nameOf(kind schema.GroupVersionKind) string {
 }
 
 func lifeOf(kind schema.GroupVersionKind) (l life, known bool) {
-	if l, known = forgotten[nameOf(kind)]; known {
-		return l, true
+	if gone, isGone := forgotten[nameOf(kind)]; isGone {
+		return gone, true
 	}
 	object, err := clientscheme.Scheme.New(kind)
 	if err != nil {
@@ -99,7 +101,8 @@ func (r Release) unserved(kind schema.GroupVersionKind, l life) finding.List {
 
 // successor is the hint for a kind that is on its way out.
 func successor(kind schema.GroupVersionKind) string {
-	switch stable, found := stableOf(kind.Kind); {
+	stable, found := stableOf(kind.Kind)
+	switch {
 	case kind.Kind == "PodSecurityPolicy":
 		return "label the namespace with a Pod Security level instead"
 	case kind.Kind == "Endpoints":
@@ -123,34 +126,55 @@ func stableOf(name string) (stable schema.GroupVersionKind, found bool) {
 	return stable, found
 }
 
+// unapplied are the kinds of apiVersion v1 that are no slip: a kubeconfig, and those that OpenShift's client converts.
+var unapplied = []string{
+	"Config", "BuildConfig", "DeploymentConfig", "ImageStream", "Route", "SecurityContextConstraints", "Template",
+}
+
 // misspelt refuses only what cannot be another project's kind, or a file that no cluster is meant to get.
 func (r Release) misspelt(written schema.GroupVersionKind) finding.List {
-	apiVersion := written.GroupVersion().String()
-	isOwnGroup := clientscheme.Scheme.IsGroupRegistered(written.Group) || strategies()[written.Group+"/v1"] != nil
-	// A CRD's group has a dot.
-	takesNoCRD := !strings.Contains(written.Group, ".")
 	stable, isOwnKind := stableOf(written.Kind)
 	if !isOwnKind {
-		near, isNear := suggest.Nearest(written.Kind, slices.Collect(maps.Keys(strategies()[apiVersion])))
-		switch {
-		case isNear && (takesNoCRD || levenshtein.ComputeDistance(near, written.Kind) <= 2):
-			return Misnamed(written, written.GroupVersion().WithKind(near))
-		case isOwnGroup && takesNoCRD && written.Group != "" && !r.isUnknown():
-			message := fmt.Sprintf("%q is not served in %s", written.Kind, apiVersion)
-			return finding.List{finding.NewError(finding.RuleAPIVersion, kindField, message, "correct it, or the apiVersion")}
-		}
-		return nil
+		return r.unknownKind(written)
 	}
 	oldest, _ := r.span()
 	isOtherVersion := written.GroupKind() == stable.GroupKind()
 	if isOtherVersion && (r.isUnknown() || (oldest < oldestMinor && strings.Contains(written.Version, "alpha"))) {
 		return nil
 	}
+	isOwnGroup := clientscheme.Scheme.IsGroupRegistered(written.Group) || strategies()[written.Group+"/v1"] != nil
 	isNearGroup := len(written.Group) <= len(stable.Group)+2 && levenshtein.ComputeDistance(written.Group, stable.Group) <= 2
-	if isOwnGroup || takesNoCRD || isNearGroup {
+	if isOwnGroup || isNearGroup || !MayHaveCRD(written) {
 		return Misnamed(written, stable)
 	}
 	return nil
+}
+
+// MayHaveCRD is false for a group, a version or a kind that no CRD could define.
+func MayHaveCRD(kind schema.GroupVersionKind) bool {
+	faults := slices.Concat(validation.IsDNS1123Subdomain(kind.Group), validation.IsDNS1035Label(kind.Version),
+		validation.IsDNS1035Label(strings.ToLower(kind.Kind)))
+	return len(faults) == 0 && strings.Contains(kind.Group, ".")
+}
+
+func (r Release) unknownKind(written schema.GroupVersionKind) finding.List {
+	apiVersion := written.GroupVersion().String()
+	kinds := slices.Collect(maps.Keys(strategies()[apiVersion]))
+	if len(kinds) == 0 || (apiVersion == "v1" && slices.Contains(unapplied, written.Kind)) {
+		return nil
+	}
+	if near, isNear := suggest.Nearest(written.Kind, kinds); isNear {
+		return Misnamed(written, written.GroupVersion().WithKind(near))
+	} else if r.isUnknown() {
+		return nil
+	}
+	return finding.List{UnservedKind(written)}
+}
+
+// UnservedKind faults a kind that its apiVersion lacks, and that is like none which it has.
+func UnservedKind(written schema.GroupVersionKind) finding.Finding {
+	message := fmt.Sprintf("%s is not served in %s", crdschema.Shown(written.Kind), written.GroupVersion())
+	return finding.NewError(finding.RuleAPIVersion, kindField, message, "correct it, or the apiVersion")
 }
 
 // Misnamed faults the parts of an apiVersion and a kind that differ from those that are served.

@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"cmp"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	apiservice "k8s.io/kubernetes/pkg/api/service"
@@ -50,8 +51,11 @@ func keepAllocated(service, old *core.Service) {
 		was.ClusterIP, was.ClusterIPs = sampleClusterIP, []string{sampleClusterIP}
 	}
 	spec.ClusterIP = cmp.Or(spec.ClusterIP, was.ClusterIP)
-	if len(spec.ClusterIPs) == 0 && spec.ClusterIP == was.ClusterIP {
-		spec.ClusterIPs = was.ClusterIPs
+	if len(spec.ClusterIPs) == 0 || slices.Equal(spec.ClusterIPs, was.ClusterIPs) {
+		spec.ClusterIPs = nil
+		if spec.ClusterIP == was.ClusterIP {
+			spec.ClusterIPs = was.ClusterIPs
+		}
 	}
 	if len(spec.IPFamilies) == 0 {
 		spec.IPFamilies = was.IPFamilies

@@ -21,6 +21,10 @@ import (
 func (k *Kind) findings(object *unstructured.Unstructured, a attempt, isOfUpdate func(*field.Error) bool) finding.List {
 	var findings finding.List
 	for _, err := range a.errs[:min(len(a.errs), crdschema.MaxFaults)] {
+		if strings.HasPrefix(err.Field, "status.") && !strings.HasPrefix(a.errs[0].Field, "status.") {
+			// The server has derived it from a spec that is at fault.
+			continue
+		}
 		value := plain(err.BadValue)
 		f := finding.Finding{Rule: finding.RuleInvalid, Severity: finding.Error, Path: locate(object, err.Field, value)}
 		f.Value, _ = f.Path.Lookup(object.Object)
@@ -57,7 +61,8 @@ func holdsSecret(object *unstructured.Unstructured, path fieldpath.Path) bool {
 
 // plain returns a scalar as JSON has it, and nil for any other value, which may be long or hold a Secret's.
 func plain(value any) any {
-	switch v := reflect.Indirect(reflect.ValueOf(value)); {
+	v := reflect.Indirect(reflect.ValueOf(value))
+	switch {
 	case v.Kind() == reflect.String:
 		return v.String()
 	case v.CanInt():
@@ -112,8 +117,8 @@ func invalid(detail string, value any) (message, hint string) {
 	switch {
 	case strings.Contains(detail, "`selector` does not match template"):
 		return "do not match spec.selector", "give the template every label that the selector asks for"
-	case value == nil || value == "":
-		return detail, "correct the value"
+	case value == nil || value == "" || detail == "":
+		return cmp.Or(detail, "is not valid"), "correct the value"
 	case strings.HasPrefix(detail, "must "):
 		return crdschema.Shown(value) + " " + detail, "correct the value"
 	}

@@ -92,7 +92,8 @@ func shapeOf(t reflect.Type) goShape {
 func (s goShape) isBytes() bool { return s.Kind() == reflect.Slice && s.Elem().Kind() == reflect.Uint8 }
 
 func (s goShape) typeName() string {
-	switch kind := s.Kind(); {
+	kind := s.Kind()
+	switch {
 	case reflect.PointerTo(s.Type).Implements(reflect.TypeFor[json.Unmarshaler]()):
 		return ""
 	case kind == reflect.String || s.isBytes():

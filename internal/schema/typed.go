@@ -114,7 +114,8 @@ func undecodable(path fieldpath.Path, value any, at goShape) finding.Finding {
 		}
 		return mistyped(path, "integer or string", value)
 	}
-	switch want := at.typeName(); {
+	want := at.typeName()
+	switch {
 	case at.isBytes() && isText && path[0].Key == "data":
 		return schemaError(path, "is not base64", "encode it, or move it to stringData")
 	case at.isBytes() && isText:

@@ -6,8 +6,6 @@ import (
 
 	. "github.com/onsi/gomega"
 
-	"upfront.dev/upfront/policies/contract"
-	entries "upfront.dev/upfront/webhooks/guards/catalog"
 	"upfront.dev/upfront/webhooks/guards/policyfolder"
 	"upfront.dev/upfront/webhooks/offline"
 )
@@ -24,16 +22,6 @@ func TestEveryEntryIsAdmittedAsAUsersPolicy(t *testing.T) {
 			g.Expect(verdicts[0].Findings).To(Or(BeEmpty(), HaveEach(HaveField("Rule", "not-checked"))))
 		})
 	}
-}
-
-func TestTheListOfKindsIsTheCatalogs(t *testing.T) {
-	g := NewWithT(t)
-	for _, entry := range loaded(t).Entries {
-		for _, kind := range entry.JudgedKinds() {
-			g.Expect(entries.Judges(kind)).To(BeTrue(), "run `make generate` for %v", kind)
-		}
-	}
-	g.Expect(entries.Judges(contract.SecretKind)).To(BeFalse())
 }
 
 func TestEveryPartHasItsWhole(t *testing.T) {

@@ -88,7 +88,8 @@ func (e *entry) written() *unstructured.Unstructured {
 // repair leaves object as the API server's decoder would take it.
 func (e *entry) repair(object *unstructured.Unstructured) (repair *crdschema.Repair) {
 	dropNulls(object.Object)
-	switch schema := e.schema(); {
+	schema := e.schema()
+	switch {
 	case e.native != nil:
 		repair = e.native.Repair(object.Object)
 	case schema != nil:

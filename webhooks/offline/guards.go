@@ -9,7 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
-	kubeversion "k8s.io/apimachinery/pkg/version"
+	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
@@ -25,38 +25,6 @@ import (
 
 // Enforced is the catalog as check and audit have it.
 var Enforced = guards.CatalogSettings{Mode: string(v1alpha1.ModeEnforce), Rehearse: true}
-
-// findKind gives an entry the API server's code for its kind, and the findings on a kind that is not served.
-func (s *store) findKind(e *entry) {
-	written := e.object.GroupVersionKind()
-	defined, isDefined := s.scopes.definitions[folded(written)]
-	if !isDefined || scheme.Scheme.Recognizes(written) {
-		e.native, e.unserved = s.Release.Lookup(written)
-		allowForHelm(e)
-	} else if _, isServed := s.scopes.plurals[written]; !isServed && len(defined.ServedVersions) > 0 {
-		version := written.Version
-		if !slices.Contains(defined.ServedVersions, version) {
-			version = slices.MaxFunc(defined.ServedVersions, kubeversion.CompareKubeAwareVersionStrings)
-		}
-		e.unserved = apiserver.Misnamed(written, defined.WithVersion(version))
-	}
-}
-
-// allowForHelm heeds that a chart may choose an apiVersion by what the cluster serves, which `helm template` guesses.
-func allowForHelm(e *entry) {
-	if len(e.unserved) == 0 || !strings.Contains(e.object.GetAPIVersion(), "beta") {
-		return
-	}
-	if labels := e.object.GetLabels(); labels["app.kubernetes.io/managed-by"] != "Helm" && labels["heritage"] != "Helm" {
-		return
-	}
-	for i := range e.unserved {
-		e.unserved[i].Hint += ", or pass --api-versions to helm template if the chart chooses it"
-		if e.object.GetKind() == "APIService" {
-			e.unserved[i].Waive("helm template never knows that its successor is served")
-		}
-	}
-}
 
 // findGuards gives an entry the guards of its kind, and the findings on a kind that is almost a guarded one.
 func (s *store) findGuards(ctx context.Context, e *entry) (err error) {
@@ -81,7 +49,7 @@ func (s *store) findGuards(ctx context.Context, e *entry) (err error) {
 	}
 	// Each policy is told once, with the newest version that it matches.
 	slices.SortFunc(others, func(a, b schema.GroupVersionKind) int {
-		return kubeversion.CompareKubeAwareVersionStrings(b.Version, a.Version)
+		return version.CompareKubeAwareVersionStrings(b.Version, a.Version)
 	})
 	noted := sets.New[string]()
 	for _, kind := range others {

@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"upfront.dev/upfront/internal/sample"
 	"context"
 	"fmt"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/internal/sample"
 	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/policies/engine"
@@ -81,7 +81,7 @@ func (v *view) apply(ctx context.Context) (finding.List, error) {
 	v.isInvalid = len(repair.Findings) > 0
 	var found finding.List
 	if input.native != nil {
-		found, err = v.validate(ctx, &request)
+		found, err = v.validate(ctx, &request, previous)
 	}
 	if err == nil && len(input.guards) > 0 {
 		var judged finding.List
@@ -188,7 +188,8 @@ func (v *view) request(
 	input := v.subject
 	object := input.written()
 	request = v.newRequest(object)
-	switch name := input.object.GetName(); {
+	name := input.object.GetName()
+	switch {
 	case previous != nil:
 		request.OldObject, err = previous.defaulted()
 	case v.Cluster != nil && name != "":

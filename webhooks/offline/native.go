@@ -15,11 +15,15 @@ import (
 
 // validate gives the API server's verdict on one of Kubernetes' own
 // kinds. It leaves the request's objects as a validating webhook gets them.
-func (v *view) validate(ctx context.Context, request *pipeline.Request) (_ finding.List, err error) {
+func (v *view) validate(ctx context.Context, request *pipeline.Request, previous *entry) (_ finding.List, err error) {
 	kind := v.subject.native
 	applied := apiserver.Request{Object: request.Object}
 	if !isRecreated(request.Object) {
 		applied.Stored = request.OldObject
+	}
+	if previous != nil && previous.object.GetUID() == "" {
+		applied.Earlier = previous.written()
+		previous.repair(applied.Earlier)
 	}
 	if slices.ContainsFunc(request.Guards, func(g *pipeline.Guard) bool { return g.Rules.HasDefaults() }) {
 		// A Policy's default may supply what is required, or break the object.

@@ -1,7 +1,6 @@
 package offline
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,12 +36,13 @@ func withoutPlaceholders(written *unstructured.Unstructured, findings finding.Li
 		if !isWritten && len(f.Path) > 0 {
 			value = f.Value
 		}
+		text, _ := value.(string)
 		switch {
 		case !slices.Contains(validationRules, f.Rule) || f.Message == crdschema.UnknownField:
 			kept = append(kept, f)
-		case holds(value, isCiphertext, 0):
+		case isCiphertext(text):
 			dropped = true
-		case holds(value, variable.MatchString, placeholderDepth):
+		case hasVariable(value, 0):
 			dropped = true
 			kept = append(kept, finding.NotChecked(f.Path, "a value with a ${variable}", "check the files once it is replaced"))
 		default:
@@ -52,18 +52,20 @@ func withoutPlaceholders(written *unstructured.Unstructured, findings finding.Li
 	return kept, dropped
 }
 
-// placeholderDepth reaches the labels of a selector, but not the shell script in a pod's template.
-const placeholderDepth = 2
+// selectorDepth reaches the labels of a selector, but not the commands in a pod's template.
+const selectorDepth = 2
 
-func holds(value any, isPlaceholder func(string) bool, depth int) bool {
-	inner := func(value any) bool { return depth > 0 && holds(value, isPlaceholder, depth-1) }
+// hasVariable looks into the objects below a faulty field, where a text of several lines is a script or a config.
+func hasVariable(value any, depth int) bool {
 	switch value := value.(type) {
 	case string:
-		return isPlaceholder(value)
-	case []any:
-		return slices.ContainsFunc(value, inner)
+		return variable.MatchString(value) && (depth == 0 || !strings.Contains(value, "\n"))
 	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(value)), inner)
+		for _, field := range value {
+			if depth < selectorDepth && hasVariable(field, depth+1) {
+				return true
+			}
+		}
 	}
 	return false
 }

@@ -48,15 +48,12 @@ type scopes struct {
 	clusterWide map[schema.GroupKind]bool
 	// plurals has the kinds that a CRD serves.
 	plurals map[schema.GroupVersionKind]string
-	// definitions has the last CRD of each kind, by its folded name.
-	definitions map[schema.GroupKind]discovery.Definition
+	// definitions are those of the CRDs, in order.
+	definitions []discovery.Definition
 }
 
 func newScopes(objects []*manifest.Object, withCatalog bool) scopes {
-	s := scopes{
-		clusterWide: map[schema.GroupKind]bool{}, plurals: map[schema.GroupVersionKind]string{},
-		definitions: map[schema.GroupKind]discovery.Definition{},
-	}
+	s := scopes{clusterWide: map[schema.GroupKind]bool{}, plurals: map[schema.GroupVersionKind]string{}}
 	for group, kinds := range clusterWideKinds {
 		for _, kind := range kinds {
 			s.clusterWide[schema.GroupKind{Group: group, Kind: kind}] = true
@@ -75,7 +72,7 @@ func newScopes(objects []*manifest.Object, withCatalog bool) scopes {
 		if object.GroupVersionKind() == discovery.CRDKind {
 			defined := discovery.DefinitionOf(object.Object)
 			s.clusterWide[defined.GroupKind] = !defined.Namespaced
-			s.definitions[folded(defined.WithVersion(""))] = defined
+			s.definitions = append(s.definitions, defined)
 			for _, version := range defined.ServedVersions {
 				s.plurals[defined.WithVersion(version)] = defined.Plural
 			}

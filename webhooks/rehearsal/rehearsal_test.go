@@ -56,7 +56,7 @@ func TestAnOwnerOfAKindThatIsJustInstalledRefusesNothing(t *testing.T) {
 		}
 		return nil
 	}
-	r := &rehearsal{client: interceptor.NewClient(nil, interceptor.Funcs{Patch: unmapped})}
+	r := &rehearsal{client: dryRun{interceptor.NewClient(nil, interceptor.Funcs{Patch: unmapped})}}
 	g.Expect(r.apply(t.Context(), manifest)).Error().NotTo(HaveOccurred())
 	g.Expect(manifest.GetOwnerReferences()[0].BlockOwnerDeletion).To(HaveValue(BeTrue()))
 }
