@@ -2,18 +2,12 @@ package apiserver
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/parallel"
@@ -88,89 +82,15 @@ func (k *Kind) apply(ctx context.Context, request Request) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	var updated attempt
-	if stored != nil {
-		updated, err = k.updateByAnyTool(ctx, request, stored)
-		if err != nil || len(updated.errs) == 0 {
-			return &Answer{k.findings(request.Object, updated, nil), k, updated.object, stored}, err
-		}
-	}
 	object, err := k.decode(request.Object)
 	if err != nil {
 		return nil, err
 	}
-	created := k.create(ctx, object)
+	var a attempt
 	if stored == nil {
-		return &Answer{k.findings(request.Object, created, nil), k, created.object, nil}, nil
+		a = k.create(ctx, object)
+	} else {
+		a = k.updateByAnyTool(ctx, request, object, stored)
 	}
-	isOfUpdate := func(err *field.Error) bool { return !slices.ContainsFunc(created.errs, sameError(err)) }
-	return &Answer{k.findings(request.Object, updated, isOfUpdate), k, updated.object, stored}, nil
-}
-
-func sameError(a *field.Error) func(*field.Error) bool {
-	return func(b *field.Error) bool { return a.Field == b.Field && a.Type == b.Type && a.Detail == b.Detail }
-}
-
-// store returns the stored object in its internal form. A file that would have been refused has stored none.
-func (k *Kind) store(ctx context.Context, request Request) (stored runtime.Object, err error) {
-	if request.Stored == nil {
-		return stored, nil
-	}
-	internal, err := k.decode(request.Stored)
-	if err != nil {
-		return nil, fmt.Errorf("reading the stored object: %w", err)
-	}
-	if request.Earlier == nil || len(k.create(ctx, internal).errs) == 0 {
-		stored = internal
-	}
-	return stored, nil
-}
-
-// updateByAnyTool keeps the errors that an update has whether it replaces the stored object or is merged into it.
-// Tools differ in what they keep of the fields that others have set, such as a Job's selector or a claim's volume.
-func (k *Kind) updateByAnyTool(ctx context.Context, request Request, stored runtime.Object) (attempt, error) {
-	object, err := k.decode(request.Object)
-	if err != nil {
-		return attempt{}, err
-	}
-	replaced := k.update(ctx, object, stored)
-	lastApplied := request.Stored.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
-	if len(replaced.errs) == 0 && lastApplied == "" {
-		return replaced, nil
-	}
-	object, err = k.mergeAsKubectl(request, stored, []byte(lastApplied))
-	if err != nil {
-		return replaced, nil //nolint:nilerr // A list with a repeated or an absent key cannot be merged.
-	}
-	merged := k.update(ctx, object, stored)
-	merged.errs = slices.DeleteFunc(merged.errs, func(err *field.Error) bool {
-		return !slices.ContainsFunc(replaced.errs, func(other *field.Error) bool { return other.Field == err.Field })
-	})
-	return merged, nil
-}
-
-func (k *Kind) mergeAsKubectl(request Request, stored runtime.Object, original []byte) (runtime.Object, error) {
-	current, err := k.encode(stored)
-	if err != nil {
-		return nil, err
-	}
-	var originalErr error
-	if len(original) == 0 && request.Earlier != nil {
-		original, originalErr = json.Marshal(request.Earlier)
-	}
-	wanted, wantedErr := json.Marshal(request.Object)
-	live, liveErr := json.Marshal(current)
-	keys, err := strategicpatch.NewPatchMetaFromStruct(reflect.New(k.goType()).Interface())
-	if err := errors.Join(originalErr, wantedErr, liveErr, err); err != nil {
-		return nil, err
-	}
-	patch, err := strategicpatch.CreateThreeWayMergePatch(original, wanted, live, keys, true)
-	if err != nil {
-		return nil, err
-	}
-	merged, err := strategicpatch.StrategicMergePatchUsingLookupPatchMeta(live, patch, keys)
-	if err != nil {
-		return nil, err
-	}
-	return k.decodeJSON(merged)
+	return &Answer{k.findings(request.Object, a), k, a.object, stored}, nil
 }

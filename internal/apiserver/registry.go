@@ -23,6 +23,8 @@ type attempt struct {
 	object   runtime.Object
 	errs     field.ErrorList
 	warnings []string
+	// isOfUpdate, if set, tells the errors that a create would not have.
+	isOfUpdate func(*field.Error) bool
 }
 
 func metadataOf(object runtime.Object) metav1.Object {

@@ -17,8 +17,8 @@ import (
 	"upfront.dev/upfront/internal/suggest"
 )
 
-// findings words an answer for the author of object. IsOfUpdate, if set, tells the errors that a create would not have.
-func (k *Kind) findings(object *unstructured.Unstructured, a attempt, isOfUpdate func(*field.Error) bool) finding.List {
+// findings words an answer for the author of object.
+func (k *Kind) findings(object *unstructured.Unstructured, a attempt) finding.List {
 	var findings finding.List
 	for _, err := range a.errs[:min(len(a.errs), crdschema.MaxFaults)] {
 		if strings.HasPrefix(err.Field, "status.") && !strings.HasPrefix(a.errs[0].Field, "status.") {
@@ -32,7 +32,7 @@ func (k *Kind) findings(object *unstructured.Unstructured, a attempt, isOfUpdate
 			f.Value = value
 		}
 		switch {
-		case isOfUpdate != nil && isOfUpdate(err):
+		case a.isOfUpdate != nil && a.isOfUpdate(err):
 			f.Rule, f.Message, f.Hint = finding.RuleImmutable, detailOf(err), "put it back, or replace the object"
 			f.Message = cmp.Or(strings.Replace(f.Message, "field is immutable", "cannot be changed", 1), "cannot be changed")
 		case holdsSecret(object, f.Path) && err.Type == field.ErrorTypeInvalid && value != f.Path[len(f.Path)-1].Key:

@@ -24,7 +24,7 @@ func ParseManifest(format Format, text string) (*Document, error) {
 			return nil, err
 		}
 	}
-	if err := checkAliases(text); err != nil {
+	if err := CheckAliases(text); err != nil {
 		return nil, err
 	}
 	return decodeYAML(text, func() *place {
@@ -72,8 +72,8 @@ func sameNodes(a, b *yamlnodes.Node) bool {
 
 var alias = regexp.MustCompile(`[-:\[,]\s*\*[\w-]`)
 
-// checkAliases makes up for the decoder, which counts an alias of a long string as one value.
-func checkAliases(text string) error {
+// CheckAliases makes up for the decoder, which counts an alias of a long string as one value.
+func CheckAliases(text string) error {
 	if !strings.Contains(text, "&") || !alias.MatchString(text) {
 		return nil
 	}

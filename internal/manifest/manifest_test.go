@@ -26,19 +26,23 @@ const (
 func TestEverySpellingGivesTheSameObjects(t *testing.T) {
 	t.Parallel()
 	two := plain + "---\n" + plain
-	utf16 := func(order unicode.Endianness) string {
-		text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(two)
+	encode := func(order unicode.Endianness, plain string) string {
+		text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(plain)
 		NewWithT(t).Expect(err).NotTo(HaveOccurred())
 		return text
 	}
 	want := map[string]any{"apiVersion": "v1", "kind": "A", "spec": map[string]any{"port": int64(1), "text": "é\n"}}
 	for name, text := range map[string]string{
-		"plain":            two,
-		"CRLF":             strings.ReplaceAll(two, "\n", "\r\n"),
-		"byte-order mark":  "\ufeff" + two,
-		"UTF-16LE":         utf16(unicode.LittleEndian),
-		"UTF-16BE":         utf16(unicode.BigEndian),
-		"no final newline": strings.TrimSuffix(two, "\n"),
+		"plain":                            two,
+		"CRLF":                             strings.ReplaceAll(two, "\n", "\r\n"),
+		"byte-order mark":                  "\ufeff" + two,
+		"UTF-16LE":                         encode(unicode.LittleEndian, two),
+		"UTF-16BE":                         encode(unicode.BigEndian, two),
+		"joined files":                     "\ufeff" + plain + "---\n\ufeff" + plain,
+		"joined files that start with ---": "\ufeff---\r\n" + plain + "\ufeff---\r\n" + plain,
+		"joined files in UTF-16":           encode(unicode.LittleEndian, plain) + encode(unicode.LittleEndian, "---\r\n"+plain),
+		"joined JSON":                      "\ufeff" + json + "\ufeff" + json,
+		"no final newline":                 strings.TrimSuffix(two, "\n"),
 		"helm template": "---\n# Source: a.yaml\n" + plain +
 			"--- # empty\n\n---\n# Source: b.yaml\n" + plain + "...\n---\nnull\n",
 		"JSON stream":     json + json,
@@ -55,6 +59,30 @@ func TestEverySpellingGivesTheSameObjects(t *testing.T) {
 			NewWithT(t).Expect(in.Problems).To(BeEmpty())
 			NewWithT(t).Expect(in.Objects).To(HaveExactElements(HaveField("Object", want), HaveField("Object", want)))
 		})
+	}
+}
+
+func TestRepeatedTopLevelKeys(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		plain + head + "spec: {}\n":                                             "apiVersion -:1:1 -:7:1, kind -:2:1 -:8:1, spec -:3:1 -:9:1",
+		"---\n  apiVersion: v1\n  kind: A\n  kind: B\n":                         "kind -:3:3 -:4:3",
+		"apiVersion: v1\nkind: AList\nitems:\n- a: 1\nitems:\n- a: 2\n- a: 3\n": "items -:3:1 -:5:1",
+		// Nothing is lost in these.
+		head + plain:                            "",
+		head + "spec: {a: 1, a: 2}\n":           "",
+		head + "text: \"a\nkind: b\"\n":         "",
+		head + "a: &a {x: 1}\n<<: *a\n<<: {}\n": "",
+	} {
+		var found []string
+		in := read(text)
+		for _, object := range in.Objects {
+			for _, repeat := range object.Repeats() {
+				found = append(found, fmt.Sprint(repeat.Key, " ", repeat.First, " ", repeat.Second))
+			}
+		}
+		NewWithT(t).Expect(in.Problems).To(BeEmpty(), text)
+		NewWithT(t).Expect(strings.Join(found, ", ")).To(Equal(want), text)
 	}
 }
 

@@ -38,19 +38,26 @@ func intended(root shape, content any, path fieldpath.Path) (fieldpath.Path, str
 	if isNear {
 		return nil, suggest.DidYouMean(near)
 	}
-	// As with a label that stands beside matchLabels.
-	holders := slices.DeleteFunc(siblings.names(), func(name string) bool {
-		holder := siblings.field(name)
-		return holder.typeName() != "object" || !isScalar(value) || !fits(holder.element(), value)
-	})
-	if len(holders) > 0 && len(siblings.names()) <= maxBesideHolder {
-		return nil, "remove it, or move it under " + suggest.OneOf(holders)
-	}
-	return nil, "remove it, or check its indentation"
+	return nil, choicesIn(siblings, value)
 }
 
-// maxBesideHolder is the most fields that an object has if its maps are what it is for.
-const maxBesideHolder = 8
+// choicesIn is the hint for a field that is like no other. Only a small object's fields say more than its name.
+func choicesIn(object shape, value any) string {
+	const fewFields, fewBesideMaps = 4, 8
+	names := object.names()
+	// As for a label that stands beside matchLabels.
+	holders := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		holder := object.field(name)
+		return holder.typeName() != "object" || !isScalar(value) || !fits(holder.element(), value)
+	})
+	switch {
+	case len(holders) > 0 && len(names) <= fewBesideMaps:
+		return "remove it, or move it under " + suggest.OneOf(holders)
+	case len(names) > 0 && len(names) <= fewFields:
+		return "remove it, or use " + suggest.OneOf(names)
+	}
+	return "remove it, or check its indentation"
+}
 
 // reach is how far from its place a field is looked for. A short name, such as port, would be found anywhere.
 func reach(name string) int {

@@ -122,6 +122,8 @@ func undecodable(path fieldpath.Path, value any, at goShape) finding.Finding {
 		return schemaError(path, "is not base64", "encode it")
 	case want == "integer" && isInteger:
 		return schemaError(path, "must be a whole number that fits "+at.Kind().String(), "correct the number")
+	case want == "string" && path[len(path)-1].Key == "matchLabels":
+		return schemaError(path, "is not taken by this kind of selector", "move its labels up one level")
 	case want == "":
 		return schemaError(path, "has the wrong type or format", "correct the value")
 	default:

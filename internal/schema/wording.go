@@ -96,6 +96,9 @@ func typeOf(value any) string {
 }
 
 func typeHint(want string, value any) string {
+	if want == "array" && isScalar(value) {
+		return "write it as a list"
+	}
 	switch value := value.(type) {
 	case int64, float64, bool:
 		if strings.Contains(want, "string") {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
+
+	"upfront.dev/upfront/internal/language"
 )
 
 // arguments are those of a built-in. One of the wrong type counts as empty, and the built-in then refuses it.
@@ -31,6 +33,7 @@ var builtinCosts = func() map[string]func(arguments) int {
 		"regex.find_all_string_submatch_n": submatchCost, "net.cidr_contains_matches": pairsCost,
 		"numbers.range": rangeCost, "numbers.range_step": rangeCost, "mul": productCost, "product": productCost,
 		"units.parse": exponentCost, "units.parse_bytes": exponentCost, "to_number": exponentCost,
+		"yaml.unmarshal": yamlCost, "yaml.is_valid": yamlCost,
 	}
 	// proportional is for those that build factor times the first levels of their arguments.
 	proportional := func(depth, factor int, names ...string) {
@@ -50,12 +53,21 @@ var builtinCosts = func() map[string]func(arguments) int {
 	proportional(1, 3, "base64.encode", "base64url.encode", "base64url.encode_no_pad", "hex.encode", "urlquery.encode",
 		"glob.quote_meta")
 	// These may make a value of every other byte.
-	proportional(1, itemBytes/2, "json.unmarshal", "yaml.unmarshal", "urlquery.decode_object", "io.jwt.decode",
+	proportional(1, itemBytes/2, "json.unmarshal", "urlquery.decode_object", "io.jwt.decode",
 		"crypto.x509.parse_certificates", "regex.split", "regex.find_n", "indexof_n")
 	proportional(math.MaxInt, 1, "object.union", "object.union_n", "json.filter", "json.remove", "json.patch",
 		"json.marshal", "yaml.marshal", "internal.template_string", "walk")
 	return costs
 }()
+
+// yamlCost is that of JSON, unless aliases make a huge value of a short text.
+func yamlCost(a arguments) int {
+	cost := times(len(a.text(0)), itemBytes/2)
+	if cost < memoryBudget && language.CheckAliases(a.text(0)) != nil {
+		return overBudget
+	}
+	return cost
+}
 
 func pairsCost(a arguments) int { return times(sizeTo(a.Elem(0), 1), sizeTo(a.Elem(1), 1)/itemBytes+1) }
 

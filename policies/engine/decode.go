@@ -1,13 +1,18 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	kjson "sigs.k8s.io/json"
+
+	"upfront.dev/upfront/internal/fieldpath"
 )
 
 // decode is strict, so that a misspelt field of a decision is not silently dropped.
@@ -18,7 +23,29 @@ func decode(term *ast.Term, into any) error {
 		return w.err
 	}
 	unknown, err := kjson.UnmarshalStrict(w.text, into, kjson.DisallowUnknownFields)
+	if mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); isMistyped {
+		err = fmt.Errorf("%s must be %s", cmp.Or(mistyped.Field, "it"), regoType(mistyped.Type))
+	}
 	return errors.Join(append(unknown, err)...)
+}
+
+// regoType says in an author's words what decodes as a Go type.
+func regoType(goType reflect.Type) string {
+	if goType == reflect.TypeFor[fieldpath.Path]() {
+		return `a list of keys and positions, such as ["spec", "ports", 0]`
+	}
+	switch goType.Kind() {
+	case reflect.Slice:
+		return "a list or a set"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "a boolean"
+	default:
+		return "a whole number"
+	}
 }
 
 // jsonWriter writes the usual values as JSON without making Go values of them first.

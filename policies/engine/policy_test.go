@@ -62,6 +62,9 @@ func TestAFaultyRuleIsAnErrorAndNotSilence(t *testing.T) {
 				"to_number cannot take its arguments",
 			},
 			{`deny["a"] contains {"path": ["a"], "msg": "m"}`, `unknown field "msg"`},
+			{`deny["a"] contains {"path": "spec.a", "message": "m"}`, `rule a: path must be a list of keys and positions`},
+			{`deny["a"] contains {"path": ["a"], "message": 1}`, "rule a: message must be a string"},
+			{`deny["a"] contains "m"`, "rule a: it must be an object"},
 			{`deny["a"] contains {"message": "m"}`, "lacks its path or message"},
 			{`warn["a"] contains {"path": ["a"], "message": "m", "severity": "error"}`, `only to "warning"`},
 		} {

@@ -11,6 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/fieldpath"
@@ -138,7 +139,12 @@ func (s *scenario) addWriterCase(kind schema.GroupVersionKind, r v1alpha1.Refere
 		s.expected = append(s.expected, expectation{reader, field, rule, hint, severity})
 	}
 	stem := s.newName()
-	writer := s.newSubject(kind, s.reference(r, r.ReferencedKind, stem, ""))
+	written := s.reference(r, r.ReferencedKind, stem, "")
+	if scheme.Scheme.Recognizes(kind) {
+		// These are decoded by their real types.
+		written = stem
+	}
+	writer := s.newSubject(kind, written)
 	s.stored = append(s.stored, writer)
 	if r.OnlyUpdates {
 		if kind != kindOf(r.ReferencedKind) {

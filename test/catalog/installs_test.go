@@ -1,13 +1,21 @@
 package catalog_test
 
 import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/test/cases"
+	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/offline"
 )
 
@@ -38,5 +46,28 @@ func TestNoWorkingInstallIsRefusedEvenAsAWhole(t *testing.T) {
 				NewWithT(t).Expect(errs).To(BeEmpty())
 			}
 		})
+	}
+}
+
+const lacksProvider = "[spec.provider: is required; add it [schema]]"
+
+func TestNoWorkingInstallDrawsAnErrorFromValidation(t *testing.T) {
+	crds := manifest.Read([]string{manifest.Stdin}, strings.NewReader(
+		strings.Join(slices.Collect(maps.Values(cases.Public(t, "*crds/*.yaml"))), "\n---\n"))).Objects
+	var all []string
+	for name, text := range cases.Public(t, "*installs/*.yaml") {
+		// Each is a file of its own, so none updates another.
+		all = append(all, filepath.Join(t.TempDir(), name))
+		NewWithT(t).Expect(os.WriteFile(all[len(all)-1], []byte(text), 0o600)).To(Succeed())
+	}
+	options := offline.Options{Guards: guards.New(nil, nil, nil), CRDs: crds}
+	result := offline.Run(t.Context(), manifest.Read(all, nil), options)
+	NewWithT(t).Expect(result.Problems).To(BeEmpty())
+	NewWithT(t).Expect(len(result.Verdicts)).To(BeNumerically(">", len(all)))
+	for _, verdict := range result.Refused().Verdicts {
+		// Velero's chart leaves the provider to its user, and with the CRD the API server refuses that too.
+		if !strings.HasSuffix(verdict.File, "velero.yaml") || fmt.Sprint(verdict.Findings) != lacksProvider {
+			t.Errorf("%v: %v", verdict.Place, verdict.Findings)
+		}
 	}
 }

@@ -61,7 +61,7 @@ func inspectIgnored(_ context.Context, object *unstructured.Unstructured, _ fact
 		if err != nil {
 			return finding.List{finding.Skipped(at, "the names of the rules", err)}
 		}
-		if slices.Contains(known, rule) {
+		if slices.Contains(known, rule) || rule == finding.RuleServerWarning {
 			continue
 		}
 		hint := suggest.Hint(rule, known, listRules)

@@ -49,6 +49,8 @@ func (s Settings) inspectException(ctx context.Context, raw *unstructured.Unstru
 			c.open = c.open || !known
 		} else {
 			c.addOwnKinds(s.Kinds)
+			// The API server may warn of any kind.
+			c.open = c.open || rule == finding.RuleServerWarning
 		}
 	}
 	var names []string
@@ -56,7 +58,8 @@ func (s Settings) inspectException(ctx context.Context, raw *unstructured.Unstru
 		names = append(names, kind.Kind, kind.String())
 	}
 	for i, objects := range exception.Spec.Objects {
-		if !c.open && !slices.ContainsFunc(names, func(name string) bool { return glob.Match(objects.Kind, name) }) {
+		fits := func(name string) bool { return glob.Match(objects.Kind, name) }
+		if !c.open && objects.Kind != "" && !slices.ContainsFunc(names, fits) {
 			hint := suggest.Hint(objects.Kind, names, "name a kind that they judge")
 			c.warn(spec.Child("objects").At(i).Child("kind"), fmt.Sprintf("its rules judge no %q", objects.Kind), hint)
 		}

@@ -34,16 +34,11 @@ func identities(entries []*entry) sets.Set[identity] {
 	return all
 }
 
-// supersedes reports whether an old object is deleted unless the inputs have it too.
-func (o *Options) supersedes(old *manifest.Object) bool {
-	return o.Complete || o.Superseded.Has(old.File())
-}
-
 // deletedAmong marks and returns the old entries that the change deletes.
 func (s *store) deletedAmong(old []*entry) map[identity]*entry {
 	deleted, kept := map[identity]*entry{}, identities(s.inputs)
 	for _, e := range old {
-		if !s.onlyStores && s.supersedes(e.source) && !kept.Has(e.identity()) {
+		if s.Earlier.Has(e.source) && !kept.Has(e.identity()) {
 			e.isDeleted, deleted[e.identity()] = true, e
 		}
 	}
@@ -57,8 +52,8 @@ func (s *store) beforeChange(ctx context.Context) *store {
 		return nil
 	}
 	options := s.Options
-	options.onlyStores = true
-	if s.Cluster == nil && len(s.Superseded) == 0 {
+	options.Earlier = manifest.Earlier{}
+	if s.Cluster == nil && !s.Earlier.Mirrored {
 		options.Old.Objects = slices.Clone(s.Old.Objects)
 		stored := identities(s.stored)
 		for _, e := range s.inputs {

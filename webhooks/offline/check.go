@@ -24,8 +24,8 @@ type Options struct {
 	Namespace string
 	// Old holds the objects that are stored already.
 	Old manifest.Inputs
-	// Superseded names the files of Old that are earlier versions of the inputs. What only they have is deleted.
-	Superseded sets.Set[string]
+	// Earlier is the part of Old that the inputs replace. What only it has is deleted.
+	Earlier manifest.Earlier
 	// CRDs are installed already.
 	CRDs []*manifest.Object
 	// Release is that of the cluster's Kubernetes.
@@ -36,7 +36,7 @@ type Options struct {
 	Cluster *Connection
 	// Guards judge the inputs.
 	Guards *guards.Set
-	// Complete says that the inputs are all there is: what they lack is missing, and deleted if Old has it.
+	// Complete says that the files are all there is, so that what they lack is missing.
 	Complete bool
 	// Verbose has each verdict say how it came about.
 	Verbose bool
@@ -45,8 +45,6 @@ type Options struct {
 
 	// catalog says that Guards has its entries.
 	catalog bool
-	// onlyStores says that Old is not replaced by the inputs, so none of it is deleted.
-	onlyStores bool
 	// judged holds the judgments of the policies and exceptions among the inputs.
 	judged map[*manifest.Object]judgment
 }
@@ -76,7 +74,7 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 		switch {
 		case j.err != nil:
 			result.Problems = append(result.Problems, input.unjudged(j.err))
-		case input.passedOver():
+		case j.passedOver:
 			result.PassedOver[input.object.GetKind()]++
 		default:
 			result.Verdicts = append(result.Verdicts, j.verdict)

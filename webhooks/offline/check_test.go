@@ -158,7 +158,7 @@ func TestFindings(t *testing.T) {
 		"metadata is a string": {inputs: []string{head + "metadata: db" + spec}, want: []string{" error schema metadata"}},
 		"metadata is absent":   {inputs: []string{head + spec}, want: []string{" error schema metadata.name"}},
 		"the name is a number": {
-			inputs: []string{head + "metadata: {name: 1}" + spec}, want: []string{" error schema metadata.name"},
+			inputs: []string{head + "metadata: {name: 1}" + spec}, want: []string{"1 error schema metadata.name"},
 		},
 		"labels are a list": {
 			inputs: []string{head + "metadata: {name: db, labels: [a]}" + spec},
@@ -166,7 +166,7 @@ func TestFindings(t *testing.T) {
 		},
 		"a finalizer is a number": {
 			inputs: []string{head + "metadata: {name: db, finalizers: [1]}" + spec},
-			want:   []string{"db error schema metadata.finalizers"},
+			want:   []string{"db error schema metadata.finalizers[0]"},
 		},
 		"metadata has a typo": {
 			inputs: []string{head + "metadata: {name: db, lables: {}}" + spec},
@@ -176,18 +176,22 @@ func TestFindings(t *testing.T) {
 			inputs: []string{head + "metadata: {name: db}\nspec: [a]"}, want: []string{"db error schema spec"},
 		},
 		"another version": {
-			inputs: []string{strings.Replace(db(""), "v1alpha1", "v1", 1)}, want: []string{"db error schema apiVersion"},
+			inputs: []string{strings.Replace(db(""), "v1alpha1", "v1", 1)}, want: []string{"db error api-version apiVersion"},
 		},
 		"another group of the maker": {
 			inputs: []string{"apiVersion: lmcache.ai/v1alpha1\nkind: LMCacheEngine\nmetadata: {name: kv}"},
-			want:   []string{"kv error schema apiVersion"},
+			want:   []string{"kv error api-version apiVersion"},
 		},
 		"a near group that a CRD defines": {inputs: []string{
 			"apiVersion: lmcache.ai/v1\nkind: LMCacheEngine\nmetadata: {name: kv}", `
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata: {name: lmcacheengines.lmcache.ai}
-spec: {group: lmcache.ai, names: {kind: LMCacheEngine}, versions: [{name: v1, served: true}]}`}},
+spec:
+  group: lmcache.ai
+  scope: Namespaced
+  names: {kind: LMCacheEngine, plural: lmcacheengines}
+  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]`}},
 		"another maker's kind": {inputs: []string{"apiVersion: example.com/v1\nkind: Persistence\nmetadata: {name: p}"}},
 
 		"data and stringData add up": {inputs: []string{db(tls), secret("data: {tls.crt: YQ==}\nstringData: {tls.key: a}")}},

@@ -25,11 +25,13 @@ type judgment struct {
 	err         error
 	assumptions []assumption
 	notes       []string
+	// passedOver says that neither a schema nor a guard has had a say.
+	passedOver bool
 }
 
 func (s *store) judge(ctx context.Context, input *entry) judgment {
 	if input.err != nil || input.passedOver() {
-		return judgment{err: input.err, notes: s.newNotes(input).lines()}
+		return judgment{err: input.err, notes: s.newNotes(input).lines(), passedOver: true}
 	}
 	if j, judged := s.judged[input.source]; judged {
 		return j
@@ -53,7 +55,8 @@ func (s *store) judge(ctx context.Context, input *entry) judgment {
 	}
 	verdict.Incomplete = verdict.Incomplete || verdict.LacksSchema
 	verdict.add(input, findings)
-	return judgment{verdict: verdict, assumptions: view.assumptions, notes: notes.lines()}
+	passedOver := verdict.LacksSchema && len(verdict.Findings) == 0 && !view.isSelected
+	return judgment{verdict: verdict, assumptions: view.assumptions, notes: notes.lines(), passedOver: passedOver}
 }
 
 // joinsObjects is true for a document that is a mixture of two objects, of which nothing more can be said.
@@ -108,6 +111,11 @@ func withoutTold(ofRules, ofServer finding.List) finding.List {
 }
 
 func (v *view) runGuards(ctx context.Context, request pipeline.Request, previous *entry) (finding.List, error) {
+	if v.subject.native == nil && v.subject.schema() == nil {
+		// Judge fails in the same way, and says why.
+		selected, _, _ := (&pipeline.Pipeline{Facts: v}).Selects(ctx, request)
+		v.isSelected = len(selected) > 0
+	}
 	traced := request
 	traced.Trace = v.trace
 	found, err := v.run(ctx, traced)

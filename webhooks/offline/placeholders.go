@@ -42,7 +42,8 @@ func withoutPlaceholders(written *unstructured.Unstructured, findings finding.Li
 			kept = append(kept, f)
 		case isCiphertext(text):
 			dropped = true
-		case hasVariable(value, 0):
+		case hasVariable(value, 0) && (text != "" || f.Cause == ""):
+			// A rehearsal's rejection of a whole pod stands, whatever else its template holds.
 			dropped = true
 			kept = append(kept, finding.NotChecked(f.Path, "a value with a ${variable}", "check the files once it is replaced"))
 		default:

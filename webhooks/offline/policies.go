@@ -86,7 +86,7 @@ func (p Policies) load(ctx context.Context, inputs *manifest.Inputs, options *Op
 	}
 	isDeleted := func(old *manifest.Object) bool {
 		replaces := func(o *manifest.Object) bool { return o.GetKind() == old.GetKind() && o.GetName() == old.GetName() }
-		return options.supersedes(old) && !slices.ContainsFunc(inputs.Objects, replaces)
+		return options.Earlier.Has(old) && !slices.ContainsFunc(inputs.Objects, replaces)
 	}
 	applied.apply(ctx, slices.DeleteFunc(ownKinds(options.Old.Objects), isDeleted), Options{}, true)
 	options.judged = applied.apply(ctx, inputs.Objects, *options, false)
@@ -181,7 +181,7 @@ func (s *appliedPolicies) apply(
 	// A Policy's match and its paths are compared with the CRDs.
 	isNoCRD := func(o *manifest.Object) bool { return o.GroupVersionKind() != discovery.CRDKind }
 	options.Old.Objects = append(ownKinds(options.Old.Objects), slices.DeleteFunc(slices.Clone(s.all), isNoCRD)...)
-	options.CRDs, options.onlyStores = nil, true
+	options.CRDs, options.Earlier = nil, manifest.Earlier{}
 	files := newStore(ctx, ownKinds(objects), options)
 	judged := map[*manifest.Object]judgment{}
 	for _, input := range files.inputs {

@@ -34,6 +34,8 @@ type view struct {
 	takenForComplete bool
 	// isInvalid says that the subject's validation has failed, so that of its pods would only repeat it.
 	isInvalid bool
+	// isSelected says that a guard has matched a subject which has no schema.
+	isSelected bool
 	// unread tells of the reads that the user may not make.
 	unread finding.List
 

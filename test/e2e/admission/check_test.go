@@ -29,7 +29,7 @@ func secret(fields string) string {
 	return "apiVersion: v1\nkind: Secret\nmetadata: {name: tls}\n" + fields + "\n"
 }
 
-type finding struct{ Kind, Name, Rule, Severity, Field string }
+type finding struct{ Kind, Name, Rule, Severity, Field, Message string }
 
 // check runs the binary on manifest, in the scope's namespace.
 func check(s *e2e.Scope, manifest string, args ...string) (findings []finding, exitCode int) {

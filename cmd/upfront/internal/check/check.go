@@ -153,7 +153,8 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 	var collector gctuner.Tuner
 	options.Old = collector.ReadManifests(f.old, cmd.InOrStdin())
 	inputs := collector.ReadManifests(paths, cmd.InOrStdin())
-	options.Superseded = manifest.EarlierVersions(f.old, options.Old, paths, inputs)
+	options.Earlier = manifest.EarlierOf(
+		manifest.Side{Paths: f.old, Inputs: options.Old}, manifest.Side{Paths: paths, Inputs: inputs}, options.Complete)
 	crds := collector.ReadManifests(f.crds, nil)
 	options.CRDs = slices.DeleteFunc(crds.Objects, func(o *manifest.Object) bool {
 		return o.GroupVersionKind() != discovery.CRDKind

@@ -1,0 +1,97 @@
+package apiserver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"upfront.dev/upfront/internal/fieldpath"
+	crdschema "upfront.dev/upfront/internal/schema"
+)
+
+// store returns the stored object in its internal form. A file that would have been refused has stored none.
+func (k *Kind) store(ctx context.Context, request Request) (stored runtime.Object, err error) {
+	if request.Stored == nil {
+		return stored, nil
+	}
+	internal, err := k.decode(request.Stored)
+	if err != nil {
+		return nil, fmt.Errorf("reading the stored object: %w", err)
+	}
+	if request.Earlier == nil || len(k.create(ctx, internal).errs) == 0 {
+		stored = internal
+	}
+	return stored, nil
+}
+
+// updateByAnyTool keeps the errors that an update has whether it replaces the stored object or is merged into it.
+// Tools differ in what they keep of the fields that others have set, such as a Job's selector or a claim's volume.
+func (k *Kind) updateByAnyTool(ctx context.Context, request Request, object, stored runtime.Object) attempt {
+	replaced := k.update(ctx, object.DeepCopyObject(), stored)
+	lastApplied := request.Stored.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
+	if len(replaced.errs) == 0 && lastApplied == "" {
+		return replaced
+	}
+	ofCreate := sets.New[string]()
+	for _, err := range k.create(ctx, object).errs {
+		ofCreate.Insert(gist(err))
+	}
+	replaced.isOfUpdate = func(err *field.Error) bool { return !ofCreate.Has(gist(err)) }
+	object, err := k.mergeAsKubectl(request, stored, []byte(lastApplied))
+	if err != nil {
+		// A list with an absent key cannot be merged.
+		return replaced
+	}
+	merged := k.update(ctx, object, stored)
+	merged.isOfUpdate = replaced.isOfUpdate
+	bounded := merged.errs[:min(len(merged.errs), crdschema.MaxFaults)]
+	merged.errs = slices.DeleteFunc(replaced.errs, func(err *field.Error) bool {
+		// The next version of a file is whole, so it cannot lean on what a merge would keep.
+		isOwn := request.Earlier != nil && ofCreate.Has(gist(err))
+		return !isOwn && !slices.ContainsFunc(bounded, func(other *field.Error) bool { return overlap(err, other) })
+	})
+	return merged
+}
+
+// overlap reports whether one error's field holds the other's.
+func overlap(a, b *field.Error) bool {
+	first, second := fieldpath.Parse(a.Field, nil), fieldpath.Parse(b.Field, nil)
+	return first.HasPrefix(second) || second.HasPrefix(first)
+}
+
+func gist(err *field.Error) string { return err.Field + " " + string(err.Type) + " " + err.Detail }
+
+func (k *Kind) mergeAsKubectl(request Request, stored runtime.Object, original []byte) (runtime.Object, error) {
+	current, err := k.encode(stored)
+	if err != nil {
+		return nil, err
+	}
+	var originalErr error
+	if len(original) == 0 && request.Earlier != nil {
+		original, originalErr = json.Marshal(request.Earlier)
+	}
+	wanted, wantedErr := json.Marshal(request.Object)
+	live, liveErr := json.Marshal(current)
+	keys, err := strategicpatch.NewPatchMetaFromStruct(reflect.New(k.goType()).Interface())
+	if err := errors.Join(originalErr, wantedErr, liveErr, err); err != nil {
+		return nil, err
+	}
+	patch, err := strategicpatch.CreateThreeWayMergePatch(original, wanted, live, keys, true)
+	if err != nil {
+		return nil, err
+	}
+	merged, err := strategicpatch.StrategicMergePatchUsingLookupPatchMeta(live, patch, keys)
+	if err != nil {
+		return nil, err
+	}
+	return k.decodeJSON(merged)
+}
