@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/internal/fieldpath"
 )
@@ -56,13 +57,13 @@ func withoutClaims(set map[string]any, path fieldpath.Path) fieldpath.Path {
 	if !path.HasPrefix(volumes) || len(path) == len(volumes) {
 		return path
 	}
-	claims := slices.Compact(slices.Sorted(slices.Values(textsAt(set, "spec", "volumeClaimTemplates", "[*]", "metadata", "name"))))
-	position := path[len(volumes)].Index - len(claims)
+	claims := sets.New(textsAt(set, "spec", "volumeClaimTemplates", fieldpath.AnyItem, "metadata", "name")...)
+	position := path[len(volumes)].Index - claims.Len()
 	written, _ := volumes.Lookup(set)
 	items, _ := written.([]any)
 	for i := range items {
 		name, _ := volumes.At(i).Child("name").Lookup(set)
-		if text, _ := name.(string); slices.Contains(claims, text) {
+		if text, _ := name.(string); claims.Has(text) {
 			continue
 		}
 		if position == 0 {

@@ -46,8 +46,10 @@ func (k *Kind) requestFor(ctx context.Context, object metav1.Object) context.Con
 
 func (k *Kind) create(ctx context.Context, object runtime.Object) attempt {
 	metadata := metadataOf(object)
+	// A Job that was read from a cluster has its own UID in its selector.
+	uid := cmp.Or(metadata.GetUID(), sample.UID)
 	rest.WipeObjectMetaSystemFields(metadata)
-	metadata.SetUID(sample.UID)
+	metadata.SetUID(uid)
 	metadata.SetResourceVersion("")
 	metadata.SetManagedFields(nil)
 	if metadata.GetName() == "" && metadata.GetGenerateName() != "" {
@@ -93,6 +95,7 @@ func outsideStrategy(object, stored runtime.Object) field.ErrorList {
 	case *core.Pod:
 		if _, isMirror := object.Annotations[core.MirrorPodAnnotationKey]; !isMirror {
 			object.Spec.ServiceAccountName = cmp.Or(object.Spec.ServiceAccountName, "default")
+			//nolint:staticcheck // Validation wants the two to be the same.
 			object.Spec.DeprecatedServiceAccount = object.Spec.ServiceAccountName
 		}
 	case *core.Namespace:

@@ -34,6 +34,26 @@ func (r Release) Lookup(written schema.GroupVersionKind) (*Kind, finding.List) {
 	return &Kind{release: r, gvk: written, strategy: strategy}, findings
 }
 
+// ClusterScoped returns those of Kubernetes' own kinds that have no namespace.
+func ClusterScoped() (kinds []schema.GroupKind) {
+	for apiVersion, byKind := range strategies() {
+		for kind, strategy := range byKind {
+			if !strategy.NamespaceScoped() {
+				kinds = append(kinds, schema.FromAPIVersionAndKind(apiVersion, kind).GroupKind())
+			}
+		}
+	}
+	return append(kinds,
+		schema.GroupKind{Kind: "ComponentStatus"},
+		schema.GroupKind{Group: "storagemigration.k8s.io", Kind: "StorageVersionMigration"})
+}
+
+// IsStable is true for the versions of Kubernetes' own kinds that a cluster serves by default.
+func IsStable(kind schema.GroupVersionKind) bool {
+	_, known := lifeOf(kind)
+	return known && !strings.Contains(kind.Version, "alpha") && !strings.Contains(kind.Version, "beta")
+}
+
 // life has the minor releases in which a version of a kind came, was deprecated and went. Each is 0 if there is none.
 type life struct{ introduced, deprecated, removed int }
 
@@ -143,7 +163,8 @@ func (r Release) misspelt(written schema.GroupVersionKind) finding.List {
 		return nil
 	}
 	isOwnGroup := clientscheme.Scheme.IsGroupRegistered(written.Group) || strategies()[written.Group+"/v1"] != nil
-	isNearGroup := len(written.Group) <= len(stable.Group)+2 && levenshtein.ComputeDistance(written.Group, stable.Group) <= 2
+	isNearGroup := len(written.Group) <= len(stable.Group)+2 &&
+		levenshtein.ComputeDistance(written.Group, stable.Group) <= 2
 	if isOwnGroup || isNearGroup || !MayHaveCRD(written) {
 		return Misnamed(written, stable)
 	}

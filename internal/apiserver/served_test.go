@@ -1,7 +1,6 @@
 package apiserver
 
 import (
-	"reflect"
 	"strings"
 	"testing"
 
@@ -21,7 +20,7 @@ func TestEveryStoredKindIsValidatedUnlessOnlyProgramsWriteIt(t *testing.T) {
 		if found, _ := (Release{}).Lookup(kind); found == nil {
 			left = append(left, kind.Kind)
 		} else {
-			NewWithT(t).Expect(found.goType()).To(Equal(reflect.Type(goType)))
+			NewWithT(t).Expect(found.goType()).To(Equal(goType))
 		}
 	}
 	NewWithT(t).Expect(left).To(ConsistOf(
@@ -30,16 +29,17 @@ func TestEveryStoredKindIsValidatedUnlessOnlyProgramsWriteIt(t *testing.T) {
 
 func TestWhatAReleaseServes(t *testing.T) {
 	for written, want := range map[string]string{
-		"- policy/v1beta1 PodDisruptionBudget":                         "error: .* was removed in Kubernetes 1.25; use policy/v1 ",
-		"1.24 policy/v1beta1 PodDisruptionBudget":                      "warning: .* Kubernetes 1.25 removes it; use policy/v1 ",
-		"1.20 policy/v1beta1 PodDisruptionBudget":                      "^$",
-		"1.20 policy/v1 PodDisruptionBudget":                           "error: .* only from Kubernetes 1.21",
-		"- extensions/v1beta1 Deployment":                              "error: .* 1.16; use apps/v1 ",
-		"- autoscaling/v2beta2 HorizontalPodAutoscaler":                "error: .* 1.26; use autoscaling/v2 ",
-		"- policy/v1beta1 PodSecurityPolicy":                           "error: .* Pod Security level",
-		"- rbac.authorization.k8s.io/v1alpha1 Role":                    `error: .* "rbac.authorization.k8s.io/v1"`,
-		"- v1 Endpoints":                                               "^$",
-		"v1.34.3-gke.1 v1 Endpoints":                                   "warning: .* deprecated since Kubernetes 1.33; .* EndpointSlice",
+		"- policy/v1beta1 PodDisruptionBudget":          "error: .* was removed in Kubernetes 1.25; use policy/v1 ",
+		"1.24 policy/v1beta1 PodDisruptionBudget":       "warning: .* Kubernetes 1.25 removes it; use policy/v1 ",
+		"1.20 policy/v1beta1 PodDisruptionBudget":       "^$",
+		"1.20 policy/v1 PodDisruptionBudget":            "error: .* only from Kubernetes 1.21",
+		"- extensions/v1beta1 Deployment":               "error: .* 1.16; use apps/v1 ",
+		"- autoscaling/v2beta2 HorizontalPodAutoscaler": "error: .* 1.26; use autoscaling/v2 ",
+		"- policy/v1beta1 PodSecurityPolicy":            "error: .* Pod Security level",
+		"- rbac.authorization.k8s.io/v1alpha1 Role":     `error: .* "rbac.authorization.k8s.io/v1"`,
+		"- v1 Endpoints":                                "^$",
+		"v1.34.3-gke.1 v1 Endpoints":                    "warning: .* deprecated since Kubernetes 1.33; .* EndpointSlice",
+
 		"- admissionregistration.k8s.io/v1 MutatingAdmissionPolicy":    "^$",
 		"1.34 admissionregistration.k8s.io/v1 MutatingAdmissionPolicy": "error: .* only from Kubernetes 1.36",
 

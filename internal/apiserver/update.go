@@ -53,12 +53,14 @@ func (k *Kind) updateByAnyTool(ctx context.Context, request Request, object, sto
 	}
 	merged := k.update(ctx, object, stored)
 	merged.isOfUpdate = replaced.isOfUpdate
-	bounded := merged.errs[:min(len(merged.errs), crdschema.MaxFaults)]
-	merged.errs = slices.DeleteFunc(replaced.errs, func(err *field.Error) bool {
-		// The next version of a file is whole, so it cannot lean on what a merge would keep.
-		isOwn := request.Earlier != nil && ofCreate.Has(gist(err))
-		return !isOwn && !slices.ContainsFunc(bounded, func(other *field.Error) bool { return overlap(err, other) })
+	limit := func(errs field.ErrorList) field.ErrorList { return errs[:min(len(errs), crdschema.MaxFaults+1)] }
+	merged.errs = slices.DeleteFunc(limit(merged.errs), func(err *field.Error) bool {
+		return !slices.ContainsFunc(limit(replaced.errs), func(other *field.Error) bool { return overlap(err, other) })
 	})
+	if request.Earlier != nil {
+		// The next version of a file is whole, so it cannot lean on what a merge would keep.
+		merged.errs = append(merged.errs, slices.DeleteFunc(replaced.errs, replaced.isOfUpdate)...)
+	}
 	return merged
 }
 

@@ -40,9 +40,10 @@ func TestEverySpellingGivesTheSameObjects(t *testing.T) {
 		"UTF-16BE":                         encode(unicode.BigEndian, two),
 		"joined files":                     "\ufeff" + plain + "---\n\ufeff" + plain,
 		"joined files that start with ---": "\ufeff---\r\n" + plain + "\ufeff---\r\n" + plain,
-		"joined files in UTF-16":           encode(unicode.LittleEndian, plain) + encode(unicode.LittleEndian, "---\r\n"+plain),
-		"joined JSON":                      "\ufeff" + json + "\ufeff" + json,
-		"no final newline":                 strings.TrimSuffix(two, "\n"),
+		"joined files in UTF-16": encode(unicode.LittleEndian, plain) +
+			encode(unicode.LittleEndian, "---\r\n"+plain),
+		"joined JSON":      "\ufeff" + json + "\ufeff" + json,
+		"no final newline": strings.TrimSuffix(two, "\n"),
 		"helm template": "---\n# Source: a.yaml\n" + plain +
 			"--- # empty\n\n---\n# Source: b.yaml\n" + plain + "...\n---\nnull\n",
 		"JSON stream":     json + json,
@@ -65,7 +66,8 @@ func TestEverySpellingGivesTheSameObjects(t *testing.T) {
 func TestRepeatedTopLevelKeys(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		plain + head + "spec: {}\n":                                             "apiVersion -:1:1 -:7:1, kind -:2:1 -:8:1, spec -:3:1 -:9:1",
+		plain + head + "spec: {}\n": "apiVersion -:1:1 -:7:1, kind -:2:1 -:8:1, spec -:3:1 -:9:1",
+
 		"---\n  apiVersion: v1\n  kind: A\n  kind: B\n":                         "kind -:3:3 -:4:3",
 		"apiVersion: v1\nkind: AList\nitems:\n- a: 1\nitems:\n- a: 2\n- a: 3\n": "items -:3:1 -:5:1",
 		// Nothing is lost in these.

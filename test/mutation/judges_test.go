@@ -92,7 +92,8 @@ func writeAll(t *testing.T, objects []map[string]any) (dir string) {
 	dir = t.TempDir()
 	for i, object := range objects {
 		text, err := yaml.Marshal(object)
-		NewWithT(t).Expect(errors.Join(err, os.WriteFile(filepath.Join(dir, fmt.Sprint(i, ".yaml")), text, 0o600))).To(Succeed())
+		name := filepath.Join(dir, fmt.Sprint(i, ".yaml"))
+		NewWithT(t).Expect(errors.Join(err, os.WriteFile(name, text, 0o600))).To(Succeed())
 	}
 	return dir
 }
@@ -102,7 +103,8 @@ func (s *server) refusals(t *testing.T, dir string, flags ...string) map[int]str
 	t.Helper()
 	g := NewWithT(t)
 	program := filepath.Join(s.Root, ".tools", "bin", "upfront")
-	cmd := exec.CommandContext(t.Context(), program, append([]string{"check", "--catalog=false", "-o", "json", dir}, flags...)...)
+	args := append([]string{"check", "--catalog=false", "-o", "json", dir}, flags...)
+	cmd := exec.CommandContext(t.Context(), program, args...)
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	output, _ := cmd.Output() // It exits 1 or 2 for most folders.

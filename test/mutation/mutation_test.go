@@ -131,7 +131,7 @@ func contentsOf(mutants []mutant) (contents []map[string]any) {
 	return contents
 }
 
-// seedsByKind returns the objects that the API server takes. Those of testdata must be among them, if it has their kind.
+// seedsByKind returns the objects that the API server takes. It must take those of testdata, if it has their kind.
 func (s *run) seedsByKind(t *testing.T, objects []*unstructured.Unstructured) map[string][]map[string]any {
 	t.Helper()
 	for _, own := range readFiles(t, "testdata") {
@@ -211,5 +211,6 @@ func (s *run) updates(t *testing.T, r *rand.Rand, count int) {
 
 func isSameObject(seed *unstructured.Unstructured, m mutant) bool {
 	other := &unstructured.Unstructured{Object: m.content}
-	return other.GroupVersionKind() == seed.GroupVersionKind() && other.GetName() == seed.GetName() && other.GetNamespace() == ""
+	return other.GroupVersionKind() == seed.GroupVersionKind() &&
+		other.GetName() == seed.GetName() && other.GetNamespace() == ""
 }

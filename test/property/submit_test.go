@@ -138,7 +138,8 @@ func (r *run) checkAdmits(ctx context.Context, object, old []byte) error {
 		return manifest.Read([]string{manifest.Stdin}, strings.NewReader(text))
 	}
 	result := offline.Run(ctx, read(string(object)), offline.Options{
-		Namespace: r.namespace, Guards: r.guards, Old: read(r.prerequisites + "---\n" + string(old)),
+		Namespace: r.namespace, Guards: r.guards, Scheme: r.Client.Scheme,
+		Old: read(r.prerequisites + "---\n" + string(old)),
 	})
 	if len(result.Problems) > 0 || len(result.Verdicts) != 1 {
 		return errors.New("check gives no verdict on what the cluster admits: " + string(encode(result.Problems)))

@@ -27,7 +27,7 @@ type entry struct {
 	// native is set for one of Kubernetes' own kinds. A custom resource's schema comes with one of its guards.
 	native *apiserver.Kind
 	guards []*pipeline.Guard
-	// unserved tells of a kind that is misspelt, removed or deprecated, and unconverted of the policies for other versions.
+	// unserved tells of a misspelt, removed or deprecated kind, and unconverted of the policies for other versions.
 	unserved, unconverted finding.List
 	err                   error
 	// defaulted is the object with all its defaults.

@@ -21,7 +21,9 @@ func ignoresUse(e *entry) bool { return e.object.GetAnnotations()[inUseAnnotatio
 
 // stillInUse judges the stored objects that the inputs leave alone. Their author may not have their files, so
 // what breaks them is told at the Secret or the ConfigMap, as in a cluster. Deleted are those that are no inputs.
-func (s *store) stillInUse(ctx context.Context) (found map[*entry]finding.List, deleted []*entry, _ []manifest.Problem) {
+func (s *store) stillInUse(
+	ctx context.Context,
+) (found map[*entry]finding.List, deleted []*entry, _ []manifest.Problem) {
 	changesKeys := func(e *entry) bool { return holdsKeys(e.object.GetKind()) }
 	if s.before == nil || (len(s.deleted) == 0 && !slices.ContainsFunc(s.inputs, changesKeys)) {
 		return nil, nil, nil

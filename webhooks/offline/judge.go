@@ -66,7 +66,8 @@ func joinsObjects(repeats []manifest.Repeat) bool {
 
 func repeatedKey(repeats []manifest.Repeat) Finding {
 	first := repeats[0]
-	message, hint := fmt.Sprintf("replaces the one in line %d", first.First.Line), "merge the two, or put --- between objects"
+	message := fmt.Sprintf("replaces the one in line %d", first.First.Line)
+	hint := "merge the two, or put --- between objects"
 	if joinsObjects(repeats) {
 		message, hint = message+", so the object that starts there is never applied", "put a line with --- before this one"
 	}
@@ -106,7 +107,8 @@ func withoutTold(ofRules, ofServer finding.List) finding.List {
 	refused := ofServer.Only(finding.Error)
 	return slices.DeleteFunc(ofRules, func(f finding.Finding) bool {
 		isOfPolicy := strings.Contains(f.Rule, "/")
-		return !isOfPolicy && slices.ContainsFunc(refused, func(told finding.Finding) bool { return slices.Equal(told.Path, f.Path) })
+		sameField := func(told finding.Finding) bool { return slices.Equal(told.Path, f.Path) }
+		return !isOfPolicy && slices.ContainsFunc(refused, sameField)
 	})
 }
 

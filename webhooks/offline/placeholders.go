@@ -29,7 +29,7 @@ var validationRules = []string{
 	finding.RuleSchema, finding.RuleInvalid, finding.RuleImmutable, finding.RuleServerWarning, finding.RuleInvalidChild,
 }
 
-// withoutPlaceholders drops what validation says of values that the API server will never see, and reports if it had to.
+// withoutPlaceholders drops what validation says of values that the API server will never see.
 func withoutPlaceholders(written *unstructured.Unstructured, findings finding.List) (kept finding.List, dropped bool) {
 	for _, f := range findings {
 		value, isWritten := f.Path.Lookup(written.Object)

@@ -59,7 +59,8 @@ func (f Finding) isError() bool { return f.Severity == finding.Error }
 // add places findings in the file of the entry that they are about.
 func (v *Verdict) add(e *entry, findings finding.List) {
 	for _, f := range findings.Sorted() {
-		v.Findings = append(v.Findings, Finding{f, e.source.Locate(f.Path, language.Position{Line: f.Line, Column: f.Column})})
+		at := e.source.Locate(f.Path, language.Position{Line: f.Line, Column: f.Column})
+		v.Findings = append(v.Findings, Finding{f, at})
 	}
 	slices.SortStableFunc(v.Findings, func(a, b Finding) int { return cmp.Compare(a.At.Line, b.At.Line) })
 }

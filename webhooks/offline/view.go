@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/cache"
 
+	"upfront.dev/upfront/internal/apiserver"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/policies/contract"
@@ -186,7 +187,7 @@ func (v *view) withLive(
 // Kind implements facts.Source.
 func (v *view) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
 	kind := need.GroupVersionKind()
-	if plural, defined := v.scopes.plurals[kind]; defined || (v.Cluster == nil && alwaysServed(kind)) {
+	if plural, defined := v.scopes.plurals[kind]; defined || (v.Cluster == nil && apiserver.IsStable(kind)) {
 		return &contract.Kind{Served: true, Namespaced: !v.scopes.clusterWide[kind.GroupKind()], Plural: plural}, nil
 	}
 	if v.Cluster == nil {

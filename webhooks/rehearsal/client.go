@@ -30,6 +30,8 @@ func (c dryRun) Update(ctx context.Context, object client.Object, options ...cli
 	return c.Client.Update(ctx, object, append(options, client.DryRunAll)...)
 }
 
-func (c dryRun) Patch(ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption) error {
+func (c dryRun) Patch(
+	ctx context.Context, object client.Object, patch client.Patch, options ...client.PatchOption,
+) error {
 	return c.Client.Patch(ctx, object, patch, append(options, client.DryRunAll)...)
 }

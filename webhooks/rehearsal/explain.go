@@ -50,7 +50,7 @@ func (s subject) explain(err error) (finding.List, error) {
 	if err == nil {
 		return nil, nil
 	}
-	if joined, isJoined := err.(interface{ Unwrap() []error }); isJoined { //nolint:errorlint // Only a join itself counts.
+	if joined, isJoined := err.(interface{ Unwrap() []error }); isJoined {
 		return s.explainEach(joined.Unwrap())
 	}
 	if !IsRejection(err) {

@@ -85,7 +85,7 @@ func BenchmarkOneFileWithTheCatalog(b *testing.B) {
 	var current usage
 	dir := folderWith(b, deployment)
 	for b.Loop() {
-		current.addCheck(b, binary, ": 1 admitted", "--catalog", dir)
+		current.addCheck(b, binary, ": 1 admitted", dir)
 	}
 	current.report(b, "")
 }

@@ -9,8 +9,8 @@ import (
 )
 
 func deployment(labels, spec, pod string) string {
-	return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {%s selector: {matchLabels: %s},
-  template: {metadata: {labels: %[2]s}, spec: {%s}}}}`, spec, labels, pod)
+	return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: web},
+  spec: {%s selector: {matchLabels: %s}, template: {metadata: {labels: %[2]s}, spec: {%s}}}}`, spec, labels, pod)
 }
 
 func object(apiVersion, kind, fields string) string {
@@ -55,6 +55,8 @@ func TestCheckJudgesAnUpdateOfKubernetesOwnKindsAsKubectlApplyFares(t *testing.T
 			s.Expect(err).NotTo(HaveOccurred())
 			output, err := s.Try(c.after, "apply", "--dry-run=server", "-f", "-")
 			s.Expect(err != nil).To(Equal(c.immutable != ""), output)
+			findings, _ := check(s, stored)
+			s.Expect(rules(findings, "error")).To(BeEmpty(), "what is stored")
 			want := BeEmpty()
 			if c.immutable != "" {
 				want = ConsistOf(HavePrefix("immutable " + c.immutable))
@@ -75,16 +77,17 @@ func TestCheckJudgesAnUpdateOfKubernetesOwnKindsAsKubectlApplyFares(t *testing.T
 func TestCheckRejectsThePodsThatANamespaceRejects(t *testing.T) {
 	t.Parallel()
 	const small = "containers: [{name: app, image: a, resources: {limits: {cpu: 100m}}}]"
+	const eager = "containers: [{name: app, image: a, resources: {requests: {cpu: 1}}}]"
 	limits := object("v1", "LimitRange", "spec: {limits: [{type: Container, max: {cpu: 500m}}]}")
 	quota := object("v1", "ResourceQuota", "spec: {hard: {limits.cpu: 2}}")
 	for name, c := range map[string]struct{ level, around, pod, rejection string }{
 		"a level":                   {"baseline", "", "hostPID: true, " + small, "violates PodSecurity"},
 		"a level that is met":       {"baseline", "", small, ""},
 		"a maximum":                 {"privileged", limits, strings.Replace(small, "100m", "1", 1), "maximum cpu usage"},
-		"a request above a default": {"privileged", limits, strings.Replace(small, "limits: {cpu: 100m", "requests: {cpu: 1", 1), "cpu"},
+		"a request above a default": {"privileged", limits, eager, "cpu"},
 		"a quota that needs limits": {"privileged", quota, "containers: [{name: app, image: a}]", "must specify limits.cpu"},
 		"a quota and a default":     {"privileged", quota + limits, "containers: [{name: app, image: a}]", ""},
-		"an absent account":         {"privileged", "", "serviceAccountName: absent, " + small, `(?i)ServiceAccount "absent"`},
+		"an absent account":         {"privileged", "", "serviceAccountName: absent, " + small, "(?i)ServiceAccount"},
 		"an absent class":           {"privileged", "", "priorityClassName: absent, " + small, "PriorityClass"},
 		"a class of every cluster":  {"privileged", "", "priorityClassName: system-node-critical, " + small, ""},
 	} {

@@ -35,7 +35,7 @@ func Command() *cobra.Command {
 		Use:   "check PATH...",
 		Short: "Give the cluster's verdict on files, with no cluster",
 		Long: `Give the cluster's verdict on files, folders, or - for standard input.
-That is Kubernetes' own validation, the CRDs' schemas and rules, the catalog, the built-in kinds' rules and your policies.
+It runs Kubernetes' own validation, the CRDs' schemas and rules, the catalog and your policies.
 
 Exits 0 if all is admitted, 1 if anything is refused, and 2 if the call or an input cannot be used.`,
 		Example: `  upfront check deploy/
