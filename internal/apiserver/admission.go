@@ -48,7 +48,13 @@ type DryRun struct {
 func (k *Kind) IsAdmitted() bool { return k.admittedResource() != "" }
 
 func (k *Kind) admittedResource() string {
-	return map[string]string{"Pod": "pods", "PersistentVolumeClaim": "persistentvolumeclaims"}[k.gvk.Kind]
+	switch k.gvk.Kind {
+	case "Pod":
+		return "pods"
+	case "PersistentVolumeClaim":
+		return "persistentvolumeclaims"
+	}
+	return ""
 }
 
 // DryRun answers as the API server does, but joins all the rejections. The warnings are those of Pod Security.

@@ -50,6 +50,8 @@ func (k *Kind) Apply(ctx context.Context, request Request) (*Answer, error) {
 	earlier, err := k.applyAs(ctx, oldest, request)
 	if err != nil {
 		return nil, err
+	} else if !answer.Findings.Refuses() {
+		earlier.Findings = earlier.Findings.Only(finding.Warning)
 	}
 	toldEarlier := func(f finding.Finding) bool {
 		return slices.ContainsFunc(earlier.Findings, func(other finding.Finding) bool {
@@ -59,6 +61,11 @@ func (k *Kind) Apply(ctx context.Context, request Request) (*Answer, error) {
 	answer.Findings = slices.DeleteFunc(answer.Findings, func(f finding.Finding) bool {
 		return f.Severity == finding.Warning && (!toldEarlier(f) || isAdvice(f))
 	})
+	if earlier.Findings.Refuses() && !slices.ContainsFunc(answer.Findings.Only(finding.Error), toldEarlier) {
+		// Each refuses it, for a reason of its own.
+		answer.Findings = append(answer.Findings, earlier.Findings.Only(finding.Error)...)
+		return answer, nil
+	}
 	for i, f := range answer.Findings {
 		if !toldEarlier(f) {
 			answer.Findings[i].Waive(fmt.Sprintf("Kubernetes 1.%d takes it, and --kube-version names no later one", oldest))

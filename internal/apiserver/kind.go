@@ -4,14 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	kjson "sigs.k8s.io/json"
 
-	"upfront.dev/upfront/internal/finding"
 	crdschema "upfront.dev/upfront/internal/schema"
 )
 
@@ -27,11 +25,8 @@ func (k *Kind) goType() reflect.Type { return scheme().AllKnownTypes()[k.gvk] }
 // Repair takes the unknown and the mistyped fields out of an object. The other methods need that done.
 func (k *Kind) Repair(content map[string]any) *crdschema.Repair {
 	repair := crdschema.RepairTyped(content, k.goType())
-	for i, f := range repair.Findings {
-		if k.release.isUnknown() && f.Message == crdschema.UnknownField && strings.HasPrefix(f.Hint, "remove") {
-			what := fmt.Sprintf("a field that Kubernetes 1.%d lacks", newestMinor)
-			repair.Findings[i] = finding.NotChecked(f.Path, what, "use a newer upfront")
-		}
+	if k.release.isUnknown() {
+		repair.AllowNewFields(fmt.Sprintf("a field that Kubernetes 1.%d lacks", newestMinor), "use a newer upfront")
 	}
 	return repair
 }

@@ -148,7 +148,8 @@ func stableOf(name string) (stable schema.GroupVersionKind, found bool) {
 
 // unapplied are the kinds of apiVersion v1 that are no slip: a kubeconfig, and those that OpenShift's client converts.
 var unapplied = []string{
-	"Config", "BuildConfig", "DeploymentConfig", "ImageStream", "Route", "SecurityContextConstraints", "Template",
+	"Config", "Build", "BuildConfig", "DeploymentConfig", "ImageStream", "ImageStreamTag", "Project", "ProjectRequest",
+	"Route", "SecurityContextConstraints", "Template",
 }
 
 // misspelt refuses only what cannot be another project's kind, or a file that no cluster is meant to get.
@@ -163,7 +164,7 @@ func (r Release) misspelt(written schema.GroupVersionKind) finding.List {
 		return nil
 	}
 	isOwnGroup := clientscheme.Scheme.IsGroupRegistered(written.Group) || strategies()[written.Group+"/v1"] != nil
-	isNearGroup := len(written.Group) <= len(stable.Group)+2 &&
+	isNearGroup := !strings.HasSuffix(written.Group, ".x-k8s.io") && len(written.Group) <= len(stable.Group)+2 &&
 		levenshtein.ComputeDistance(written.Group, stable.Group) <= 2
 	if isOwnGroup || isNearGroup || !MayHaveCRD(written) {
 		return Misnamed(written, stable)
@@ -184,7 +185,8 @@ func (r Release) unknownKind(written schema.GroupVersionKind) finding.List {
 	if len(kinds) == 0 || (apiVersion == "v1" && slices.Contains(unapplied, written.Kind)) {
 		return nil
 	}
-	if near, isNear := suggest.Nearest(written.Kind, kinds); isNear {
+	// An abbreviation, such as PVC, is near to any short name.
+	if near, isNear := suggest.Nearest(written.Kind, kinds); isNear && written.Kind != strings.ToUpper(written.Kind) {
 		return Misnamed(written, written.GroupVersion().WithKind(near))
 	} else if r.isUnknown() {
 		return nil

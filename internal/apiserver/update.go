@@ -9,10 +9,12 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/kubernetes/pkg/apis/core"
 
 	"upfront.dev/upfront/internal/fieldpath"
 	crdschema "upfront.dev/upfront/internal/schema"
@@ -27,10 +29,28 @@ func (k *Kind) store(ctx context.Context, request Request) (stored runtime.Objec
 	if err != nil {
 		return nil, fmt.Errorf("reading the stored object: %w", err)
 	}
-	if request.Earlier == nil || len(k.create(ctx, internal).errs) == 0 {
-		stored = internal
+	if request.Earlier == nil {
+		return internal, nil
+	} else if len(k.create(ctx, internal).errs) > 0 {
+		return stored, nil
 	}
-	return stored, nil
+	settle(internal)
+	return internal, nil
+}
+
+// settle gives a new object the status that its controller soon would, where that decides what may change.
+func settle(object runtime.Object) {
+	switch object := object.(type) {
+	case *core.PersistentVolumeClaim:
+		object.Status.Phase, object.Status.Capacity = core.ClaimBound, object.Spec.Resources.Requests
+	case *apiextensions.CustomResourceDefinition:
+		established := apiextensions.CustomResourceDefinitionCondition{
+			Type: apiextensions.Established, Status: apiextensions.ConditionTrue,
+		}
+		apiextensions.SetCRDCondition(object, established)
+		// Its objects may have been migrated since.
+		object.Status.StoredVersions = nil
+	}
 }
 
 // updateByAnyTool keeps the errors that an update has whether it replaces the stored object or is merged into it.
@@ -46,7 +66,7 @@ func (k *Kind) updateByAnyTool(ctx context.Context, request Request, object, sto
 		ofCreate.Insert(gist(err))
 	}
 	replaced.isOfUpdate = func(err *field.Error) bool { return !ofCreate.Has(gist(err)) }
-	object, err := k.mergeAsKubectl(request, stored, []byte(lastApplied))
+	object, err := k.strategicMerge(request, stored, []byte(lastApplied))
 	if err != nil {
 		// A list with an absent key cannot be merged.
 		return replaced
@@ -72,7 +92,8 @@ func overlap(a, b *field.Error) bool {
 
 func gist(err *field.Error) string { return err.Field + " " + string(err.Type) + " " + err.Detail }
 
-func (k *Kind) mergeAsKubectl(request Request, stored runtime.Object, original []byte) (runtime.Object, error) {
+// strategicMerge is the merge of `kubectl apply`. Original is its record of the last apply, if there is one.
+func (k *Kind) strategicMerge(request Request, stored runtime.Object, original []byte) (runtime.Object, error) {
 	current, err := k.encode(stored)
 	if err != nil {
 		return nil, err

@@ -20,30 +20,25 @@ import (
 // findings words an answer for the author of object.
 func (k *Kind) findings(object *unstructured.Unstructured, a attempt) finding.List {
 	var findings finding.List
-	for _, err := range a.errs[:min(len(a.errs), crdschema.MaxFaults)] {
-		if strings.HasPrefix(err.Field, "status.") && !strings.HasPrefix(a.errs[0].Field, "status.") {
-			// The server has derived it from a spec that is at fault.
+	errs := a.errs[:min(len(a.errs), crdschema.MaxFaults)]
+	for _, err := range errs {
+		path := locate(object, err.Field, plain(err.BadValue))
+		_, isWritten := path.Lookup(object.Object)
+		volumes, _ := volumesBeside(path, object.Object)
+		// A volume that is at fault also counts as absent.
+		mountsFaulty := err.Type == field.ErrorTypeNotFound && slices.Contains(volumes, fmt.Sprint(err.BadValue))
+		if mountsFaulty || (!isWritten && isDerived(err, errs)) {
 			continue
 		}
-		value := plain(err.BadValue)
-		f := finding.Finding{Rule: finding.RuleInvalid, Severity: finding.Error, Path: locate(object, err.Field, value)}
-		f.Value, _ = f.Path.Lookup(object.Object)
-		if f.Value == nil {
-			f.Value = value
-		}
-		switch {
-		case a.isOfUpdate != nil && a.isOfUpdate(err):
-			f.Rule, f.Message, f.Hint = finding.RuleImmutable, detailOf(err), "put it back, or replace the object"
-			f.Message = cmp.Or(strings.Replace(f.Message, "field is immutable", "cannot be changed", 1), "cannot be changed")
-		case holdsSecret(object, f.Path) && err.Type == field.ErrorTypeInvalid && value != f.Path[len(f.Path)-1].Key:
-			// The parser's words quote the value.
-			f.Message, f.Hint = "is not the JSON that the Secret's type needs", "correct the value"
-		default:
-			f.Message, f.Hint = describe(err, value, f.Path, object.Object)
+		f := k.word(object, path, err)
+		if a.isOfUpdate != nil && a.isOfUpdate(err) {
+			f.Rule, f.Hint = finding.RuleImmutable, "put it back, or replace the object"
+			const immutable = "field is immutable"
+			f.Message = strings.Replace(cmp.Or(detailOf(err), immutable), immutable, "cannot be changed", 1)
 		}
 		findings = append(findings, f)
 	}
-	if len(a.errs) > crdschema.MaxFaults {
+	if len(a.errs) > len(errs) {
 		findings = append(findings, crdschema.TooManyFaults())
 	}
 	// A Secret's warnings are about its values, which a repository holds encrypted or as placeholders.
@@ -55,8 +50,38 @@ func (k *Kind) findings(object *unstructured.Unstructured, a attempt) finding.Li
 	return findings
 }
 
-func holdsSecret(object *unstructured.Unstructured, path fieldpath.Path) bool {
-	return object.GetKind() == "Secret" && len(path) > 0 && (path[0].Key == "data" || path[0].Key == "stringData")
+// isDerived is true for the fault of a field that the server has filled from another which is at fault.
+func isDerived(err *field.Error, all field.ErrorList) bool {
+	if strings.HasPrefix(err.Field, "status.") {
+		return slices.ContainsFunc(all, func(other *field.Error) bool { return !strings.HasPrefix(other.Field, "status.") })
+	}
+	port, isTarget := strings.CutSuffix(err.Field, ".targetPort")
+	return isTarget && slices.ContainsFunc(all, func(other *field.Error) bool { return other.Field == port+".port" })
+}
+
+func (k *Kind) word(object *unstructured.Unstructured, path fieldpath.Path, err *field.Error) finding.Finding {
+	f := finding.Finding{Rule: finding.RuleInvalid, Severity: finding.Error, Path: path}
+	value := plain(err.BadValue)
+	written, isWritten := path.Lookup(object.Object)
+	f.Value = value
+	if isWritten {
+		f.Value = written
+	}
+	if k.gvk.Kind == "Secret" {
+		// A slip of the indentation can put a value into any field.
+		value = nil
+	}
+	isInvalid := err.Type == field.ErrorTypeInvalid
+	switch {
+	case isInvalid && strings.Contains(fmt.Sprint(plain(err.BadValue)), "secret contents redacted"):
+		// The parser's words quote the value.
+		f.Message, f.Hint = "is not the JSON that the Secret's type needs", "correct the value"
+	case isInvalid && !isWritten && value == "" && strings.Contains(err.Detail, "must consist of"):
+		f.Message, f.Hint = "is required", "add it"
+	default:
+		f.Message, f.Hint = describe(err, value, path, object.Object)
+	}
+	return f
 }
 
 // plain returns a scalar as JSON has it, and nil for any other value, which may be long or hold a Secret's.
@@ -76,7 +101,7 @@ func plain(value any) any {
 // detailOf leaves out the lines that follow some details, such as a diff of two pods.
 func detailOf(err *field.Error) string {
 	line, _, _ := strings.Cut(finding.WithoutPattern(err.Detail), "\n")
-	return line
+	return strings.TrimSuffix(line, ",")
 }
 
 var quoted = regexp.MustCompile(`"([^"]*)"`)
@@ -99,6 +124,9 @@ func describe(err *field.Error, value any, path fieldpath.Path, content map[stri
 			choices = append(choices, match[1])
 		}
 		all := "use one of " + strings.TrimPrefix(detail, "supported values: ")
+		if slices.Equal(choices, []string{""}) {
+			all = "remove it"
+		}
 		return shown + " is not supported", suggest.Hint(text, choices, all)
 	case field.ErrorTypeDuplicate:
 		return shown + " repeats an earlier entry", "remove or rename one of them"
@@ -113,12 +141,17 @@ func describe(err *field.Error, value any, path fieldpath.Path, content map[stri
 	}
 }
 
+// SelectorMismatch is the message for the labels of a template.
+const SelectorMismatch = "do not match spec.selector"
+
 func invalid(detail string, value any) (message, hint string) {
 	switch {
 	case strings.Contains(detail, "`selector` does not match template"):
-		return "do not match spec.selector", "give the template every label that the selector asks for"
+		return SelectorMismatch, "give the template every label that the selector asks for"
 	case value == nil || value == "" || detail == "":
 		return cmp.Or(detail, "is not valid"), "correct the value"
+	case strings.HasPrefix(detail, "must contain at least one letter"):
+		return crdschema.Shown(value) + " is taken for a port's name", "write a number without quotes"
 	case strings.HasPrefix(detail, "must "):
 		return crdschema.Shown(value) + " " + detail, "correct the value"
 	}
@@ -126,25 +159,35 @@ func invalid(detail string, value any) (message, hint string) {
 }
 
 func notFound(name string, path fieldpath.Path, content map[string]any) (message, hint string) {
-	// The path of a mount ends in containers[i].volumeMounts[j].name.
-	const belowPod = 5
-	if len(path) <= belowPod || !slices.Contains([]string{"volumeMounts", "volumeDevices"}, path[len(path)-3].Key) {
+	volumes, isMount := volumesBeside(path, content)
+	if !isMount {
 		return fmt.Sprintf("%q is not defined", name), "define it, or correct the name"
-	}
-	pod, _ := path[:len(path)-belowPod].Lookup(content)
-	volumes := textsAt(pod, "volumes", fieldpath.AnyItem, "name")
-	if slices.Contains(volumes, name) {
-		return fmt.Sprintf("the volume %q is not valid", name), "correct that volume"
 	}
 	return fmt.Sprintf("%q is not one of the pod's volumes", name), suggest.Hint(name, volumes, "add it to volumes")
 }
 
-var warningField = regexp.MustCompile(`^((?:metadata|spec|status|[a-zA-Z]+\[)\S*): (.*)`)
+// volumesBeside returns the names of a pod's volumes, if path ends in containers[i].volumeMounts[j].name.
+func volumesBeside(path fieldpath.Path, content map[string]any) (names []string, isMount bool) {
+	const belowPod = 5
+	if len(path) <= belowPod || !slices.Contains([]string{"volumeMounts", "volumeDevices"}, path[len(path)-3].Key) {
+		return nil, false
+	}
+	pod, _ := path[:len(path)-belowPod].Lookup(content)
+	return textsAt(pod, "volumes", fieldpath.AnyItem, "name"), true
+}
+
+// A warning starts with its field, in one of these ways.
+var (
+	warningField   = regexp.MustCompile(`^((?:metadata|spec|status|[a-zA-Z]+\[)\S*): (.*)`)
+	warningSubject = regexp.MustCompile(`^spec\.(\w)(\w*) (is .*)`)
+)
 
 func warningOf(object *unstructured.Unstructured, text string) finding.Finding {
 	var path fieldpath.Path
 	if match := warningField.FindStringSubmatch(text); match != nil {
 		path, text = locate(object, match[1], nil), match[2]
+	} else if match := warningSubject.FindStringSubmatch(text); match != nil {
+		path, text = fieldpath.New("spec", strings.ToLower(match[1])+match[2]), match[3]
 	}
 	// Many of them end in their fix.
 	message, hint, hasHint := strings.Cut(text, "; use ")

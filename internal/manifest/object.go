@@ -93,6 +93,11 @@ func (in *Inputs) add(o Object, value any, implied schema.GroupVersionKind) {
 		if o.GetKind() == "" {
 			lacks = "kind"
 		}
+		for _, key := range []string{"apiversion", "ApiVersion", "APIVersion", "Kind"} {
+			if !untyped && content[key] != nil && strings.EqualFold(key, strings.Split(lacks, ",")[0]) {
+				lacks += "; correct the letter case of " + key
+			}
+		}
 		in.Problems = append(in.Problems, Problem{
 			Place: o.Locate(nil, language.Position{}), NotKubernetes: untyped && len(o.root) == 0 && !o.part.isItem(),
 			Message: notAnObject + lacks,

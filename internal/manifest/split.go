@@ -170,6 +170,8 @@ func (p part) likelyCause(line int) string {
 		switch {
 		case strings.Contains(text, "\u00a0"):
 			return "; replace the no-break space with a plain one"
+		case strings.Contains(text, ": */") || strings.Contains(text, ": * "):
+			return "; put quotes around a value that starts with *"
 		case p.format == language.YAML && strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
 			return "; indent with spaces, not tabs"
 		}

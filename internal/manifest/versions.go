@@ -31,7 +31,7 @@ func EarlierOf(old, inputs Side, complete bool) Earlier {
 	earlier, oldFiles, newFiles := Earlier{Files: sets.New[string]()}, old.files(), inputs.files()
 	sharing := sets.New[string]()
 	if complete {
-		sharing = old.filesSharing(inputs.Objects)
+		sharing = old.filesSharing(inputs.Inputs)
 	}
 	for _, oldPath := range old.Paths {
 		had := filesBelow(oldPath, oldFiles)
@@ -52,14 +52,37 @@ func EarlierOf(old, inputs Side, complete bool) Earlier {
 	return earlier
 }
 
-// filesSharing returns those that hold an object of the same kind and name as one of others.
-func (in *Inputs) filesSharing(others []*Object) sets.Set[string] {
-	names, files := sets.New[[2]string](), sets.New[string]()
-	for _, other := range others {
-		names.Insert([2]string{other.GetKind(), other.GetName()})
+// Ambiguous returns an old file with a Secret or a ConfigMap that whole
+// folders or a pipe lack, and that would be deleted if they were complete. It is "" if there is none.
+func (e Earlier) Ambiguous(old, inputs Side) string {
+	if slices.ContainsFunc(inputs.Paths, func(path string) bool { return path != Stdin && !isFolder(path) }) {
+		return ""
 	}
+	ifComplete, kept := EarlierOf(old, inputs, true), inputs.names()
+	for _, object := range old.Objects {
+		holdsKeys := object.GetKind() == "Secret" || object.GetKind() == "ConfigMap"
+		if holdsKeys && ifComplete.Has(object) && !e.Has(object) && !kept.Has(nameOf(object)) {
+			return object.File()
+		}
+	}
+	return ""
+}
+
+func nameOf(object *Object) [2]string { return [2]string{object.GetKind(), object.GetName()} }
+
+func (in *Inputs) names() sets.Set[[2]string] {
+	names := sets.New[[2]string]()
 	for _, object := range in.Objects {
-		if names.Has([2]string{object.GetKind(), object.GetName()}) {
+		names.Insert(nameOf(object))
+	}
+	return names
+}
+
+// filesSharing returns those that hold an object of the same kind and name as one of others.
+func (in *Inputs) filesSharing(others Inputs) sets.Set[string] {
+	names, files := others.names(), sets.New[string]()
+	for _, object := range in.Objects {
+		if names.Has(nameOf(object)) {
 			files.Insert(object.File())
 		}
 	}
@@ -70,6 +93,11 @@ func (in *Inputs) files() sets.Set[string] {
 	files := sets.New[string]()
 	for _, object := range in.Objects {
 		files.Insert(object.File())
+	}
+	for _, problem := range in.Problems {
+		if problem.Line > 0 {
+			files.Insert(problem.File)
+		}
 	}
 	return files
 }

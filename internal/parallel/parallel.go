@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -59,7 +60,19 @@ func Map[In, Out any](ctx context.Context, items []In, work func(context.Context
 
 // Each calls work for 0 to count-1 on all processors. It suits computing, where Map suits waiting.
 func Each(count int, work func(i int)) {
-	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), count, work)
+	var failure atomic.Pointer[string]
+	workqueue.ParallelizeUntil(context.Background(), runtime.GOMAXPROCS(0), count, func(i int) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+			}
+		}()
+		work(i)
+	})
+	// A worker's own panic would first let the caller go on with what is unfinished.
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
 }
 
 // Recovered turns a panic of work into an error. A webhook's own recovery does not reach the goroutines that it starts.

@@ -27,3 +27,13 @@ func TestMapTurnsAPanicIntoAnError(t *testing.T) {
 	_, err := Map(t.Context(), []int{0}, func(_ context.Context, n int) (int, error) { return 1 / n, nil })
 	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("divide by zero")))
 }
+
+func TestEachPanicsInItsCaller(t *testing.T) {
+	NewWithT(t).Expect(func() {
+		Each(4, func(i int) {
+			if i == 2 {
+				panic("odd input")
+			}
+		})
+	}).To(PanicWith(HavePrefix("odd input")))
+}

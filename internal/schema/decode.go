@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"maps"
 	"slices"
 
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
@@ -29,10 +30,7 @@ func (s *Schema) Repair(content map[string]any) *Repair {
 		for _, resource := range resourcesIn(nil, content, r.root) {
 			unknown = append(unknown, r.scanMetadata(resource)...)
 		}
-		for _, text := range s.prune(runtime.DeepCopyJSON(content), true) {
-			unknown = append(unknown, fieldpath.Parse(text, content))
-		}
-		return unknown
+		return append(unknown, s.unknownIn(content, true)...)
 	})
 	return r
 }
@@ -66,4 +64,29 @@ func (s *Schema) prune(value any, isResource bool) []string {
 	unknown := pruning.PruneWithOptions(value, s.structural, isResource, options)
 	defaulting.PruneNonNullableNullsWithoutDefaults(value, s.structural)
 	return unknown
+}
+
+// unknownIn returns the fields that pruning would take. Its own list is text, in which an odd key cannot be found.
+func (s *Schema) unknownIn(value any, isResource bool) []fieldpath.Path {
+	pruned := runtime.DeepCopyJSONValue(value)
+	pruning.Prune(pruned, s.structural, isResource)
+	return removed(nil, value, pruned)
+}
+
+func removed(path fieldpath.Path, before, after any) (paths []fieldpath.Path) {
+	switch before := before.(type) {
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(before)) {
+			if kept, isKept := after.(map[string]any)[name]; !isKept {
+				paths = append(paths, path.Child(name))
+			} else if !isScalar(kept) {
+				paths = append(paths, removed(path.Child(name), before[name], kept)...)
+			}
+		}
+	case []any:
+		for i, item := range before {
+			paths = append(paths, removed(path.At(i), item, after.([]any)[i])...)
+		}
+	}
+	return paths
 }

@@ -2,7 +2,9 @@ package schema
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -26,19 +28,36 @@ func intended(root shape, content any, path fieldpath.Path) (fieldpath.Path, str
 	if isNear && takes(parent, near) {
 		return parent.Child(near), suggest.DidYouMean(near)
 	}
-	for _, object := range levelsAround(root, content, parent, reach(name)) {
-		switch {
-		case !takes(object, name):
-		case len(object) == 0:
-			return object.Child(name), "move it to the top level"
-		default:
+	atLevel := func(distance int) (fieldpath.Path, string) {
+		for _, object := range levelsAround(root, content, parent, distance) {
+			if !takes(object, name) {
+				continue
+			} else if len(object) == 0 {
+				return object.Child(name), "move it to the top level"
+			}
 			return object.Child(name), fmt.Sprintf("move it under %s", object)
 		}
+		return nil, ""
 	}
-	if isNear {
+	if to, hint := atLevel(1); to != nil {
+		return to, hint
+	}
+	for _, sibling := range siblings.names() {
+		if (endsInWord(sibling, name) || endsInWord(name, sibling)) && takes(parent, sibling) {
+			return parent.Child(sibling), suggest.DidYouMean(sibling)
+		}
+	}
+	if to, hint := atLevel(reach(name)); to != nil {
+		return to, hint
+	} else if isNear {
 		return nil, suggest.DidYouMean(near)
 	}
 	return nil, choicesIn(siblings, value)
+}
+
+// endsInWord is true of secretName and name.
+func endsInWord(name, word string) bool {
+	return word != "" && strings.HasSuffix(name, strings.ToUpper(word[:1])+word[1:])
 }
 
 // choicesIn is the hint for a field that is like no other. Only a small object's fields say more than its name.
@@ -50,7 +69,11 @@ func choicesIn(object shape, value any) string {
 		holder := object.field(name)
 		return holder.typeName() != "object" || !isScalar(value) || !fits(holder.element(), value)
 	})
+	fields, _ := value.(map[string]any)
+	isForeign := func(name string) bool { return !slices.Contains(names, name) }
 	switch {
+	case len(fields) > 0 && !slices.ContainsFunc(slices.Collect(maps.Keys(fields)), isForeign):
+		return "move its fields up one level"
 	case len(holders) > 0 && len(names) <= fewBesideMaps:
 		return "remove it, or move it under " + suggest.OneOf(holders)
 	case len(names) > 0 && len(names) <= fewFields:
@@ -59,9 +82,9 @@ func choicesIn(object shape, value any) string {
 	return "remove it, or check its indentation"
 }
 
-// reach is how far from its place a field is looked for. A short name, such as port, would be found anywhere.
+// reach is how far from its place a field is looked for. A short word, such as port, would be found anywhere.
 func reach(name string) int {
-	if len(name) < len("replicas") {
+	if len(name) < len("replicas") && name == strings.ToLower(name) {
 		return 3
 	}
 	return 4

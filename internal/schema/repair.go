@@ -19,6 +19,8 @@ type Repair struct {
 	moves []move
 	// gaps are the places whose value had to be made up or left out.
 	gaps []fieldpath.Path
+	// strange are the positions in Findings of the unknown fields that are like no known one.
+	strange []int
 }
 
 type move struct {
@@ -48,6 +50,9 @@ func (r *Repair) mendUnknown(path fieldpath.Path) {
 	if len(r.Findings) < MaxFaults {
 		to, hint = intended(r.root, r.content, path)
 	}
+	if to == nil && len(r.Findings) < MaxFaults {
+		r.strange = append(r.strange, len(r.Findings))
+	}
 	r.report(schemaError(path, UnknownField, hint))
 	r.set(path, nil)
 	parent := path[:len(path)-1]
@@ -70,6 +75,13 @@ func (r *Repair) report(f finding.Finding) {
 		r.Findings = append(r.Findings, f)
 	} else if len(r.Findings) == MaxFaults {
 		r.Findings = append(r.Findings, TooManyFaults())
+	}
+}
+
+// AllowNewFields makes a not-checked of each unknown field that is like no known one.
+func (r *Repair) AllowNewFields(what, hint string) {
+	for _, i := range r.strange {
+		r.Findings[i] = finding.NotChecked(r.Findings[i].Path, what, hint)
 	}
 }
 
@@ -122,13 +134,30 @@ func (r *Repair) Restore(findings finding.List) finding.List {
 }
 
 func (r *Repair) follows(f finding.Finding) bool {
-	inGap := func(gap fieldpath.Path) bool {
-		// A rule on a choice, as of a probe's handler, is told at the object that holds it.
-		ofChoice := f.Rule == finding.RuleInvalid && slices.Equal(f.Path, gap[:len(gap)-1])
-		return ofChoice || f.Path.HasPrefix(gap)
-	}
+	inGap := func(gap fieldpath.Path) bool { return f.Path.HasPrefix(gap) || DependsOn(f, gap) }
 	ofGuess := func(m move) bool {
 		return f.Path.HasPrefix(m.made) && (!f.Path.HasPrefix(m.to) || len(f.Path) == len(m.to))
 	}
 	return slices.ContainsFunc(r.gaps, inGap) || slices.ContainsFunc(r.moves, ofGuess)
+}
+
+// DependsOn reports whether the API server's finding on another field may be due to a value that is not known.
+func DependsOn(f finding.Finding, unknown fieldpath.Path) bool {
+	isAbove, parent := unknown.HasPrefix(f.Path), unknown[:max(len(unknown)-1, 0)]
+	switch {
+	case f.Cause != "":
+		// These are what a namespace rejects a pod for.
+		return isAbove && slices.ContainsFunc(unknown, func(step fieldpath.Step) bool {
+			return step.Key == "resources" || step.Key == "securityContext"
+		})
+	case f.Rule == finding.RuleImmutable:
+		return isAbove
+	case f.Rule != finding.RuleInvalid || slices.Contains(parent, fieldpath.Step{Key: "labels"}):
+		return false
+	case slices.Equal(unknown, parent.Child("type")):
+		// It decides which of its siblings may be set.
+		return f.Path.HasPrefix(parent)
+	}
+	// A rule on a choice, as of a probe's handler or a backend's port, is told just above it.
+	return isAbove && len(unknown)-len(f.Path) <= 2
 }

@@ -13,6 +13,9 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 )
 
+// MeetRule is the hint of a broken CEL rule.
+const MeetRule = "correct it to meet this rule of its CRD"
+
 // brokenRules runs the CRD's x-kubernetes-validations. The API server skips
 // them beside some faults of the schema. Here only those that such a fault may mislead are left out.
 func (s *Schema) brokenRules(
@@ -41,12 +44,13 @@ func (s *Schema) brokenRules(
 			path = fieldpath.Parse(err.Field, content)
 		}
 		misleads := func(f Fault) bool {
-			return f.Path.HasPrefix(path) && (f.Mistyped || strings.Contains(err.Detail, "evaluating rule"))
+			repeats := len(f.Path) == len(path)+1 && f.Value != nil && strings.HasPrefix(err.Detail, f.Path[len(path)].Key+" ")
+			return f.Path.HasPrefix(path) && (f.Mistyped || repeats || strings.Contains(err.Detail, "evaluating rule"))
 		}
 		if slices.ContainsFunc(known, misleads) || (s.ownsStatus && path.HasPrefix(fieldpath.New("status"))) {
 			continue
 		}
-		fault := Fault{Finding: schemaError(path, err.Detail, "correct it to meet this rule of its CRD")}
+		fault := Fault{Finding: schemaError(path, err.Detail, MeetRule)}
 		fault.Value, _ = path.Lookup(content)
 		broken = append(broken, fault)
 	}

@@ -283,9 +283,11 @@ func (s *Schema) CheckDocument(value any) (findings finding.List) {
 		value = map[string]any{}
 	}
 	pruned := runtime.DeepCopyJSONValue(value)
-	unknown := s.Prune(pruned)
-	for _, text := range unknown[:min(len(unknown), MaxFaults)] {
-		path := fieldpath.Parse(text, value)
+	var unknown []fieldpath.Path
+	if len(s.Prune(pruned)) > 0 {
+		unknown = s.unknownIn(value, false)
+	}
+	for _, path := range unknown[:min(len(unknown), MaxFaults)] {
 		_, hint := intended(structuralShape{Structural: s.structural}, value, path)
 		findings = append(findings, schemaError(path, "is not a known key", hint))
 	}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -15,6 +16,7 @@ import (
 
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/suggest"
 )
 
 // RepairTyped changes content until the API server's decoder takes it for a value of the Go type.
@@ -126,7 +128,23 @@ func undecodable(path fieldpath.Path, value any, at goShape) finding.Finding {
 		return schemaError(path, "is not taken by this kind of selector", "move its labels up one level")
 	case want == "":
 		return schemaError(path, "has the wrong type or format", "correct the value")
-	default:
-		return mistyped(path, want, value)
 	}
+	fault := mistyped(path, want, value)
+	fault.Hint = cmp.Or(formOf(at, value), fault.Hint)
+	return fault
+}
+
+// formOf is the hint for a short form, such as a bare port, where a small object is needed. Else it is "".
+func formOf(at goShape, value any) string {
+	const fewFields = 5
+	if names := at.names(); isScalar(value) && len(names) > 0 && len(names) <= fewFields {
+		return "write it as an object, with " + suggest.OneOf(names)
+	}
+	if at.typeName() != "array" || decodes([]any{value}, at) {
+		return ""
+	}
+	if names := at.element().names(); len(names) > 0 && len(names) <= fewFields {
+		return "write it as a list of objects, with " + suggest.OneOf(names)
+	}
+	return ""
 }

@@ -26,23 +26,44 @@ func (e *entry) identity() identity {
 	return identity{e.object.GroupVersionKind().GroupKind(), e.object.GetNamespace(), e.object.GetName()}
 }
 
-func identities(entries []*entry) sets.Set[identity] {
-	all := sets.New[identity]()
+func byIdentity(entries []*entry) map[identity][]*entry {
+	all := map[identity][]*entry{}
 	for _, e := range entries {
-		all.Insert(e.identity())
+		all[e.identity()] = append(all[e.identity()], e)
 	}
 	return all
 }
 
 // deletedAmong marks and returns the old entries that the change deletes.
 func (s *store) deletedAmong(old []*entry) map[identity]*entry {
-	deleted, kept := map[identity]*entry{}, identities(s.inputs)
-	for _, e := range old {
-		if s.Earlier.Has(e.source) && !kept.Has(e.identity()) {
-			e.isDeleted, deleted[e.identity()] = true, e
+	deleted, successors, misnamed := map[identity]*entry{}, byIdentity(s.inputs), sets.New[string]()
+	for _, e := range s.inputs {
+		if e.unserved.Refuses() {
+			misnamed.Insert(e.object.GetName())
+		}
+	}
+	for id, versions := range byIdentity(old) {
+		for _, e := range withoutSuccessor(versions, successors[id]) {
+			if s.Earlier.Has(e.source) && !misnamed.Has(id.name) {
+				e.isDeleted, e.isOutlived, deleted[id] = true, len(successors[id]) > 0, e
+			}
 		}
 	}
 	return deleted
+}
+
+// withoutSuccessor returns the old versions of an object that no input updates.
+// An input that stands for none of them alone may be where several have moved.
+func withoutSuccessor(old, inputs []*entry) []*entry {
+	updated := sets.New[*span]()
+	for _, input := range inputs {
+		version, tied := nearest(input, old, sameEnding)
+		if tied {
+			return nil
+		}
+		updated.Insert(version[0].file)
+	}
+	return slices.DeleteFunc(slices.Clone(old), func(e *entry) bool { return updated.Has(e.file) })
 }
 
 // beforeChange returns the store as it is before the inputs are applied, or nil if nothing is known of that.
@@ -55,9 +76,9 @@ func (s *store) beforeChange(ctx context.Context) *store {
 	options.Earlier = manifest.Earlier{}
 	if s.Cluster == nil && !s.Earlier.Mirrored {
 		options.Old.Objects = slices.Clone(s.Old.Objects)
-		stored := identities(s.stored)
+		stored := byIdentity(s.stored)
 		for _, e := range s.inputs {
-			if !stored.Has(e.identity()) {
+			if stored[e.identity()] == nil {
 				options.Old.Objects = append(options.Old.Objects, e.source)
 			}
 		}
@@ -116,7 +137,8 @@ func (s *store) changed(consumer *entry, f finding.Finding) *entry {
 		kind = schema.FromAPIVersionAndKind(f.Absent.APIVersion, f.Subject.Kind)
 	}
 	key := s.keyOf(kind, cmp.Or(f.Subject.Namespace, consumer.object.GetNamespace()))
-	if found := s.collection(kind, key.namespace).named[f.Subject.Name]; len(found) > 0 && !found[len(found)-1].old {
+	found := s.collection(kind, key.namespace).named[f.Subject.Name]
+	if f.Absent == nil && len(found) > 0 && !found[len(found)-1].old {
 		return found[len(found)-1]
 	}
 	return s.deleted[identity{key.kind, key.namespace, f.Subject.Name}]

@@ -85,6 +85,9 @@ func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 		verdict.add(e, inUse[e])
 		result.Verdicts = append(result.Verdicts, verdict)
 	}
+	for _, kind := range files.unreadCRDs {
+		result.Unchecked = append(result.Unchecked, "the schema of "+kind+", whose CRD you may not read; pass it with --crds")
+	}
 	tellRelationsOnce(result.Verdicts)
 	return result
 }

@@ -125,6 +125,14 @@ func (d dryRunner) namespace(ctx context.Context, name string) (n apiserver.Name
 	for _, namespace := range namespaces {
 		n.Labels = namespace.Labels
 	}
+	isUnsound := func(e *entry) bool {
+		_, wasSound := e.repaired()
+		return !wasSound
+	}
+	if slices.ContainsFunc(d.view.collection(corev1.SchemeGroupVersion.WithKind("LimitRange"), name).entries, isUnsound) {
+		// Its defaults, which a quota may need, are not known.
+		return n, namespaceErr
+	}
 	var rangeErr, quotaErr error
 	n.LimitRanges, rangeErr = readAll[corev1.LimitRange](ctx, d, "LimitRange", client.ObjectKey{Namespace: name})
 	n.Quotas, quotaErr = readAll[corev1.ResourceQuota](ctx, d, "ResourceQuota", client.ObjectKey{Namespace: name})

@@ -17,11 +17,13 @@ import (
 
 // entry is one appearance of an object in the files.
 type entry struct {
-	source         *manifest.Object
-	order          int
-	old, isDeleted bool
-	file           *span
-	repeats        []manifest.Repeat
+	source *manifest.Object
+	order  int
+	old    bool
+	// isDeleted says that the change deletes it, and isOutlived that it keeps a variant for another environment.
+	isDeleted, isOutlived bool
+	file                  *span
+	repeats               []manifest.Repeat
 	// object is the source with a namespace and readable metadata.
 	object *unstructured.Unstructured
 	// native is set for one of Kubernetes' own kinds. A custom resource's schema comes with one of its guards.
@@ -80,9 +82,15 @@ func (e *entry) schema() *crdschema.Schema {
 func (e *entry) written() *unstructured.Unstructured {
 	object := e.source.DeepCopy()
 	if isEncrypted(object) {
-		delete(object.Object, sopsField)
+		decrypt(object)
 	}
 	return object
+}
+
+// repaired returns the written object after its repair, and whether that had nothing to do.
+func (e *entry) repaired() (object *unstructured.Unstructured, wasSound bool) {
+	object = e.written()
+	return object, len(e.repair(object).Findings) == 0
 }
 
 // repair leaves object as the API server's decoder would take it.

@@ -10,17 +10,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/version"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/apiserver"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
-	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/policies/contract"
-	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
-	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // Enforced is the catalog as check and audit have it.
@@ -96,38 +92,4 @@ func isMisspelling(got, want schema.GroupVersionKind) bool {
 // folded ignores the version and letter case, so that a slip there is refused rather than passed over.
 func folded(kind schema.GroupVersionKind) schema.GroupKind {
 	return schema.GroupKind{Group: strings.ToLower(kind.Group), Kind: strings.ToLower(kind.Kind)}
-}
-
-// addSchemas has each custom resource pruned, defaulted and checked by its CRD, if files or cluster have it.
-func (s *store) addSchemas(ctx context.Context, entries []*entry) {
-	definers := map[schema.GroupVersionKind]*pipeline.Guard{}
-	for _, e := range entries {
-		kind := e.object.GroupVersionKind()
-		if e.native != nil || e.unserved.Refuses() || s.Guards.IsBuiltin(kind) || scheme.Scheme.Recognizes(kind) {
-			continue
-		}
-		if _, asked := definers[kind]; !asked {
-			definers[kind] = definerOf(ctx, &view{store: s, subject: e}, kind)
-		}
-		if definer := definers[kind]; definer != nil {
-			e.guards = slices.Concat([]*pipeline.Guard{definer}, e.guards)
-		}
-	}
-}
-
-// definerOf returns nil for a CRD that the user may not read, or that the API server would not take.
-func definerOf(ctx context.Context, source facts.Source, kind schema.GroupVersionKind) *pipeline.Guard {
-	crd, err := facts.CRD(ctx, source, kind)
-	if err != nil || crd == nil {
-		return nil
-	}
-	described, err := crdschema.New(crd, kind.Version)
-	if err != nil {
-		return nil
-	}
-	return &pipeline.Guard{
-		Name: "CRD " + crd.Name, Match: pipeline.Match{Kind: kind}, Rules: pipeline.Fixed(),
-		CRD:     &pipeline.CRD{Schema: func() *crdschema.Schema { return described }},
-		Waivers: []pipeline.Step{pipeline.Ratchet},
-	}
 }

@@ -28,10 +28,10 @@ func (s *store) stillInUse(
 	if s.before == nil || (len(s.deleted) == 0 && !slices.ContainsFunc(s.inputs, changesKeys)) {
 		return nil, nil, nil
 	}
-	updated := identities(s.inputs)
+	updated := byIdentity(s.inputs)
 	consumers := slices.DeleteFunc(slices.Clone(s.stored), func(e *entry) bool {
 		readsKeys := func(g *pipeline.Guard) bool { return g.Rules.Reads().Keys }
-		return updated.Has(e.identity()) || !slices.ContainsFunc(e.guards, readsKeys)
+		return updated[e.identity()] != nil || !slices.ContainsFunc(e.guards, readsKeys)
 	})
 	broken, errs := make([]finding.List, len(consumers)), make([]error, len(consumers))
 	parallel.Each(len(consumers), func(i int) { broken[i], errs[i] = s.breakagesOfStored(ctx, consumers[i]) })

@@ -1,6 +1,7 @@
 package offline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/internal/sample"
 	crdschema "upfront.dev/upfront/internal/schema"
 	"upfront.dev/upfront/policies/contract"
@@ -29,7 +31,14 @@ type judgment struct {
 	passedOver bool
 }
 
+// judge lets one odd object cost no other its verdict.
 func (s *store) judge(ctx context.Context, input *entry) judgment {
+	j, err := parallel.Recovered(func() (judgment, error) { return s.judgmentOf(ctx, input), nil })
+	j.err = cmp.Or(err, j.err)
+	return j
+}
+
+func (s *store) judgmentOf(ctx context.Context, input *entry) judgment {
 	if input.err != nil || input.passedOver() {
 		return judgment{err: input.err, notes: s.newNotes(input).lines(), passedOver: true}
 	}
@@ -41,7 +50,7 @@ func (s *store) judge(ctx context.Context, input *entry) judgment {
 	verdict := input.newVerdict()
 	verdict.admitted = func() (*unstructured.Unstructured, error) { return view.admitted(ctx) }
 	verdict.LacksSchema = input.native == nil && input.schema() == nil && !input.unserved.Refuses()
-	findings := slices.Concat(input.unserved, input.unconverted)
+	findings := slices.Clone(input.unserved)
 	if len(input.repeats) > 0 {
 		verdict.Findings = append(verdict.Findings, repeatedKey(input.repeats))
 	}
@@ -51,9 +60,9 @@ func (s *store) judge(ctx context.Context, input *entry) judgment {
 			return judgment{err: err, assumptions: view.assumptions, notes: notes.lines()}
 		}
 		found, verdict.Incomplete = withoutPlaceholders(input.source.Unstructured, found)
-		findings = append(findings, found...)
+		findings = slices.Concat(findings, input.unconverted, found)
 	}
-	verdict.Incomplete = verdict.Incomplete || verdict.LacksSchema
+	verdict.Incomplete = verdict.Incomplete || verdict.LacksSchema || isEncrypted(input.source.Unstructured)
 	verdict.add(input, findings)
 	passedOver := verdict.LacksSchema && len(verdict.Findings) == 0 && !view.isSelected
 	return judgment{verdict: verdict, assumptions: view.assumptions, notes: notes.lines(), passedOver: passedOver}

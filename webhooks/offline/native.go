@@ -22,8 +22,12 @@ func (v *view) validate(ctx context.Context, request *pipeline.Request, previous
 		applied.Stored = request.OldObject
 	}
 	if previous != nil && previous.object.GetUID() == "" {
-		applied.Earlier = previous.written()
-		previous.repair(applied.Earlier)
+		var wasSound bool
+		applied.Earlier, wasSound = previous.repaired()
+		if !wasSound {
+			// It was never applied as it stands.
+			applied.Stored = nil
+		}
 	}
 	if slices.ContainsFunc(request.Guards, func(g *pipeline.Guard) bool { return g.Rules.HasDefaults() }) {
 		// A Policy's default may supply what is required, or break the object.
@@ -58,6 +62,9 @@ func (v *view) validate(ctx context.Context, request *pipeline.Request, previous
 	for i, f := range rejections {
 		if f.Rule == finding.RuleInvalidChild {
 			rejections[i].Rule = finding.RuleInvalid
+		} else if f.Absent != nil && (v.Cluster != nil || f.Subject.Kind == "ServiceAccount") {
+			// Unlike a workload, a Pod is refused for it. A class is seldom among the files.
+			rejections[i].Severity, rejections[i].Hint = finding.Error, "create it first, or correct the name"
 		}
 	}
 	return append(answer.Findings, rejections...), err

@@ -2,10 +2,12 @@ package offline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/language"
 	"upfront.dev/upfront/internal/manifest"
@@ -60,9 +62,23 @@ func (f Finding) isError() bool { return f.Severity == finding.Error }
 func (v *Verdict) add(e *entry, findings finding.List) {
 	for _, f := range findings.Sorted() {
 		at := e.source.Locate(f.Path, language.Position{Line: f.Line, Column: f.Column})
+		if v.Kind == "Secret" {
+			f.Path = withoutValues(f.Path)
+		}
 		v.Findings = append(v.Findings, Finding{f, at})
 	}
 	slices.SortStableFunc(v.Findings, func(a, b Finding) int { return cmp.Compare(a.At.Line, b.At.Line) })
+}
+
+var pastKey = regexp.MustCompile(`(?s)[^\w./-].*`)
+
+// withoutValues cuts the keys of a Secret where they stop being one. What follows, as in USER=password, is a value.
+func withoutValues(path fieldpath.Path) fieldpath.Path {
+	path = slices.Clone(path)
+	for i := range path {
+		path[i].Key = pastKey.ReplaceAllString(path[i].Key, "...")
+	}
+	return path
 }
 
 // Fails reports whether the resource is refused or, if strict, has any finding that no exception covers.

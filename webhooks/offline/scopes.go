@@ -1,7 +1,10 @@
 package offline
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/internal/apiserver"
 	"upfront.dev/upfront/internal/discovery"
@@ -49,4 +52,18 @@ func newScopes(objects []*manifest.Object, withCatalog bool) scopes {
 // ClusterWideKinds returns the kinds known to have no namespace: Kubernetes' own, and those of the CRDs among objects.
 func ClusterWideKinds(objects []*manifest.Object) map[schema.GroupKind]bool {
 	return newScopes(objects, false).clusterWide
+}
+
+// withoutReplacedCRDs returns all objects, of which the last are inputs, but the CRDs that those replace.
+func withoutReplacedCRDs(all, inputs []*manifest.Object) []*manifest.Object {
+	replaced := sets.New[string]()
+	for _, input := range inputs {
+		if input.GroupVersionKind() == discovery.CRDKind {
+			replaced.Insert(input.GetName())
+		}
+	}
+	stored := slices.DeleteFunc(slices.Clone(all[:len(all)-len(inputs)]), func(o *manifest.Object) bool {
+		return o.GroupVersionKind() == discovery.CRDKind && replaced.Has(o.GetName())
+	})
+	return append(stored, inputs...)
 }

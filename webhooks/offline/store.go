@@ -31,6 +31,8 @@ type store struct {
 	firstInput  int
 	collections map[collectionKey]*collection
 	scopes      scopes
+	// unreadCRDs names the kinds whose CRD the user may not read.
+	unreadCRDs []string
 	// kinds are those that Guards has.
 	kinds []schema.GroupVersionKind
 	// makers is worked out when an object is first found absent.
@@ -44,7 +46,7 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 	sources := slices.Concat(options.CRDs, options.Old.Objects, inputs)
 	s := &store{
 		Options: options, firstInput: len(sources) - len(inputs), collections: map[collectionKey]*collection{},
-		scopes: newScopes(sources, options.catalog), kinds: options.Guards.Kinds(),
+		scopes: newScopes(withoutReplacedCRDs(sources, inputs), options.catalog), kinds: options.Guards.Kinds(),
 	}
 	entries := make([]*entry, len(sources))
 	parallel.Each(len(sources), func(i int) {
@@ -52,7 +54,6 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 		s.prepare(ctx, entries[i])
 	})
 	s.inputs = entries[s.firstInput:]
-	s.deleted = s.deletedAmong(entries[len(options.CRDs):s.firstInput])
 	var file *span
 	for i, e := range entries {
 		if i == 0 || i == s.firstInput || e.source.File() != entries[i-1].source.File() {
@@ -60,9 +61,12 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 		}
 		e.file = file
 		file.end = i + 1
-		if e.isDeleted {
+	}
+	s.deleted = s.deletedAmong(entries[len(options.CRDs):s.firstInput])
+	for _, e := range entries {
+		if e.isDeleted && !e.isOutlived {
 			continue
-		} else if e.old {
+		} else if e.old && !e.isDeleted {
 			s.stored = append(s.stored, e)
 		}
 		for _, c := range s.collectionsOf(e) {
@@ -100,8 +104,7 @@ func (s *store) prepare(ctx context.Context, e *entry) {
 		if e.err != nil {
 			return nil, e.err
 		}
-		object := e.written()
-		e.repair(object)
+		object, _ := e.repaired()
 		return (&view{store: s, subject: e}).withDefaults(ctx, pipeline.Request{Guards: e.guards, Object: object})
 	})
 }

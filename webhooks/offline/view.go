@@ -109,6 +109,9 @@ func (v *view) Secret(ctx context.Context, need contract.SecretNeed) (unknown *c
 // variant returns the entries of one object that the subject would meet. If several files have
 // it, the one nearest to the subject's is taken, and an old one only if no input has it.
 func (v *view) variant(found []*entry) []*entry {
+	if v.hasLostVariant(until(found, v.firstInput)) {
+		return nil
+	}
 	if old := until(found, v.firstInput); len(old) < len(found) {
 		found = found[len(old):]
 	}
@@ -117,6 +120,19 @@ func (v *view) variant(found []*entry) []*entry {
 	}
 	found, _ = nearest(v.subject, found, sameFolders)
 	return found
+}
+
+// hasLostVariant reports whether the change deletes that one of an object's old variants which the subject met.
+func (v *view) hasLostVariant(old []*entry) bool {
+	if !slices.ContainsFunc(old, func(e *entry) bool { return e.isDeleted }) {
+		return false
+	}
+	previous, _ := v.previous()
+	if previous == nil {
+		return false
+	}
+	met, tied := nearest(previous, old, sameFolders)
+	return !tied && met[0].isDeleted
 }
 
 // Objects implements facts.Source. Of two inputs that clash only the later is refused, so an
@@ -218,9 +234,15 @@ func describeSecret(entries []*entry) *contract.Secret {
 	// kubectl removes what it once wrote under data, but knows nothing of what stringData put there.
 	lingering := map[string][]byte{}
 	for _, e := range entries {
-		written := facts.Presence(e.object.Object["stringData"])
+		content := e.object.Object
+		if content["data"] == nil && content["stringData"] == nil {
+			// Its own verdict tells of a misspelt field.
+			repaired, _ := e.repaired()
+			content = repaired.Object
+		}
+		written := facts.Presence(content["stringData"])
 		secret.Data = maps.Clone(lingering)
-		maps.Copy(secret.Data, facts.Presence(e.object.Object["data"]))
+		maps.Copy(secret.Data, facts.Presence(content["data"]))
 		maps.Copy(secret.Data, written)
 		maps.Copy(lingering, written)
 		secretType, _ := e.object.Object["type"].(string)

@@ -57,7 +57,11 @@ func (r *Review) mutate(ctx context.Context) error {
 	}
 	if len(r.Guards) > 1 {
 		// A user's default may break the schema. What is absent has been found, or has been removed.
-		isAbsent := func(f crdschema.Fault) bool { return f.Value == nil }
+		isAbsent := func(f crdschema.Fault) bool {
+			return f.Value == nil || slices.ContainsFunc(faults, func(removed crdschema.Fault) bool {
+				return removed.Mistyped && removed.Path.HasPrefix(f.Path)
+			})
+		}
 		added := slices.DeleteFunc(checkSchema(ctx, definer, object, r.OldObject), isAbsent)
 		crdschema.RemoveMistyped(object.Object, added)
 		faults = append(faults, added...)

@@ -74,6 +74,26 @@ func TestCheckJudgesAnUpdateOfKubernetesOwnKindsAsKubectlApplyFares(t *testing.T
 	}
 }
 
+func TestCheckLetsABoundClaimGrow(t *testing.T) {
+	t.Parallel()
+	s := suite.Scope(t)
+	s.Apply(fmt.Sprintf(`{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: %s},
+  provisioner: example.com/disk, allowVolumeExpansion: true}`, s.Namespace))
+	claim := func(size string) string {
+		return object("v1", "PersistentVolumeClaim", fmt.Sprintf(
+			"spec: {storageClassName: %s, accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}",
+			s.Namespace, size))
+	}
+	s.Apply(claim("2Gi"))
+	s.Eventually(s.Field("pvc/it", "{.status.phase}")).Should(Equal("Bound"))
+	for size, works := range map[string]bool{"3Gi": true, "1Gi": false} {
+		output, err := s.Try(claim(size), "apply", "--dry-run=server", "-f", "-")
+		s.Expect(err == nil).To(Equal(works), output)
+		findings, code := check(s, claim(size), "--old", file(s, claim("2Gi")))
+		s.Expect(code == 0).To(Equal(works), "%v", findings)
+	}
+}
+
 func TestCheckRejectsThePodsThatANamespaceRejects(t *testing.T) {
 	t.Parallel()
 	const small = "containers: [{name: app, image: a, resources: {limits: {cpu: 100m}}}]"

@@ -37,7 +37,7 @@ func Command() *cobra.Command {
 		Long: `Give the cluster's verdict on files, folders, or - for standard input.
 It runs Kubernetes' own validation, the CRDs' schemas and rules, the catalog and your policies.
 
-Exits 0 if all is admitted, 1 if anything is refused, and 2 if the call or an input cannot be used.`,
+Exits 0 if nothing is refused, 1 if anything is, and 2 if the call or an input cannot be used.`,
 		Example: `  upfront check deploy/
   helm template ./chart | upfront check --complete -n metrics -
   upfront check --old main/deploy -o github deploy/`,
@@ -153,15 +153,10 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 	var collector gctuner.Tuner
 	options.Old = collector.ReadManifests(f.old, cmd.InOrStdin())
 	inputs := collector.ReadManifests(paths, cmd.InOrStdin())
-	options.Earlier = manifest.EarlierOf(
-		manifest.Side{Paths: f.old, Inputs: options.Old}, manifest.Side{Paths: paths, Inputs: inputs}, options.Complete)
-	crds := collector.ReadManifests(f.crds, nil)
-	options.CRDs = slices.DeleteFunc(crds.Objects, func(o *manifest.Object) bool {
-		return o.GroupVersionKind() != discovery.CRDKind
-	})
-	inputs.Problems = append(crds.KubernetesProblems(), inputs.Problems...)
-	if len(f.crds) > 0 && len(options.CRDs) == 0 && len(crds.Problems) == 0 {
-		return nil, errors.New("--crds: the files hold no CustomResourceDefinition")
+	compare(cmd, &options, manifest.Side{Paths: f.old, Inputs: options.Old}, manifest.Side{Paths: paths, Inputs: inputs})
+	options.CRDs, err = f.readCRDs(&collector, &inputs)
+	if err != nil {
+		return nil, err
 	}
 	if f.gatekeeper {
 		convertConstraints(cmd, &inputs)
@@ -178,6 +173,36 @@ func (f *inputFlags) judge(cmd *cobra.Command, paths []string) (*offline.Result,
 		result.Unchecked = append(result.Unchecked, hint)
 	}
 	return result, nil
+}
+
+// compare tells options which old files the inputs replace.
+func compare(cmd *cobra.Command, options *offline.Options, old, inputs manifest.Side) {
+	earlier := manifest.EarlierOf(old, inputs, options.Complete)
+	if file := earlier.Ambiguous(old, inputs); file != "" {
+		report.Warn(cmd.ErrOrStderr(), "what only "+file+" has counts as stored; pass --complete if the change deletes it")
+	}
+	// A broken file was never applied, and must not hold up the commit that mends it.
+	options.Old.Problems = slices.DeleteFunc(old.Problems, func(p manifest.Problem) bool {
+		return earlier.Files.Has(p.File)
+	})
+	options.Earlier = earlier
+	if len(inputs.KubernetesProblems()) > 0 {
+		// What seems deleted may lie in a file that cannot be read.
+		options.Earlier.Files = nil
+	}
+}
+
+// readCRDs adds to the problems of inputs those of --crds.
+func (f *inputFlags) readCRDs(collector *gctuner.Tuner, inputs *manifest.Inputs) ([]*manifest.Object, error) {
+	read := collector.ReadManifests(f.crds, nil)
+	inputs.Problems = append(read.KubernetesProblems(), inputs.Problems...)
+	crds := slices.DeleteFunc(read.Objects, func(o *manifest.Object) bool {
+		return o.GroupVersionKind() != discovery.CRDKind
+	})
+	if len(f.crds) > 0 && len(crds)+len(read.KubernetesProblems()) == 0 {
+		return nil, errors.New("--crds: the files hold no CustomResourceDefinition")
+	}
+	return crds, nil
 }
 
 // target returns the options that describe the cluster.
