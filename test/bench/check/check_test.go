@@ -98,7 +98,7 @@ func BenchmarkResources(b *testing.B) {
 	for _, size := range append(sizes, 20_000) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			text := copies(size/2, func(name string) string { return strings.ReplaceAll(string(sample), "metrics", name) })
-			compareCheck(b, release, folderWith(b, text), fmt.Sprintf(": %d admitted", size/2))
+			compareCheck(b, release, folderWith(b, text), " admitted.")
 		})
 	}
 }
