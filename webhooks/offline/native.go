@@ -58,6 +58,12 @@ func (v *view) validate(ctx context.Context, request *pipeline.Request, previous
 	if stored != nil || !kind.IsAdmitted() {
 		return answer.Findings, nil
 	}
+	rejections, err := v.admit(ctx, object)
+	return append(answer.Findings, rejections...), err
+}
+
+// admit returns what the admission plugins say of a new Pod or claim.
+func (v *view) admit(ctx context.Context, object *unstructured.Unstructured) (finding.List, error) {
 	rejections, err := rehearsal.RunObject(ctx, dryRunner{v}, object)
 	for i, f := range rejections {
 		if f.Rule == finding.RuleInvalidChild {
@@ -67,7 +73,7 @@ func (v *view) validate(ctx context.Context, request *pipeline.Request, previous
 			rejections[i].Severity, rejections[i].Hint = finding.Error, "create it first, or correct the name"
 		}
 	}
-	return append(answer.Findings, rejections...), err
+	return rejections, err
 }
 
 // isRecreated is true for an object that its tool deletes and creates, where an update would be refused.

@@ -89,6 +89,7 @@ func TestClusterWritesNothingAndUsesTheUsersOwnRights(t *testing.T) {
 	result := run(claims.Claim("new", "shop")+"  nodes: true\n", claims.Guards(t))
 	s.Expect(result.Verdicts).
 		To(ConsistOf(HaveField("Findings", ConsistOf(HaveField("Rule", "host-taken"), HaveField("Rule", "access")))))
+	result = run(claims.Claim("new", "shop"), guards.New(nil, nil, nil))
 	s.Expect(result.Unchecked).To(ConsistOf(HavePrefix("the schema of Claim, whose CRD you may not read")))
 	// A read that fails is no verdict.
 	result = run(db(""), guards.New(builtin.Guards(), nil, nil))
