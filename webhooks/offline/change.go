@@ -10,6 +10,7 @@ import (
 
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -36,6 +37,9 @@ func byIdentity(entries []*entry) map[identity][]*entry {
 
 // deletedAmong marks and returns the old entries that the change deletes.
 func (s *store) deletedAmong(old []*entry) map[identity]*entry {
+	if s.Earlier.Files.Len() == 0 {
+		return nil
+	}
 	deleted, successors, misnamed := map[identity]*entry{}, byIdentity(s.inputs), sets.New[string]()
 	for _, e := range s.inputs {
 		if e.unserved.Refuses() {
@@ -122,13 +126,11 @@ func (v *view) judgeAsNew(ctx context.Context, request pipeline.Request, change 
 		absences, err = whole.run(ctx, whole.newRequest(request.Object))
 		findings = append(findings, slices.DeleteFunc(absences, func(f finding.Finding) bool {
 			// A Secret or a ConfigMap also goes with the object that writes it.
-			return f.Absent == nil || (!holdsKeys(f.Subject.Kind) && change.changed(v.subject, f) == nil)
+			return f.Absent == nil || (!contract.HasKeys(f.Subject.Kind) && change.changed(v.subject, f) == nil)
 		})...)
 	}
 	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Unknown != "" }), err
 }
-
-func holdsKeys(kind string) bool { return kind == "Secret" || kind == "ConfigMap" }
 
 // changed returns the input or the deleted entry that a finding of consumer tells of, or nil.
 func (s *store) changed(consumer *entry, f finding.Finding) *entry {

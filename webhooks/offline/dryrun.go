@@ -125,10 +125,7 @@ func (d dryRunner) namespace(ctx context.Context, name string) (n apiserver.Name
 	for _, namespace := range namespaces {
 		n.Labels = namespace.Labels
 	}
-	isUnsound := func(e *entry) bool {
-		_, wasSound := e.repaired()
-		return !wasSound
-	}
+	isUnsound := func(e *entry) bool { return !e.isSound() }
 	if slices.ContainsFunc(d.view.collection(corev1.SchemeGroupVersion.WithKind("LimitRange"), name).entries, isUnsound) {
 		// Its defaults, which a quota may need, are not known.
 		return n, namespaceErr

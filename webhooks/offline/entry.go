@@ -34,7 +34,9 @@ type entry struct {
 	err                   error
 	// defaulted is the object with all its defaults.
 	defaulted func() (*unstructured.Unstructured, error)
-	refused   bool
+	// isSound reports whether it needs no repair.
+	isSound func() bool
+	refused bool
 }
 
 func (e *entry) String() string { return nameWithKind(e.object.GetKind(), e.object.GetName()) }

@@ -9,6 +9,7 @@ import (
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/internal/parallel"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -24,7 +25,7 @@ func ignoresUse(e *entry) bool { return e.object.GetAnnotations()[inUseAnnotatio
 func (s *store) stillInUse(
 	ctx context.Context,
 ) (found map[*entry]finding.List, deleted []*entry, _ []manifest.Problem) {
-	changesKeys := func(e *entry) bool { return holdsKeys(e.object.GetKind()) }
+	changesKeys := func(e *entry) bool { return contract.HasKeys(e.object.GetKind()) }
 	if s.before == nil || (len(s.deleted) == 0 && !slices.ContainsFunc(s.inputs, changesKeys)) {
 		return nil, nil, nil
 	}

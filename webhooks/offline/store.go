@@ -100,6 +100,10 @@ func (s *store) prepare(ctx context.Context, e *entry) {
 	if e.object.GroupVersionKind().GroupKind() != contract.SecretKind.GroupKind() {
 		e.err = s.findGuards(ctx, e)
 	}
+	e.isSound = sync.OnceValue(func() bool {
+		_, wasSound := e.repaired()
+		return wasSound
+	})
 	e.defaulted = sync.OnceValues(func() (*unstructured.Unstructured, error) {
 		if e.err != nil {
 			return nil, e.err
