@@ -92,5 +92,8 @@ func outgoing(line string) string {
 	if len(line) > maxLine {
 		line = strings.ToValidUTF8(line[:maxLine/2]+" ... "+line[len(line)-maxLine/2:], "")
 	}
+	if !strings.Contains(line, "immutable") {
+		return line
+	}
 	return immutableField.ReplaceAllString(isImmutable.ReplaceAllString(line, "cannot be changed"), "unchangeable field")
 }

@@ -11,6 +11,7 @@ import (
 	kjson "sigs.k8s.io/json"
 
 	crdschema "upfront.dev/upfront/internal/schema"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // Kind is one version of one of Kubernetes' own kinds, as a release serves it. It is safe for concurrent use.
@@ -43,8 +44,13 @@ func (k *Kind) Default(object *unstructured.Unstructured) (*unstructured.Unstruc
 }
 
 // decode returns the API server's internal form of an object, with its defaults.
-func (k *Kind) decode(object runtime.Object) (runtime.Object, error) {
-	data, err := json.Marshal(object)
+func (k *Kind) decode(object runtime.Object) (_ runtime.Object, err error) {
+	var data []byte
+	if content, isUntyped := object.(runtime.Unstructured); isUntyped {
+		data, err = untyped.JSON(content.UnstructuredContent())
+	} else {
+		data, err = json.Marshal(object)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -6,7 +6,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Pattern is a path whose steps are field names or wildcards.
@@ -22,20 +25,16 @@ const (
 // IsWildcard reports whether a step of a Pattern is no field name.
 func IsWildcard(step string) bool { return step == AnyItem || step == AnyValue || step == AnyDepth }
 
-var (
-	patternStep = regexp.MustCompile(`^(?:\.(\*\*?|[\w$-]+)|(\[\*\])|\["([^"\\*]+)"\])`)
-	listIndex   = regexp.MustCompile(`^\[\d*\]`)
-)
+var listIndex = regexp.MustCompile(`^\[\d*\]`)
 
 // ParsePattern reads text such as spec.items[*].labels["example.com/a"].
 func ParsePattern(text string) (Pattern, error) {
-	var pattern Pattern
+	pattern := make(Pattern, 0, strings.Count(text, ".")+1)
 	for rest := "." + text; rest != ""; {
-		step := patternStep.FindStringSubmatch(rest)
+		step, after := cutPatternStep(rest)
 		switch {
-		case step != nil:
-			pattern = append(pattern, step[1]+step[2]+step[3])
-			rest = rest[len(step[0]):]
+		case step != "":
+			pattern, rest = append(pattern, step), after
 		case listIndex.MatchString(rest):
 			return nil, errors.New("a list's items are written [*]")
 		case len(pattern) == 0:
@@ -44,7 +43,42 @@ func ParsePattern(text string) (Pattern, error) {
 			return nil, fmt.Errorf("it cannot be read after %q", text[:len(text)-len(rest)])
 		}
 	}
-	return pattern, nil
+	return slices.Clip(pattern), nil
+}
+
+// cutPatternStep returns the step that text starts with, or "". Needs bring too many for a regular expression.
+func cutPatternStep(text string) (step, rest string) {
+	for _, wildcard := range []string{"." + AnyDepth, "." + AnyValue, AnyItem} {
+		if rest, found := strings.CutPrefix(text, wildcard); found {
+			return strings.TrimPrefix(wildcard, "."), rest
+		}
+	}
+	if name, isName := strings.CutPrefix(text, "."); isName {
+		rest = strings.TrimLeftFunc(name, isOfPlainName)
+		return name[:len(name)-len(rest)], rest
+	}
+	quoted, opens := strings.CutPrefix(text, `["`)
+	step, rest, closes := strings.Cut(quoted, `"]`)
+	if !opens || !closes || strings.ContainsAny(step, `"\*`) {
+		return "", text
+	}
+	return step, rest
+}
+
+func isOfPlainName(r rune) bool {
+	return r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_$-", r))
+}
+
+// Key differs for any two lists of patterns, and is never empty.
+func Key(patterns ...Pattern) string {
+	key := append(make([]byte, 0, 512), ';')
+	for _, pattern := range patterns {
+		for _, step := range pattern {
+			key = append(append(strconv.AppendInt(key, int64(len(step)), 10), ':'), step...)
+		}
+		key = append(key, ';')
+	}
+	return string(key)
 }
 
 // String writes what ParsePattern reads.

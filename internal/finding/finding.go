@@ -135,6 +135,9 @@ func (f Finding) String() string { return f.Place() + ": " + f.Text() }
 
 // Printable escapes whatever could end a line or steer a terminal.
 func Printable(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, r := range text {
 		if unicode.IsGraphic(r) {

@@ -15,6 +15,11 @@ import (
 // width keeps one request from flooding the API server.
 const width = 16
 
+type inTurnKey struct{}
+
+// InTurn has Map work on the caller's goroutine. It suits work that never waits, where all processors are busy already.
+func InTurn(ctx context.Context) context.Context { return context.WithValue(ctx, inTurnKey{}, true) }
+
 // Map returns the results of work for each item, in order. It returns at the
 // first error, and when ctx ends even if a call ignores that, as discovery does.
 func Map[In, Out any](ctx context.Context, items []In, work func(context.Context, In) (Out, error)) ([]Out, error) {
@@ -22,10 +27,12 @@ func Map[In, Out any](ctx context.Context, items []In, work func(context.Context
 		return nil, nil
 	}
 	results := make([]Out, len(items))
-	if len(items) == 1 && ctx.Done() == nil {
+	if ctx.Value(inTurnKey{}) != nil || (len(items) == 1 && ctx.Done() == nil) {
 		// There is nothing to run beside, and no end to wait for.
 		var err error
-		results[0], err = Recovered(func() (Out, error) { return work(ctx, items[0]) })
+		for i := 0; i < len(items) && err == nil; i++ {
+			results[i], err = Recovered(func() (Out, error) { return work(ctx, items[i]) })
+		}
 		return results, err
 	}
 	group, groupCtx := errgroup.WithContext(ctx)

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -17,6 +16,7 @@ import (
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/suggest"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // RepairTyped changes content until the API server's decoder takes it for a value of the Go type.
@@ -48,7 +48,7 @@ func (r *Repair) scanMetadata(resource fieldpath.Path) []fieldpath.Path {
 
 // decodes asks the API server's own decoder, which tells only of the first value of a wrong type.
 func decodes(value any, as goShape) bool {
-	data, _ := json.Marshal(value) // It came from JSON.
+	data, _ := untyped.JSON(value) // It came from JSON.
 	unknown, err := kjson.UnmarshalStrict(data, reflect.New(as.Type).Interface(), kjson.DisallowUnknownFields)
 	return err == nil && len(unknown) == 0
 }

@@ -25,6 +25,11 @@ type Needs struct {
 	Access     map[string]AccessNeed    `json:"access"`
 }
 
+// IsEmpty reports whether nothing is asked for.
+func (n Needs) IsEmpty() bool {
+	return len(n.Documents)+len(n.Secrets)+len(n.ConfigMaps)+len(n.Objects)+len(n.Kinds)+len(n.Access) == 0
+}
+
 // Need is what all needs share.
 type Need struct {
 	// Path is the field that calls for the fact. It is named if the fact stays unknown.

@@ -80,13 +80,14 @@ func (b *budget) chargeCall(ctx context.Context, operands []*ast.Term) error {
 		bytes, _ := operands[0].Value.(ast.Number).Int()
 		return b.charge(ctx, bytes)
 	}
-	return b.charge(ctx, builtinCosts[string(name)](arguments{operands[1].Value.(*ast.Array)}))
+	arity := ast.BuiltinMap[string(name)].Decl.Arity()
+	return b.charge(ctx, builtinCosts[string(name)](operands[1:][:arity]))
 }
 
-// chargeBuiltin takes the name and the arguments of a built-in that is about to be called, or
-// else a number of bytes. Only meterStage writes it: it is not among the capabilities.
+// chargeBuiltin takes the name and the arguments of a built-in that is about to be called, or else a
+// number of bytes. Nulls fill its other places. Only meterStage writes it: it is not among the capabilities.
 var chargeBuiltin = &ast.Builtin{
-	Name: "internal.charge", Decl: types.NewFunction(types.Args(types.A, types.A), types.B),
+	Name: "internal.charge", Decl: types.NewFunction(types.Args(types.A, types.A, types.A, types.A), types.B),
 }
 
 // meterStage is a stage of the compiler that puts a charge before each call of a built-in that builds
@@ -112,7 +113,7 @@ func meterStage(callBytes int) ast.CompilerStageDefinition {
 func chargeResults(rule *ast.Rule, callBytes int) {
 	add := func(body *ast.Body, bytes int) {
 		if bytes > 0 {
-			body.Append(chargeExpr((*body)[0].Location, ast.IntNumberTerm(bytes), ast.NullTerm()))
+			body.Append(chargeExpr((*body)[0].Location, ast.IntNumberTerm(bytes)))
 		}
 	}
 	ast.NewGenericVisitor(func(node any) bool {
@@ -165,7 +166,7 @@ func chargeCalls(body ast.Body) ast.Body {
 		if expr.IsCall() {
 			if name := expr.Operator().String(); builtinCosts[name] != nil {
 				inputs := expr.Operands()[:ast.BuiltinMap[name].Decl.Arity()]
-				charge := chargeExpr(expr.Location, ast.StringTerm(name), ast.ArrayTerm(inputs...).Copy())
+				charge := chargeExpr(expr.Location, append([]*ast.Term{ast.StringTerm(name)}, inputs...)...).Copy()
 				metered = append(metered, charge)
 			}
 		}
@@ -175,6 +176,9 @@ func chargeCalls(body ast.Body) ast.Body {
 }
 
 func chargeExpr(location *ast.Location, operands ...*ast.Term) *ast.Expr {
+	for len(operands) < chargeBuiltin.Decl.Arity() {
+		operands = append(operands, ast.NullTerm())
+	}
 	return chargeBuiltin.Expr(operands...).SetLocation(location)
 }
 

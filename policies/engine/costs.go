@@ -3,6 +3,7 @@ package engine
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,15 +13,15 @@ import (
 )
 
 // arguments are those of a built-in. One of the wrong type counts as empty, and the built-in then refuses it.
-type arguments struct{ *ast.Array }
+type arguments []*ast.Term
 
 func (a arguments) text(i int) string {
-	text, _ := a.Elem(i).Value.(ast.String)
+	text, _ := a[i].Value.(ast.String)
 	return string(text)
 }
 
 func (a arguments) number(i int) float64 {
-	number, _ := a.Elem(i).Value.(ast.Number)
+	number, _ := a[i].Value.(ast.Number)
 	value, _ := strconv.ParseFloat(string(number), 64)
 	return value
 }
@@ -39,7 +40,9 @@ var builtinCosts = func() map[string]func(arguments) int {
 	proportional := func(depth, factor int, names ...string) {
 		for _, name := range names {
 			costs[name] = func(a arguments) (size int) {
-				a.Foreach(func(argument *ast.Term) { size = min(size+sizeTo(argument, depth), overBudget) })
+				for _, argument := range a {
+					size = min(size+sizeTo(argument, depth), overBudget)
+				}
 				return times(size, factor)
 			}
 		}
@@ -69,7 +72,7 @@ func yamlCost(a arguments) int {
 	return cost
 }
 
-func pairsCost(a arguments) int { return times(sizeTo(a.Elem(0), 1), sizeTo(a.Elem(1), 1)/itemBytes+1) }
+func pairsCost(a arguments) int { return times(sizeTo(a[0], 1), sizeTo(a[1], 1)/itemBytes+1) }
 
 // sizeTo is the size of the first levels of a value.
 func sizeTo(term *ast.Term, depth int) int {
@@ -87,7 +90,7 @@ func sizeTo(term *ast.Term, depth int) int {
 }
 
 func concatCost(a arguments) (size int) {
-	eachPart(a.Elem(1), func(part *ast.Term) bool {
+	eachPart(a[1], func(part *ast.Term) bool {
 		text, _ := part.Value.(ast.String)
 		size += len(text) + len(a.text(0))
 		return size > memoryBudget
@@ -99,7 +102,7 @@ func concatCost(a arguments) (size int) {
 var padding = regexp.MustCompile(`%[^a-zA-Z%]+`)
 
 func sprintfCost(a arguments) int {
-	format, values := a.text(0), deepSize(a.Elem(1))
+	format, values := a.text(0), deepSize(a[1])
 	size := len(format) + values
 	for _, verb := range padding.FindAllString(format, -1) {
 		// fmt pads to a million characters at most.
@@ -126,9 +129,9 @@ func replaceCost(a arguments) int {
 
 func replaceAllCost(a arguments) int {
 	size := itemBytes + len(a.text(1))
-	if patterns, ok := a.Elem(0).Value.(ast.Object); ok {
+	if patterns, ok := a[0].Value.(ast.Object); ok {
 		patterns.Foreach(func(old, replacement *ast.Term) {
-			size = min(size+replaceCost(arguments{ast.NewArray(a.Elem(1), old, replacement)})-len(a.text(1)), overBudget)
+			size = min(size+replaceCost(arguments{a[1], old, replacement})-len(a.text(1)), overBudget)
 		})
 	}
 	return size
@@ -157,7 +160,7 @@ func submatchCost(a arguments) int {
 
 // pathsCost walks the graph as the built-in will, since the number of its paths can grow exponentially.
 func pathsCost(a arguments) (size int) {
-	graph, isObject := a.Elem(0).Value.(ast.Object)
+	graph, isObject := a[0].Value.(ast.Object)
 	if !isObject {
 		return 0
 	}
@@ -172,13 +175,13 @@ func pathsCost(a arguments) (size int) {
 		}
 		return size > memoryBudget
 	}
-	eachPart(a.Elem(1), visit)
+	eachPart(a[1], visit)
 	return size
 }
 
 func rangeCost(a arguments) int {
 	count := math.Abs(a.number(1) - a.number(0))
-	if a.Len() > 2 {
+	if len(a) > 2 {
 		count /= max(a.number(2), 1)
 	}
 	if count < overBudget {
@@ -196,7 +199,7 @@ func productCost(a arguments) int {
 		digits += len(number)
 		return digits > memoryBudget || (!isNumber && eachPart(term, add))
 	}
-	a.Until(add)
+	_ = slices.ContainsFunc(a, add)
 	return times(digits, digits)
 }
 

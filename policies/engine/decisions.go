@@ -54,26 +54,47 @@ type decodedDefaults struct {
 	defaults []FieldDefault
 }
 
-// Needs evaluates what the policy must know, given the facts that input has so far.
-func (p *Policy) Needs(ctx context.Context, input *Input) (contract.Needs, error) {
+// Needs evaluates what the policy must know, given the facts so far. It leaves out what its last call has returned.
+func (p *Policy) Needs(ctx context.Context, input *Input) (needs contract.Needs, _ error) {
 	if p.needs == nil {
-		return input.needs, nil
+		return needs, nil
 	}
 	result, err := p.evaluate(ctx, p.needs, input)
 	if err != nil {
-		return contract.Needs{}, err
+		return needs, err
 	}
-	if asked := result["needs"]; !asked.Equal(input.asked) {
-		var needs contract.Needs
-		if countNeeds(asked) > contract.MaxFacts {
-			return needs, contract.ErrTooManyFacts
-		}
-		if err := decode(asked, &needs); err != nil {
+	asked := result["needs"]
+	if countNeeds(asked) > contract.MaxFacts {
+		return needs, contract.ErrTooManyFacts
+	}
+	if added := withoutEarlier(asked, input.asked, needsDepth); added != nil {
+		if err := decode(added, &needs); err != nil {
 			return needs, fmt.Errorf("needs: %w", err)
 		}
-		input.asked, input.needs = asked, needs
 	}
-	return input.needs, nil
+	input.asked = asked
+	return needs, nil
+}
+
+// needsDepth is where the document has its needs: below a category and a name.
+const needsDepth = 2
+
+// withoutEarlier returns the parts of value, down to a depth, that earlier lacks or has otherwise, or nil.
+func withoutEarlier(value, earlier *ast.Term, depth int) *ast.Term {
+	if value.Equal(earlier) {
+		return nil
+	}
+	fields, isObject := value.Value.(ast.Object)
+	if !isObject || earlier == nil || depth == 0 {
+		return value
+	}
+	added := ast.NewObject()
+	fields.Foreach(func(name, field *ast.Term) {
+		if part := withoutEarlier(field, earlier.Get(name), depth-1); part != nil {
+			added.Insert(name, part)
+		}
+	})
+	return ast.NewTerm(added)
 }
 
 // countNeeds spares decoding more needs than could be gathered.

@@ -13,6 +13,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/policies/contract"
@@ -51,15 +52,15 @@ type Input struct {
 	cache regoplan.Cache
 	// spent is how much of the memory budget the steps so far have taken.
 	spent int
-	// asked is the needs document as last evaluated, and needs its decoded form.
+	// asked is the needs document as last evaluated.
 	asked *ast.Term
-	needs contract.Needs
 }
 
 // Input converts review, and adds the policy's parameters.
 func (p *Policy) Input(review Review) (*Input, error) {
 	object, objectErr := review.Conversions.convert(review.Object)
-	user, userErr := ast.InterfaceToValue(map[string]any{"username": review.User.Username, "groups": review.User.Groups})
+	groups, userErr := ast.InterfaceToValue(review.User.Groups)
+	user := ast.NewObject(item("username", ast.StringTerm(review.User.Username)), item("groups", ast.NewTerm(groups)))
 	var old ast.Value
 	var oldErr error
 	operation := "CREATE"
@@ -88,14 +89,26 @@ func (p *Policy) Input(review Review) (*Input, error) {
 
 const factsField = "facts"
 
-// WithFacts returns a copy of the input whose input.facts is gathered.
+// Every input has these keys. OPA allows interning only before any goroutine runs.
+func init() {
+	ast.InternStringTerm("object", "old_object", "operation", "user", "username", "groups", "dry_run", "fresh", "stored",
+		"parameters", "complete", "settled", "review", "CREATE", "UPDATE", factsField, "documents", "objects", "secrets",
+		"configmaps", "kinds", "access", "items", "partial", "apiVersion", "kind", "metadata", "name", "namespace", "spec")
+}
+
+// WithFacts returns an input like this one, whose input.facts is gathered.
 func (in *Input) WithFacts(gathered *contract.Facts) (*Input, error) {
 	value, err := factsValue(gathered)
 	if err != nil {
 		return nil, fmt.Errorf("converting facts for Rego: %w", err)
 	}
-	fields := ast.NewObject()
-	in.term.Value.(ast.Object).Foreach(fields.Insert)
+	if earlier := in.term.Get(ast.InternedTerm(factsField)); earlier != nil && earlier.Equal(ast.NewTerm(value)) {
+		// All that was asked for is unknown, so what has been computed still holds.
+		return in, nil
+	}
+	earlier := in.term.Value.(ast.Object)
+	fields := ast.NewObjectWithCapacity(earlier.Len())
+	earlier.Foreach(fields.Insert)
 	fields.Insert(ast.InternedTerm(factsField), ast.NewTerm(value))
 	next := *in
 	next.term, next.cache = ast.NewTerm(fields), in.cache.Without(factsField)
@@ -223,9 +236,12 @@ func (c *converter) objects(fact *contract.Objects) *ast.Term {
 	return shared.term
 }
 
+// fewItems are converted each time, so that looking one up does not keep a second copy of a long list.
+const fewItems = 4
+
 func (c *converter) items(fact *contract.Objects) *ast.Term {
 	var items [2]*ast.Term
-	if fact.Whole != nil && len(fact.Positions) > 0 {
+	if fact.Whole != nil && len(fact.Positions) > fewItems {
 		whole := c.objects(fact.Whole).Get(ast.InternedTerm("items")).Value.(*ast.Array)
 		items = item("items", arrayOf(fact.Positions, whole.Elem))
 	} else {
@@ -271,7 +287,11 @@ func (c *converter) encoded(value any) *ast.Term {
 }
 
 func encodeEach[T any](c *converter, facts map[string]*T) *ast.Term {
-	return objectOf(facts, func(fact *T) *ast.Term { return c.encoded(fact) })
+	return objectOf(facts, func(fact *T) *ast.Term {
+		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(fact)
+		c.err = errors.Join(c.err, err)
+		return c.plain(fields)
+	})
 }
 
 func stepTerm(step fieldpath.Step) *ast.Term {
@@ -286,6 +306,8 @@ func item(key string, value *ast.Term) [2]*ast.Term { return ast.Item(ast.Intern
 func objectOf[T any](fields map[string]T, convert func(T) *ast.Term) *ast.Term {
 	if fields == nil {
 		return ast.NullTerm()
+	} else if len(fields) == 0 {
+		return ast.InternedEmptyObject
 	}
 	items := make([][2]*ast.Term, 0, len(fields))
 	for key, value := range fields {

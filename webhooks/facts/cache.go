@@ -175,7 +175,7 @@ func (c *Cache) watchFor(need contract.ObjectsNeed) contract.ObjectsNeed {
 // Projection returns the name and the function of the watch that serves a need with Fields, for sharing it.
 func (c *Cache) Projection(need contract.ObjectsNeed) (string, informers.Projection) {
 	watch := c.watchFor(need)
-	return fieldsKey(watch.Fields), watch.Project
+	return fieldpath.Key(watch.Fields...), watch.Project
 }
 
 // projected answers a need with Fields from a watch, or returns nil until that has its first list.

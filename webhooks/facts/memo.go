@@ -2,8 +2,6 @@ package facts
 
 import (
 	"context"
-	"fmt"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -29,7 +27,7 @@ type Memo struct {
 type memoTables struct {
 	documents memoTable[documentKey, parseResult]
 	secrets   memoTable[objectsKey, contract.Secret]
-	objects   memoTable[objectsKey, contract.Objects]
+	objects   memoTable[listKey, contract.Objects]
 	kinds     memoTable[objectsKey, contract.Kind]
 	access    memoTable[accessKey, contract.Access]
 }
@@ -40,8 +38,13 @@ type objectsKey struct {
 	fields, selector string
 	reference        bool
 	forWriters       bool
-	// The rest is only for a Memo. The caches keep whole lists.
-	selection             string
+}
+
+// listKey tells needs apart within a request. The caches keep whole lists.
+type listKey struct {
+	objectsKey
+
+	selection             selectionKey
 	isWatched, unlessMade bool
 }
 
@@ -51,21 +54,25 @@ func keyOf(n contract.ObjectsNeed) objectsKey {
 		reference: n.Reference, forWriters: n.ForWriters,
 	}
 	if n.Fields != nil {
-		key.fields = fieldsKey(n.Fields)
+		key.fields = fieldpath.Key(n.Fields...)
 	}
 	return key
 }
 
-// fieldsKey is never empty, and differs for any two lists.
-func fieldsKey(fields []fieldpath.Pattern) string {
-	key := []byte{';'}
-	for _, field := range fields {
-		for _, step := range field {
-			key = strconv.AppendQuote(key, step)
-		}
-		key = append(key, ';')
+// selectionKey is a comparable contract.Selection.
+type selectionKey struct {
+	selector, selects, value, at, namesake string
+	near                                   contract.Nearness
+}
+
+func selectionKeyOf(s contract.Selection) selectionKey {
+	if !s.Narrows() {
+		return selectionKey{}
 	}
-	return string(key)
+	return selectionKey{
+		selector: string(s.Selector), selects: string(s.Selects), value: string(s.Value),
+		at: fieldpath.Key(s.ComparedPath()), namesake: s.Namesake, near: s.Near,
+	}
 }
 
 func secretKeyOf(n contract.SecretNeed) objectsKey {
@@ -99,11 +106,7 @@ func (m *Memo) Secret(ctx context.Context, need contract.SecretNeed) (*contract.
 
 // Objects implements Source. It applies the need's selection, which the source may have left to it.
 func (m *Memo) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
-	key := keyOf(need)
-	key.isWatched, key.unlessMade = need.IsWatched(), need.UnlessMade
-	if need.Narrows() {
-		key.selection = fmt.Sprintf("%q", need.Selection)
-	}
+	key := listKey{keyOf(need), selectionKeyOf(need.Selection), need.IsWatched(), need.UnlessMade}
 	return m.tables.objects.get(ctx, key, func() (*contract.Objects, error) {
 		list, err := m.source.Objects(ctx, need)
 		if err != nil || list == nil || list.Narrowed || !need.Narrows() {

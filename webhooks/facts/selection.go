@@ -3,6 +3,7 @@ package facts
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -18,6 +19,9 @@ import (
 // Select returns the positions in list of the objects that a need's selection leaves, in order.
 // The index is built once for a list, however many objects ask of it.
 func Select(list *contract.Objects, need contract.ObjectsNeed) []int {
+	if len(list.Items) == 0 {
+		return nil
+	}
 	s := selectionOf(need)
 	build := func() *index[int] {
 		x := newIndex[int](s.reading)
@@ -42,7 +46,12 @@ type reading struct {
 }
 
 func (r reading) String() string {
-	return fmt.Sprint(r.at, r.selectors, r.values, r.ofServices, r.near)
+	flags := [...]bool{r.selectors, r.values, r.ofServices, r.near}
+	key := []byte(fieldpath.Key(r.at))
+	for _, flag := range flags {
+		key = strconv.AppendBool(key, flag)
+	}
+	return string(key)
 }
 
 // side is one of the two that are compared. It has labels, or else a selector and the labels that this demands.

@@ -52,15 +52,17 @@ type answer struct {
 
 // NewSet returns an empty set of facts about object, as submitted by user. Old is what it updates, or nil.
 func NewSet(source Source, object *unstructured.Unstructured, old map[string]any, user authnv1.UserInfo) *Set {
-	return &Set{
-		Facts: contract.Facts{
-			Documents: map[string]*contract.Parsed{}, Objects: map[string]*contract.Objects{},
-			Secrets: map[string]*contract.Secret{}, ConfigMaps: map[string]*contract.ConfigMap{},
-			Kinds: map[string]*contract.Kind{}, Access: map[string]*contract.Access{},
-		},
-		source: Memoize(source), object: object, old: old, user: user,
-		asked: map[needID]answer{}, embedded: map[string]embedded{}, oversized: map[string]finding.Finding{},
+	return &Set{source: Memoize(source), object: object, old: old, user: user}
+}
+
+// open makes room for facts. Many policies ask for none.
+func (s *Set) open() {
+	s.Facts = contract.Facts{
+		Documents: map[string]*contract.Parsed{}, Objects: map[string]*contract.Objects{},
+		Secrets: map[string]*contract.Secret{}, ConfigMaps: map[string]*contract.ConfigMap{},
+		Kinds: map[string]*contract.Kind{}, Access: map[string]*contract.Access{},
 	}
+	s.asked, s.embedded, s.oversized = map[needID]answer{}, map[string]embedded{}, map[string]finding.Finding{}
 }
 
 var errNoAnswer = errors.New("the API server did not answer in time")
@@ -70,6 +72,11 @@ type read func(context.Context) (store func(), err error)
 
 // Gather answers the needs that are new or have changed, and reports whether there were any.
 func (s *Set) Gather(ctx context.Context, needs contract.Needs) (grew bool, err error) {
+	if needs.IsEmpty() {
+		return false, nil
+	} else if s.asked == nil {
+		s.open()
+	}
 	documents := unanswered(s, "documents", needs.Documents, s.Documents)
 	reads := slices.Concat(
 		readsOf(s, "secrets", needs.Secrets, s.Secrets, s.secret),
@@ -81,10 +88,10 @@ func (s *Set) Gather(ctx context.Context, needs contract.Needs) (grew bool, err 
 	if len(s.asked) > contract.MaxFacts {
 		return false, contract.ErrTooManyFacts
 	}
-	for name, need := range documents {
+	for _, name := range documents {
 		delete(s.embedded, name)
 		delete(s.oversized, name)
-		if err := cmp.Or(context.Cause(ctx), s.addDocument(ctx, name, need)); err != nil {
+		if err := cmp.Or(context.Cause(ctx), s.addDocument(ctx, name, needs.Documents[name])); err != nil {
 			return false, fmt.Errorf("needs.documents[%q]: %w", name, err)
 		}
 	}
@@ -105,19 +112,15 @@ func (s *Set) Gather(ctx context.Context, needs contract.Needs) (grew bool, err 
 	return len(documents)+len(reads) > 0, nil
 }
 
-// unanswered returns the needs that are new or have changed, and drops their earlier answers.
-func unanswered[N, F any](s *Set, category string, needs map[string]N, answers map[string]*F) map[string]N {
-	var open map[string]N
+// unanswered names the needs that are new or have changed, and drops their earlier answers.
+func unanswered[N, F any](s *Set, category string, needs map[string]N, answers map[string]*F) (open []string) {
 	for name, need := range needs {
 		id := needID{category, name}
 		if earlier, asked := s.asked[id].need.(N); asked && reflect.DeepEqual(earlier, need) {
 			continue
 		}
-		if open == nil {
-			open = map[string]N{}
-		}
 		s.asked[id] = answer{need: need}
-		open[name] = need
+		open = append(open, name)
 		delete(answers, name)
 	}
 	return open
@@ -133,13 +136,13 @@ func readsOf[N describedNeed, F any](
 	s *Set, category string, needs map[string]N, answers map[string]*F, fetch func(context.Context, N) (*F, error),
 ) []read {
 	var reads []read
-	for name, need := range unanswered(s, category, needs, answers) {
+	for _, name := range unanswered(s, category, needs, answers) {
 		reads = append(reads, func(ctx context.Context) (func(), error) {
-			fact, err := fetch(ctx, need)
+			fact, err := fetch(ctx, needs[name])
 			_, isInvalid := errors.AsType[invalidNeedError](err)
 			// To a rule, an unknown access check means that the facts are the author's own files.
 			if err != nil && (isInvalid || category == "access" || !s.FailOpen) {
-				return nil, fmt.Errorf("checking %v: %w", need, err)
+				return nil, fmt.Errorf("checking %v: %w", needs[name], err)
 			}
 			return func() {
 				id := needID{category, name}

@@ -62,6 +62,9 @@ type Options struct {
 // Run judges the inputs as if they were applied in order.
 func Run(ctx context.Context, inputs manifest.Inputs, options Options) *Result {
 	options.Namespace = cmp.Or(options.Namespace, metav1.NamespaceDefault)
+	if options.Cluster == nil {
+		ctx = parallel.InTurn(ctx)
+	}
 	files := newStore(ctx, inputs.Objects, options)
 	files.before = files.beforeChange(ctx)
 	inUse, removed, problems := files.stillInUse(ctx)

@@ -1,14 +1,15 @@
 package offline
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"sort"
 	"strings"
 	"sync"
 
+	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/internal/parallel"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 )
@@ -27,8 +28,13 @@ type collection struct {
 
 	mu sync.Mutex
 	// lists are by the fields that were asked for.
-	lists map[string]*list
+	lists map[listKey]*list
 	names []string
+}
+
+type listKey struct {
+	fields         string
+	whole, partial bool
 }
 
 // list has an item for each entry of a collection, whether it is admitted or not. So it is converted and indexed once.
@@ -44,7 +50,7 @@ const anywhere = math.MaxInt
 func newCollection(acrossNamespaces bool) *collection {
 	return &collection{
 		named: map[string][]*entry{}, namesakes: map[string][]*entry{},
-		acrossNamespaces: acrossNamespaces, lists: map[string]*list{},
+		acrossNamespaces: acrossNamespaces, lists: map[listKey]*list{},
 	}
 }
 
@@ -105,19 +111,21 @@ func (c *collection) holds(e *entry, before int) bool {
 
 // listFor needs the lock.
 func (c *collection) listFor(need contract.ObjectsNeed, partial bool) *list {
-	key := fmt.Sprint(partial, need.Fields == nil, need.Fields)
+	key := listKey{fieldpath.Key(need.Fields...), need.Fields == nil, partial}
 	if c.lists[key] == nil {
-		l := &list{all: &contract.Objects{Partial: partial}}
-		for _, e := range c.entries {
-			l.all.Items = append(l.all.Items, need.Project(e.stored()))
-		}
-		c.lists[key] = l
+		// The other workers are soon waiting for this list.
+		items := make([]map[string]any, len(c.entries))
+		parallel.Each(len(items), func(i int) { items[i] = need.Project(c.entries[i].stored()) })
+		c.lists[key] = &list{all: &contract.Objects{Items: items, Partial: partial}}
 	}
 	return c.lists[key]
 }
 
 // list returns what need asks for of the objects that are stored once the entries before an order have been applied.
 func (c *collection) list(need contract.ObjectsNeed, before int, partial bool) *contract.Objects {
+	if len(c.entries) == 0 {
+		return &contract.Objects{Items: []map[string]any{}, Partial: partial, Narrowed: need.Narrows()}
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	l := c.listFor(need, partial)

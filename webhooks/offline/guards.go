@@ -34,10 +34,10 @@ func (s *store) findGuards(ctx context.Context, e *entry) (err error) {
 		switch {
 		case kind == written:
 		case !s.Guards.IsBuiltin(kind):
-			if folded(kind) == folded(written) {
+			if isSameKind(kind, written) {
 				others = append(others, kind)
 			}
-		case folded(kind) == folded(written):
+		case isSameKind(kind, written):
 			e.unserved = apiserver.Misnamed(written, kind)
 		case kind.Group != guards.PolicyKind.Group && isMisspelling(written, kind) && !s.isServed(ctx, written):
 			e.unserved = apiserver.Misnamed(written, kind)
@@ -89,7 +89,11 @@ func isMisspelling(got, want schema.GroupVersionKind) bool {
 	return written.Group == "" || near(written.Group, kind.Group) || sameMaker
 }
 
-// folded ignores the version and letter case, so that a slip there is refused rather than passed over.
+// isSameKind ignores the version and letter case, so that a slip there is refused rather than passed over.
+func isSameKind(a, b schema.GroupVersionKind) bool {
+	return strings.EqualFold(a.Kind, b.Kind) && strings.EqualFold(a.Group, b.Group)
+}
+
 func folded(kind schema.GroupVersionKind) schema.GroupKind {
 	return schema.GroupKind{Group: strings.ToLower(kind.Group), Kind: strings.ToLower(kind.Kind)}
 }

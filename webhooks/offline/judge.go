@@ -200,8 +200,14 @@ func (v *view) withDefaults(ctx context.Context, request pipeline.Request) (_ *u
 	}
 	if err != nil {
 		return nil, err
+	} else if v.subject.native != nil && request.Object.GetName() != "" && !haveDefaults(request.Guards) {
+		return request.Object, nil
 	}
 	return (&pipeline.Pipeline{Facts: v}).Defaulted(ctx, request)
+}
+
+func haveDefaults(guards []*pipeline.Guard) bool {
+	return slices.ContainsFunc(guards, func(g *pipeline.Guard) bool { return g.Rules.HasDefaults() })
 }
 
 // newRequest returns the request for creating an object of the subject's kind.

@@ -29,7 +29,7 @@ func (v *view) validate(ctx context.Context, request *pipeline.Request, previous
 			applied.Stored = nil
 		}
 	}
-	if slices.ContainsFunc(request.Guards, func(g *pipeline.Guard) bool { return g.Rules.HasDefaults() }) {
+	if haveDefaults(request.Guards) {
 		// A Policy's default may supply what is required, or break the object.
 		applied.Object, err = v.withDefaults(ctx, *request)
 		if err != nil {

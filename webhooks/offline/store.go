@@ -155,5 +155,5 @@ func (s *store) collection(kind schema.GroupVersionKind, namespace string) *coll
 	if found := s.collections[s.keyOf(kind, namespace)]; found != nil {
 		return found
 	}
-	return newCollection(false)
+	return &collection{}
 }

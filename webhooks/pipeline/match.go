@@ -86,12 +86,19 @@ func (m *Match) byName(namespace string) (excluded, dependsOnLabels bool) {
 	for _, r := range requirements {
 		if r.Key() != corev1.LabelMetadataName {
 			dependsOnLabels = true
-		} else if !r.Matches(labels.Set{corev1.LabelMetadataName: namespace}) {
+		} else if !r.Matches(nameLabel(namespace)) {
 			return true, false
 		}
 	}
 	return false, dependsOnLabels
 }
+
+// nameLabel is the labels of a namespace, as far as its name tells them. Unlike a map it costs next to nothing.
+type nameLabel string
+
+func (n nameLabel) Lookup(key string) (string, bool) { return n.Get(key), n.Has(key) }
+func (nameLabel) Has(key string) bool                { return key == corev1.LabelMetadataName }
+func (n nameLabel) Get(string) string                { return string(n) }
 
 // ObjectMismatch says why an object's own name, labels or fields rule it out, or is "". Old may be nil.
 func (m *Match) ObjectMismatch(object, old *unstructured.Unstructured) string {

@@ -32,7 +32,7 @@ type Reads struct {
 
 // Evaluation is Rules at work on one object, for one goroutine.
 type Evaluation interface {
-	// Needs returns what the rules must know, given the facts so far.
+	// Needs returns what the rules must know, given the facts so far. It may leave out what it has returned before.
 	Needs(ctx context.Context) (contract.Needs, error)
 	SetFacts(gathered *contract.Facts) error
 	Findings(ctx context.Context) (finding.List, error)

@@ -119,7 +119,23 @@ func (c *functionCompiler) relation(s *ir.CallStmt, scan *ir.ScanStmt) step {
 }
 
 // shortcuts answer the usual calls of built-ins that are frequent and slow, and pass the others to OPA's own.
-var shortcuts = map[string]topdown.BuiltinFunc{ast.Replace.Name: replace, ast.ObjectFilter.Name: filterObject}
+var shortcuts = map[string]topdown.BuiltinFunc{
+	ast.Concat.Name: concat, ast.Replace.Name: replace, ast.ObjectFilter.Name: filterObject,
+}
+
+// concat joins a few strings, such as those of a need's name, without the buffer that lets OPA's be cancelled.
+func concat(call topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {
+	var texts [8]string
+	separator, isText := operands[0].Value.(ast.String)
+	parts, isArray := operands[1].Value.(*ast.Array)
+	if !isText || !isArray || parts.Len() > len(texts) || parts.Until(isNotString) {
+		return topdown.GetBuiltin(ast.Concat.Name)(call, operands, yield)
+	}
+	for i := range parts.Len() {
+		texts[i] = string(parts.Elem(i).Value.(ast.String))
+	}
+	return yield(ast.StringTerm(strings.Join(texts[:parts.Len()], string(separator))))
+}
 
 // replace spares the usual call the kilobytes of tables that OPA's builds each time. Policies parse quantities with it.
 func replace(call topdown.BuiltinContext, operands []*ast.Term, yield func(*ast.Term) error) error {

@@ -104,7 +104,8 @@ const (
 // callCache has recent results of functions. Its size is fixed: a call displaces an earlier one at its place.
 type callCache struct {
 	entries [callCacheSize]cachedCall
-	used    bool
+	// used has the places that are filled. Most evaluations fill few, and clearing all would take longer than they do.
+	used []*cachedCall
 }
 
 type cachedCall struct {
@@ -119,13 +120,21 @@ func (c *callCache) find(fn *function, args []*ast.Term) (entry *cachedCall, fou
 	for _, arg := range args {
 		hash = hash*31 + uint(arg.Hash())
 	}
-	c.used = true
 	entry = &c.entries[hash%callCacheSize]
 	return entry, entry.fn == fn && slices.EqualFunc(entry.args[:len(args)], args, (*ast.Term).Equal)
 }
 
-func (c *callCache) reset() {
-	if c.used {
-		*c = callCache{}
+func (c *callCache) store(entry *cachedCall, fn *function, args []*ast.Term, result *ast.Term) {
+	if entry.fn == nil {
+		c.used = append(c.used, entry)
 	}
+	entry.fn, entry.result = fn, result
+	copy(entry.args[:], args)
+}
+
+func (c *callCache) reset() {
+	for _, entry := range c.used {
+		*entry = cachedCall{}
+	}
+	c.used = c.used[:0]
 }

@@ -92,8 +92,7 @@ func (m *machine) functionResult(fn *function, args []operand, caller frame, may
 		result = entry.result
 	} else {
 		result = fn.run(m, locals)
-		entry.fn, entry.result = fn, result
-		copy(entry.args[:], values)
+		m.calls.store(entry, fn, values, result)
 	}
 	m.pop(locals)
 	return result

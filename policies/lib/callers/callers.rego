@@ -14,11 +14,12 @@ _configurations := {
 
 # METADATA
 # description: Entries for needs.objects that find what calls some Service of a namespace.
-needs(namespace) := {concat("/", ["callers", kind]): {
-	"apiVersion": shape.apiVersion, "kind": kind, "value": namespace, "value_at": concat(".", [shape.at, "namespace"]),
+needs(namespace) := {id: object.union(need, {"value": namespace}) | some id, need in _lists}
+
+_lists[concat("/", ["callers", kind])] := {
+	"apiVersion": shape.apiVersion, "kind": kind, "value_at": concat(".", [shape.at, "namespace"]), "quiet": true,
 	"fields": array.flatten([shape.fields, _owner_fields, [concat(".", [shape.at, field]) | some field in ["name", "port"]]]),
-	"quiet": true,
-} |
+} if {
 	some kind, shape in _kinds
 }
 

@@ -37,16 +37,24 @@ _watched_fields := {
 # description: >-
 #   Entries for needs.objects that find, under an ID, the usual targets of a selector. Targets is "Pod" or "Service",
 #   and query has "selector", and perhaps "namespace" and "near".
-target_needs(id, targets, query) := {concat("/", [id, kind]): object.union(query, _list(kind, source, _watched_fields[targets])) |
-	some kind, source in _sources[targets].usual
+target_needs(id, targets, query) := {concat("/", [id, kind]): object.union(query, need) | some kind, need in _usual_lists[targets]}
+
+# These read no input, so they are built once for all requests.
+_usual_lists[targets][kind] := _list(kind, source, _watched_fields[targets]) if {
+	some targets, sources in _sources
+	some kind, source in sources.usual
+}
+
+_other_lists[targets][kind] := object.union(need, {"live": true, "unless_made": true}) if {
+	some targets, sources in _sources
+	some kind, source in sources.other
+	need := _list(kind, source, ["metadata.ownerReferences", "spec"])
 }
 
 # METADATA
 # description: The same for all other targets, such as Jobs and the Pods of operators. These are read live.
-other_target_needs(id, targets, query) := {concat("/", [id, "other", kind]): object.union_n([query, need, live]) |
-	some kind, source in _sources[targets].other
-	need := _list(kind, source, ["metadata.ownerReferences", "spec"])
-	live := {"live": true, "unless_made": true}
+other_target_needs(id, targets, query) := {concat("/", [id, "other", kind]): object.union(query, need) |
+	some kind, need in _other_lists[targets]
 }
 
 _list(kind, source, fields) := object.union(

@@ -34,7 +34,7 @@ type run struct {
 	judges offline.Policies
 	target offline.Options
 
-	collector gctuner.Tuner
+	collector gctuner.Command
 	pool      builder.Pool
 	progress  *progress
 }

@@ -48,7 +48,7 @@ func current() settings {
 }
 
 func read(stdin io.Reader, paths ...string) (inputs manifest.Inputs) {
-	var tuner Tuner
+	var tuner Command
 	tuner.Reading(func() { inputs = manifest.Reader{Stdin: stdin, Observe: tuner.Observe}.Read(paths...) })
 	return inputs
 }
@@ -66,11 +66,12 @@ func TestACommandLimitsMemoryOnlyIfOneDocumentTakesMuchOfIt(t *testing.T) {
 		want settings
 	}{
 		"a small document": {document(100), nil, settings{400, initial.limit}},
-		"a large one":      {large, nil, settings{400, 62 * mib}},
-		"one among many":   {large + strings.Repeat(document(mib), 7), nil, settings{400, initial.limit}},
-		"many":             {strings.Repeat(document(mib), 17), nil, settings{100, initial.limit}},
+		"a large one":      {large, nil, settings{375, 62 * mib}},
+		"one among many":   {large + strings.Repeat(document(mib), 7), nil, settings{75, initial.limit}},
+		"many small ones":  {strings.Repeat(document(100), 5_000), nil, settings{175, initial.limit}},
+		"many":             {strings.Repeat(document(mib), 17), nil, settings{75, initial.limit}},
 		"GOGC":             {large, map[string]string{"GOGC": "77"}, settings{initial.percent, 62 * mib}},
-		"GOMEMLIMIT":       {large, map[string]string{"GOMEMLIMIT": "1TiB"}, settings{400, initial.limit}},
+		"GOMEMLIMIT":       {large, map[string]string{"GOMEMLIMIT": "1TiB"}, settings{375, initial.limit}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -117,7 +118,7 @@ func TestAServerStaysBelowItsContainersLimit(t *testing.T) {
 			reset(t, c.env)
 			ended, cancel := context.WithCancel(t.Context())
 			cancel()
-			new(Tuner).Run(ended)
+			new(Server).Run(ended)
 			NewWithT(t).Expect(current()).To(Equal(c.want))
 		})
 	}
@@ -125,7 +126,7 @@ func TestAServerStaysBelowItsContainersLimit(t *testing.T) {
 
 func TestAServerSpendsMemoryOnlyWhileRequestsKeepItBusy(t *testing.T) {
 	g := NewWithT(t)
-	var tuner Tuner
+	var tuner Server
 	handler := tuner.Watch(http.NotFoundHandler())
 	now := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	var allocated uint64

@@ -76,7 +76,7 @@ func run(ctx context.Context, options Options) error {
 	// Dry-runs draw warnings that are about users' objects, not about upfront.
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 
-	var collector gctuner.Tuner
+	var collector gctuner.Server
 	go collector.Run(ctx)
 	serving := &certs.Serving{}
 	port := http.NewServeMux()
