@@ -220,6 +220,8 @@ func (v *view) newRequest(object *unstructured.Unstructured) pipeline.Request {
 	}
 	if v.Cluster != nil {
 		request.User = v.Cluster.user
+	} else {
+		request.Kinds = v.present
 	}
 	return request
 }

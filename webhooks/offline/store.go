@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"weak"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -37,6 +38,8 @@ type store struct {
 	unreadCRDs []string
 	// kinds are those that Guards has.
 	kinds []schema.GroupVersionKind
+	// present names those of the entries.
+	present sets.Set[string]
 	// makers is worked out when an object is first found absent.
 	makers func() []maker
 	// operated is worked out when a selector first matches nothing.
@@ -58,8 +61,10 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 		s.prepare(ctx, entries[i])
 	})
 	s.inputs = entries[s.firstInput:]
+	s.present = sets.New[string]()
 	var file *span
 	for i, e := range entries {
+		s.present.Insert(e.object.GetKind())
 		if i == 0 || i == s.firstInput || e.source.File() != entries[i-1].source.File() {
 			file = &span{start: i}
 		}
@@ -109,13 +114,29 @@ func (s *store) prepare(ctx context.Context, e *entry) {
 		_, wasSound := e.repaired()
 		return wasSound
 	})
-	e.defaulted = sync.OnceValues(func() (*unstructured.Unstructured, error) {
+	e.defaulted = weakly(func() (*unstructured.Unstructured, error) {
 		if e.err != nil {
 			return nil, e.err
 		}
 		object, _ := e.repaired()
 		return (&view{store: s, subject: e}).withDefaults(ctx, pipeline.Request{Guards: e.guards, Object: object})
 	})
+}
+
+// weakly keeps a result until the collector runs. A second copy of every object would be half of a large run's memory.
+func weakly[T any](compute func() (*T, error)) func() (*T, error) {
+	var mu sync.Mutex
+	var kept weak.Pointer[T]
+	return func() (value *T, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		value = kept.Value()
+		if value == nil {
+			value, err = compute()
+			kept = weak.Make(value)
+		}
+		return value, err
+	}
 }
 
 type collectionKey struct {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -32,6 +33,8 @@ type Match struct {
 	Objects                              labels.Selector
 	// Fields has those of which an object must have one.
 	Fields []fieldpath.Pattern
+	// Beside has the names of kinds, of one of which there must be some object. Only files can tell that there is none.
+	Beside []string
 	// Namespaced says whether the objects have a namespace.
 	Namespaced *bool
 	// Operations are CREATE and UPDATE if there are none.
@@ -155,6 +158,12 @@ func (n namespace) decidesFor(m *Match) bool {
 	return dependsOnLabels
 }
 
+// standsAlone is false for an object with IgnoreAnnotation, since any guard may be the one that inspects that.
+func (m *Match) standsAlone(request *Request) bool {
+	return len(m.Beside) > 0 && request.Kinds != nil && !request.Kinds.HasAny(m.Beside...) &&
+		len(Ignored(request.Object)) == 0
+}
+
 // mismatch says why guard does not judge the request, or is "".
 func mismatch(guard *Guard, request *Request, in namespace) string {
 	m := guard.Match.applied(request.Audited)
@@ -167,6 +176,8 @@ func mismatch(guard *Guard, request *Request, in namespace) string {
 		return "its namespace's labels do not fit the namespaceSelector"
 	case m.SkipDependents && m.Skips(owners.MakerOf(request.Object)):
 		return "it only repeats its owner's template"
+	case m.standsAlone(request):
+		return "the files have no " + strings.Join(m.Beside, " or ")
 	case guard.Match.PodTemplate:
 		// The rest is for the pod.
 		return ""

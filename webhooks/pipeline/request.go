@@ -9,6 +9,7 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/discovery"
@@ -38,6 +39,8 @@ type Request struct {
 	// names what could still make an absent object, or returns "".
 	Complete bool
 	MayWrite func(absent finding.Subject) string
+	// Kinds, if set, names all of which the facts have any object.
+	Kinds sets.Set[string]
 	// Mutated says that the object has been through the mutating webhooks and the API server's schema check.
 	Mutated bool
 	// Call is what the API server has sent, if it has.

@@ -1,5 +1,9 @@
 partOf: workloads
 notInAudit: [Deployment, StatefulSet, DaemonSet]
+onlyBeside:
+  Deployment: &budgets [PodDisruptionBudget]
+  StatefulSet: *budgets
+  DaemonSet: *budgets
 reads:
   - apiVersion: apps/v1
     kind: DaemonSet

@@ -8,6 +8,11 @@ changes:
   ScrapeConfig: [spec, metadata.labels]
   PrometheusRule: [spec, metadata.labels]
   AlertmanagerConfig: [spec, metadata.labels]
+onlyBeside:
+  Deployment: &monitors [PodMonitor, ServiceMonitor]
+  StatefulSet: *monitors
+  DaemonSet: *monitors
+  Service: *monitors
 reads:
   - {apiVersion: v1, kind: Service, fields: ['metadata.annotations["upfront.dev/ignore"]', metadata.labels, spec.selector]}
   - apiVersion: apps/v1

@@ -1,5 +1,12 @@
 partOf: workloads
 notInAudit: [Service, Ingress, HTTPRoute]
+onlyBeside:
+  Deployment: &policies [NetworkPolicy]
+  StatefulSet: *policies
+  DaemonSet: *policies
+  Service: *policies
+  Ingress: *policies
+  HTTPRoute: *policies
 reads:
   - {apiVersion: v1, kind: Namespace, fields: [metadata.labels]}
   - apiVersion: v1

@@ -6,6 +6,8 @@ operations:
   Deployment: [DELETE]
 # The API server sends webhook configurations to no webhook, and writes an APIService itself for each CRD.
 notAtApply: [ValidatingWebhookConfiguration, MutatingWebhookConfiguration, APIService]
+onlyBeside:
+  Service: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration, APIService]
 reads:
   - apiVersion: admissionregistration.k8s.io/v1
     kind: MutatingWebhookConfiguration

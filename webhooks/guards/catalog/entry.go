@@ -139,6 +139,7 @@ func (e *Entry) Guard(kind schema.GroupVersionKind) (*pipeline.Guard, error) {
 		Match: pipeline.Match{
 			Kind: kind, Operations: e.Operations[kind.Kind], AdmissionOnly: slices.Contains(e.NotInAudit, kind.Kind),
 			SkipDependents: true, ReadsStatus: slices.Contains(e.Statuses, kind.Kind), Fields: e.OnlyWith[kind.Kind],
+			Beside: e.OnlyBeside[kind.Kind],
 		},
 		Rules:   rules,
 		Mode:    pipeline.Mode{Webhook: pipeline.WebhookCatalog, FailOpen: true},

@@ -52,6 +52,10 @@ func (t *Command) Reading(read func()) {
 	setPercent(t.percent())
 	read()
 	setPercent(t.percent())
+	if t.percent() < mostPercent/2 {
+		// Such a run takes seconds, and needs little of the program again.
+		unmapProgram()
+	}
 	if t.largest > max(largeDocument, t.total/4) {
 		// The limit is soft: the runtime exceeds it rather than give the collector more than half the processors.
 		setLimit(32<<20 + 15*int64(t.total))
