@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	"upfront.dev/upfront/internal/metrics"
+	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
@@ -35,9 +36,9 @@ func Handlers(a *pipeline.Admission) map[string]http.Handler {
 			handlers[string(webhook)] = transport{&admission.Webhook{Handler: h, LogConstructor: plainLogger}, reading}
 		}
 	}
-	add(deadline, asKubernetes, pipeline.WebhookMutate, pipeline.WebhookValidate)
-	add(deadline, asKubernetes, pipeline.WebhookPolicyDefaults, pipeline.WebhookPolicyEnforce, pipeline.WebhookPolicyWarn)
-	add(catalogDeadline, asKubernetes, pipeline.WebhookCatalog)
+	add(deadline, untyped.AsKubernetes, pipeline.WebhookMutate, pipeline.WebhookValidate)
+	add(deadline, untyped.AsKubernetes, pipeline.WebhookPolicyDefaults, pipeline.WebhookPolicyEnforce, pipeline.WebhookPolicyWarn)
+	add(catalogDeadline, untyped.AsKubernetes, pipeline.WebhookCatalog)
 	add(catalogDeadline, withoutValues, pipeline.WebhookInUse)
 	return handlers
 }

@@ -10,11 +10,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/webhooks/pipeline"
 )
 
 // withoutValues reads a review's objects as outlines. No value outlasts the decoder's own buffer.
-var withoutValues = jsonv2.JoinOptions(asKubernetes, jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(
+var withoutValues = jsonv2.JoinOptions(untyped.AsKubernetes, jsonv2.WithUnmarshalers(jsonv2.UnmarshalFromFunc(
 	func(in *jsontext.Decoder, raw *runtime.RawExtension) (err error) {
 		var object *outline
 		err = jsonv2.UnmarshalDecode(in, &object)

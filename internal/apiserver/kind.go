@@ -47,7 +47,7 @@ func (k *Kind) Default(object *unstructured.Unstructured) (*unstructured.Unstruc
 func (k *Kind) decode(object runtime.Object) (_ runtime.Object, err error) {
 	var data []byte
 	if content, isUntyped := object.(runtime.Unstructured); isUntyped {
-		data, err = untyped.JSON(content.UnstructuredContent())
+		data, err = untyped.Encode(content.UnstructuredContent())
 	} else {
 		data, err = json.Marshal(object)
 	}
@@ -72,6 +72,6 @@ func (k *Kind) encode(internal runtime.Object) (*unstructured.Unstructured, erro
 	if err != nil {
 		return nil, err
 	}
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	content, err := untyped.Of(typed)
 	return &unstructured.Unstructured{Object: content}, err
 }

@@ -48,7 +48,7 @@ func (r *Repair) scanMetadata(resource fieldpath.Path) []fieldpath.Path {
 
 // decodes asks the API server's own decoder, which tells only of the first value of a wrong type.
 func decodes(value any, as goShape) bool {
-	data, _ := untyped.JSON(value) // It came from JSON.
+	data, _ := untyped.Encode(value) // It came from JSON.
 	unknown, err := kjson.UnmarshalStrict(data, reflect.New(as.Type).Interface(), kjson.DisallowUnknownFields)
 	return err == nil && len(unknown) == 0
 }

@@ -4,8 +4,6 @@ package untyped
 import (
 	"context"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -55,9 +53,4 @@ func MetadataList(kind schema.GroupVersionKind) *metav1.PartialObjectMetadataLis
 	list := &metav1.PartialObjectMetadataList{}
 	list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List"))
 	return list
-}
-
-// JSON encodes a value that has come from JSON. It takes half the time of encoding/json, which reflects on each map.
-func JSON(value any) ([]byte, error) {
-	return jsonv2.Marshal(value, jsonv2.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }

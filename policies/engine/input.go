@@ -13,9 +13,9 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	admissionv1 "k8s.io/api/admission/v1"
 	authenticationv1 "k8s.io/api/authentication/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"upfront.dev/upfront/internal/fieldpath"
+	"upfront.dev/upfront/internal/untyped"
 	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/policies/engine/regoplan"
 )
@@ -288,7 +288,7 @@ func (c *converter) encoded(value any) *ast.Term {
 
 func encodeEach[T any](c *converter, facts map[string]*T) *ast.Term {
 	return objectOf(facts, func(fact *T) *ast.Term {
-		fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(fact)
+		fields, err := untyped.Of(fact)
 		c.err = errors.Join(c.err, err)
 		return c.plain(fields)
 	})

@@ -23,7 +23,7 @@ import (
 
 // summary is all of a precompiled program but its plans, which follow it after a line break.
 type summary struct {
-	// Digest is that of the modules, and of OPA's version.
+	// Digest is that of the modules, of OPA's version and of the plans' encoding.
 	Digest       string
 	Package      string
 	Rules        []finding.Rule
@@ -70,7 +70,7 @@ func IsPrecompiled(source Source) bool {
 
 func (s Source) digest() string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, version.Version, s.Package, s.Trusted, s.Print)
+	fmt.Fprintln(hash, version.Version, regoplan.Encoding, s.Package, s.Trusted, s.Print)
 	for _, name := range slices.Sorted(maps.Keys(s.Modules)) {
 		fmt.Fprintln(hash, name, len(s.Modules[name]), s.Modules[name])
 	}

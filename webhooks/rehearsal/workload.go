@@ -19,6 +19,7 @@ import (
 	"upfront.dev/upfront/internal/child"
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/finding"
+	"upfront.dev/upfront/internal/untyped"
 )
 
 // maxStatefulName bounds a StatefulSet's name. A rule tells of a longer one, in better words than the API server's.
@@ -86,7 +87,7 @@ func authoredPod(workload *unstructured.Unstructured) (*corev1.Pod, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(workload.Object, typed); err != nil {
+	if err := untyped.Into(workload.Object, typed); err != nil {
 		return nil, err
 	}
 	if set, isStateful := typed.(*appsv1.StatefulSet); isStateful && len(set.Name) > maxStatefulName {

@@ -71,7 +71,10 @@ func (groups Groups) Explain(out io.Writer, topic string) error {
 	var entries []string
 	for _, g := range groups {
 		for _, rule := range g.Rules {
-			if is(rule.ID) || is(g.Name) || is(g.Alias) {
+			if is(rule.ID) && g.Alias == "workloads" {
+				// Several built-in kinds have its rules too, but most findings are on a workload.
+				entries = slices.Insert(entries, 0, describe(g, rule))
+			} else if is(rule.ID) || is(g.Name) || is(g.Alias) {
 				entries = append(entries, describe(g, rule))
 			}
 		}
