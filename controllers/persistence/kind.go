@@ -4,7 +4,6 @@ package persistence
 
 import (
 	"context"
-	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -25,7 +24,6 @@ import (
 	"upfront.dev/upfront/internal/child"
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/keyring"
-	"upfront.dev/upfront/internal/stamp"
 	"upfront.dev/upfront/internal/untyped"
 )
 
@@ -41,7 +39,7 @@ type reconciler struct {
 
 // Setup adds the shared loop and the sweeper to mgr.
 func (r reconciler) Setup(ctx context.Context, mgr *discovery.Manager, key keyring.Key) error {
-	r.sweeper.active = newActiveLister(mgr.GetCache(), key)
+	r.sweeper.resources.cache, r.sweeper.resources.key = mgr.GetCache(), key
 	if err := r.Kind.Setup(ctx, mgr, key); err != nil {
 		return err
 	}
@@ -50,18 +48,19 @@ func (r reconciler) Setup(ctx context.Context, mgr *discovery.Manager, key keyri
 
 // New returns the kind's reconciler.
 func New() controllers.Reconciler {
-	sweeper := &sweeper{}
+	resources := &lister{}
+	sweeper := &sweeper{resources: resources}
 	return reconciler{sweeper: sweeper, Kind: &controllers.Kind[*persistence]{
 		GVK:     persistenceKind,
 		Schemes: runtime.NewSchemeBuilder(v1alpha1.AddToScheme),
 		// Cached metadata alone would lack the annotation that retains an instance.
 		Owns:    []controllers.Type{{Object: &appsv1.StatefulSet{}, WithStatus: true}},
-		Watches: watches,
+		Watches: resources.watches,
 		Render: func(ctx context.Context, cluster *controllers.Cluster, p *persistence) ([]child.Child, error) {
 			if err := checkNoTakeover(ctx, cluster, p); err != nil {
 				return nil, err
 			}
-			if err := checkNoCycle(ctx, sweeper.active, p); err != nil {
+			if err := checkNoCycle(ctx, resources, p); err != nil {
 				return nil, err
 			}
 			placements, err := readPlacements(ctx, cluster, p)
@@ -96,17 +95,17 @@ var (
 
 // watches wakes every resource for a node, those of its namespace for an instance's
 // claim, and those that select by pins for another resource, which may make or break a cycle.
-func watches(informers cache.Cache) []source.Source {
+func (l *lister) watches(informers cache.Cache) []source.Source {
 	requests := func(ctx context.Context, namespace string, concerned func(*persistence) bool) []reconcile.Request {
-		all, err := listResources(ctx, informers, namespace, nil)
+		all, err := l.list(ctx, func(one listed) bool {
+			return (namespace == metav1.NamespaceAll || one.resource.Namespace == namespace) && concerned(one.resource)
+		})
 		if err != nil {
 			log.FromContext(ctx).Error(err, "Listing resources to wake", "kind", persistenceKind.Kind)
 		}
 		var requests []reconcile.Request
 		for _, p := range all {
-			if concerned(p) {
-				requests = append(requests, controllers.Request(p.Namespace, p.Name))
-			}
+			requests = append(requests, controllers.Request(p.Namespace, p.Name))
 		}
 		return requests
 	}
@@ -143,36 +142,3 @@ func listNodes(ctx context.Context, reader client.Reader) ([]metav1.PartialObjec
 	}
 	return nodes, nil
 }
-
-// activeLister returns the resources that may label nodes: those that are admitted, and not being deleted.
-type activeLister func(ctx context.Context) ([]*persistence, error)
-
-func newActiveLister(cache client.Reader, key keyring.Key) activeLister {
-	return func(ctx context.Context) ([]*persistence, error) {
-		return listResources(ctx, cache, metav1.NamespaceAll, func(stored *unstructured.Unstructured) bool {
-			return stored.GetDeletionTimestamp() == nil && stamp.Valid(key, stored)
-		})
-	}
-}
-
-// listResources passes over those that do not decode, which are stalled. A nil keep keeps all the others.
-func listResources(
-	ctx context.Context, cache client.Reader, namespace string, keep func(*unstructured.Unstructured) bool,
-) ([]*persistence, error) {
-	stored, err := untyped.List(ctx, cache, persistenceKind, client.InNamespace(namespace))
-	if err != nil {
-		return nil, fmt.Errorf("listing %s: %w", persistenceKind.Kind, err)
-	}
-	var resources []*persistence
-	for i := range stored {
-		p, err := controllers.Decode[*persistence](stored[i].Object)
-		if err == nil && (keep == nil || keep(&stored[i])) {
-			resources = append(resources, p)
-		}
-	}
-	return resources, nil
-}
-
-// specOrStampChanged passes what can change an activeLister's answer. A deletion mark raises the generation.
-var specOrStampChanged = predicate.Or[client.Object](
-	predicate.GenerationChangedPredicate{}, predicate.AnnotationChangedPredicate{})

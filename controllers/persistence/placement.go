@@ -168,11 +168,11 @@ func (g selectionGraph) inCycle(p *persistence) bool {
 
 // checkNoCycle stalls a resource whose passes could undo one another for ever. Admission refuses
 // to close such a cycle, but its members may have been stored earlier, or at the same moment.
-func checkNoCycle(ctx context.Context, active activeLister, p *persistence) error {
+func checkNoCycle(ctx context.Context, all *lister, p *persistence) error {
 	if len(selectedBases(p)) == 0 {
 		return nil
 	}
-	resources, err := active(ctx)
+	resources, err := all.active(ctx)
 	if err != nil || !newSelectionGraph(resources).inCycle(p) {
 		return err
 	}

@@ -28,7 +28,7 @@ import (
 // sweeper removes the node labels that pin nothing. It knows them by their form
 // alone, so neither a rename nor a crash can leave one behind.
 type sweeper struct {
-	active activeLister
+	resources *lister
 	// mu keeps the passes of several resources from patching a node for the same label.
 	mu sync.Mutex
 }
@@ -57,7 +57,7 @@ func (s *sweeper) sweep(
 	if err != nil {
 		return err
 	}
-	resources, err := s.active(ctx)
+	resources, err := s.resources.active(ctx)
 	if err != nil {
 		return err
 	}

@@ -71,9 +71,11 @@ type View struct {
 	cache  *Cache
 	judged schema.GroupKind
 	mu     sync.Mutex
-	// checks report whether each cached answer is the live one.
-	checks []func(context.Context) bool
+	checks []check
 }
+
+// check reports whether a cached answer is the live one.
+type check func(ctx context.Context, refuses bool) bool
 
 // View returns a new view, for judging an object of a kind.
 func (c *Cache) View(judged schema.GroupKind) *View {
@@ -81,19 +83,20 @@ func (c *Cache) View(judged schema.GroupKind) *View {
 }
 
 // IsCurrent reads live what the cache has answered, and reports whether all of it still holds.
-func (v *View) IsCurrent(ctx context.Context) bool {
+// Refuses says that the verdict is more than a warning.
+func (v *View) IsCurrent(ctx context.Context, refuses bool) bool {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	holds, err := parallel.Map(ctx, v.checks, func(ctx context.Context, check func(context.Context) bool) (bool, error) {
-		return check(ctx), nil
+	answers, err := parallel.Map(ctx, v.checks, func(ctx context.Context, holds check) (bool, error) {
+		return holds(ctx, refuses), nil
 	})
-	return err == nil && !slices.Contains(holds, false)
+	return err == nil && !slices.Contains(answers, false)
 }
 
-func (v *View) answered(check func(context.Context) bool) {
+func (v *View) answered(c check) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.checks = append(v.checks, check)
+	v.checks = append(v.checks, c)
 }
 
 // Live returns the Source for judging the same request again.
@@ -104,7 +107,7 @@ func (v *View) Secret(ctx context.Context, need contract.SecretNeed) (*contract.
 	value, _ := v.cache.secrets.Get(secretKeyOf(need))
 	cached, found := value.(*contract.Secret)
 	if found && cached.ResourceVersion == v.cache.versions.secret(ctx, need) {
-		v.answered(func(ctx context.Context) bool {
+		v.answered(func(ctx context.Context, _ bool) bool {
 			fact, err := v.Source.Secret(ctx, need)
 			return err == nil && fact.ResourceVersion == cached.ResourceVersion
 		})
@@ -135,7 +138,10 @@ func (v *View) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 	if !known || read == nil || read.versions != versions {
 		return v.Source.Objects(ctx, need)
 	}
-	v.answered(func(ctx context.Context) bool {
+	v.answered(func(ctx context.Context, refuses bool) bool {
+		// A consistent list of a quiet kind waits up to 100 ms for etcd. A writer
+		// that came a moment later would not have spared the warning either.
+		need.FromWatchCache = need.ForWriters && need.Name == "" && !refuses
 		fact, err := v.Source.Objects(ctx, need)
 		return err == nil && fingerprintOf(fact) == versions
 	})
@@ -145,7 +151,7 @@ func (v *View) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 // Kind implements Source.
 func (v *View) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
 	cached, err := kindOf(resourceOf(ctx, v.cache.versions.kinds, need))
-	v.answered(func(ctx context.Context) bool {
+	v.answered(func(ctx context.Context, _ bool) bool {
 		fact, err := v.Source.Kind(ctx, need)
 		return err == nil && *fact == *cached
 	})

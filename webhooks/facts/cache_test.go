@@ -90,13 +90,13 @@ func TestAViewKnowsWhenItsAnswerWasBehind(t *testing.T) {
 		view := cache.View(judged)
 		g.Expect(versionIn(t, view)).To(Equal("0"))
 		g.Expect(live.reads.Load()).To(BeEquivalentTo(1), "the second answer is the cache's")
-		g.Expect(view.IsCurrent(t.Context())).To(BeTrue())
+		g.Expect(view.IsCurrent(t.Context(), true)).To(BeTrue())
 
 		live.version.Add(1)
 		time.Sleep(time.Second)
 		view = cache.View(judged)
 		g.Expect(versionIn(t, view)).To(Equal("0"))
-		g.Expect(view.IsCurrent(t.Context())).To(BeFalse())
+		g.Expect(view.IsCurrent(t.Context(), true)).To(BeFalse())
 		g.Expect(versionIn(t, view.Live())).To(Equal("1"))
 	})
 }
@@ -118,7 +118,7 @@ func TestAConfirmedAnswerIsNeverOlderThanItsRequest(t *testing.T) {
 				before := live.version.Load()
 				view := cache.View(judged)
 				version := versionIn(t, view)
-				if !view.IsCurrent(t.Context()) {
+				if !view.IsCurrent(t.Context(), true) {
 					version = versionIn(t, view.Live())
 				}
 				NewWithT(t).Expect(strconv.ParseInt(version, 10, 64)).To(BeNumerically(">=", before))

@@ -145,6 +145,9 @@ func (l *Live) read(
 		request.Name(need.Name)
 	} else {
 		query := map[string]string{"limit": pageSize, "continue": next, "labelSelector": need.ListSelector}
+		if need.FromWatchCache && next == "" {
+			query["resourceVersion"] = "0"
+		}
 		for name, value := range query {
 			if value != "" {
 				request.Param(name, value)

@@ -38,6 +38,7 @@ type objectsKey struct {
 	fields, selector string
 	reference        bool
 	forWriters       bool
+	fromWatchCache   bool
 }
 
 // listKey tells needs apart within a request. The caches keep whole lists.
@@ -51,7 +52,7 @@ type listKey struct {
 func keyOf(n contract.ObjectsNeed) objectsKey {
 	key := objectsKey{
 		kind: n.GroupVersionKind(), namespace: n.Namespace, name: n.Name, selector: n.ListSelector,
-		reference: n.Reference, forWriters: n.ForWriters,
+		reference: n.Reference, forWriters: n.ForWriters, fromWatchCache: n.FromWatchCache,
 	}
 	if n.Fields != nil {
 		key.fields = fieldpath.Key(n.Fields...)

@@ -135,7 +135,8 @@ func (a *Admission) judgeFromCache(ctx context.Context, request Request) (findin
 	view := a.Cache.View(request.Object.GroupVersionKind().GroupKind())
 	p := Pipeline{Facts: view, Rehearsal: a.Pipeline.Rehearsal}
 	findings, err := p.Judge(ctx, request)
-	if err != nil || len(findings) == 0 || view.IsCurrent(ctx) {
+	wouldRefuse := func(f finding.Finding) bool { return f.Severity == finding.Error || f.Unenforced }
+	if err != nil || len(findings) == 0 || view.IsCurrent(ctx, slices.ContainsFunc(findings, wouldRefuse)) {
 		return findings, err
 	}
 	p.Facts = view.Live()

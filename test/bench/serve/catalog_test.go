@@ -5,12 +5,14 @@ import (
 	"encoding/base64"
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"upfront.dev/upfront/test/e2e"
@@ -51,6 +53,22 @@ func withDefaults(b *testing.B, helmArgs ...string) *e2e.Scope {
 	return s
 }
 
+// deployments are web, each with one change.
+var deployments = []struct {
+	name, sound, faulty string
+	warnings            int64
+}{
+	{name: "with no finding"},
+	{"with a warning of its own fields", "env: [", "env: [{name: A, valueFrom: {resourceFieldRef: {containerName: a, resource: limits.cpu}}}, ", 1},
+	{"with an absent Secret", "secretKeyRef: {name: NAME", "secretKeyRef: {name: absent", 1},
+}
+
+type warningCounter struct{ atomic.Int64 }
+
+func (c *warningCounter) HandleWarningHeaderWithContext(context.Context, int, string, string) {
+	c.Add(1)
+}
+
 func BenchmarkDeploymentThroughTheAPIServer(b *testing.B) {
 	for _, rehearsal := range []bool{false, true} {
 		b.Run(fmt.Sprint("rehearsal=", rehearsal), func(b *testing.B) {
@@ -61,19 +79,33 @@ func BenchmarkDeploymentThroughTheAPIServer(b *testing.B) {
 			s.Apply(
 				fmt.Sprintf(emptyConfiguration, "Validating", emptyWebhook(s), base64.StdEncoding.EncodeToString(s.Config.CAData)),
 			)
-			creating := func(in *e2e.Scope, labels map[string]string) contender {
-				object := decode(in, strings.ReplaceAll(web, "NAME", "app0"))
+			var warnings warningCounter
+			config := rest.CopyConfig(s.Config)
+			config.WarningHandlerWithContext = &warnings
+			author, err := client.New(config, client.Options{})
+			s.Expect(err).NotTo(HaveOccurred())
+			creating := func(in *e2e.Scope, manifest string, labels map[string]string, warned int64) contender {
+				object := decode(in, strings.ReplaceAll(manifest, "NAME", "app0"))
 				object.SetLabels(labels)
 				return func(ctx context.Context) error {
-					fresh := object.DeepCopy()
+					fresh, before := object.DeepCopy(), warnings.Load()
 					fresh.SetName(fmt.Sprint("u", serial.Add(1)))
-					return s.Client.Create(ctx, fresh)
+					if err := author.Create(ctx, fresh); err != nil || warnings.Load()-before == warned {
+						return err
+					}
+					return fmt.Errorf("it drew %d warnings, not %d", warnings.Load()-before, warned)
 				}
 			}
-			results := race(s, 1, latencyRound, creating(s, nil), creating(unguarded, map[string]string{"judge": "empty"}))
+			contenders := []contender{creating(unguarded, web, map[string]string{"judge": "empty"}, 0)}
+			for _, c := range deployments {
+				contenders = append(contenders, creating(s, strings.Replace(web, c.sound, c.faulty, 1), nil, c.warnings))
+			}
+			results := race(s, 1, latencyRound, contenders...)
 			s.Expect(s.Metric(b, `upfront_admission.*kind="Deployment",verdict="admitted"`)).To(BeNumerically(">", rounds))
-			row("a Deployment's create, rehearsal %-5v %5.1f ms, %4.2fx the same with an empty webhook", rehearsal,
-				results[0].p50, results[0].p50/results[1].p50)
+			for i, c := range deployments {
+				row("a Deployment's create, rehearsal %-5v %-32s %5.1f ms, %4.2fx the same with an empty webhook", rehearsal,
+					c.name, results[i+1].p50, results[i+1].p50/results[0].p50)
+			}
 		})
 	}
 }

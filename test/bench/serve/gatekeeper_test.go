@@ -100,6 +100,8 @@ func BenchmarkRealPolicies(b *testing.B) {
 	row("%d policies, %d violations", len(templates), violations)
 
 	sh.Must("upfront policy import templates.yaml constraints.yaml >policies.yaml && kubectl apply -f policies.yaml")
+	// Deploying has sent an object of each built-in kind, which Gatekeeper has no part in.
+	s.Restart(b, nil)
 	url := "https://" + s.Upfront.WebhookAddress + s.WebhookPath(string(pipeline.WebhookPolicyEnforce), "any")
 	// A refusal has a line for each violation, and both engines must find them all.
 	ours := postCounting(url, create, `\n  (object): `, violations)

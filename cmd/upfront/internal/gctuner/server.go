@@ -24,7 +24,7 @@ const (
 	busyHeadroom = 40 << 20
 )
 
-// Server spends memory on speed while requests keep it busy, and gives it back at rest.
+// Server spends memory on speed while requests or convergence keep it busy, and gives it back at rest.
 type Server struct {
 	// The allocated bytes are noted at each tick, and whenever memory is released.
 	allocated, released uint64
@@ -39,6 +39,24 @@ func (t *Server) Watch(next http.Handler) http.Handler {
 		next.ServeHTTP(w, r)
 	})
 }
+
+// WatchPatches does the same for the controllers, which write by patches.
+func (t *Server) WatchPatches(next http.RoundTripper) http.RoundTripper { return patchWatcher{next, t} }
+
+type patchWatcher struct {
+	next   http.RoundTripper
+	server *Server
+}
+
+func (w patchWatcher) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.Method == http.MethodPatch {
+		w.server.requested.Store(true)
+	}
+	return w.next.RoundTrip(r)
+}
+
+// WrappedRoundTripper lets client-go reach the transport, to cancel requests and close idle connections.
+func (w patchWatcher) WrappedRoundTripper() http.RoundTripper { return w.next }
 
 // Run tunes the process until ctx ends.
 func (t *Server) Run(ctx context.Context) {

@@ -77,6 +77,7 @@ func run(ctx context.Context, options Options) error {
 	config.WarningHandlerWithContext = rest.NoWarnings{}
 
 	var collector gctuner.Server
+	config.Wrap(collector.WatchPatches)
 	go collector.Run(ctx)
 	serving := &certs.Serving{}
 	port := http.NewServeMux()
