@@ -148,6 +148,12 @@ func (v *View) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 	return read.fact, nil
 }
 
+// HasNone reports whether a watch knows that a need with Fields has no object.
+func (v *View) HasNone(ctx context.Context, need contract.ObjectsNeed) bool {
+	objects, known := v.cache.versions.watched(ctx, v.judged, v.cache.watchFor(need))
+	return known && len(objects) == 0
+}
+
 // Kind implements Source.
 func (v *View) Kind(ctx context.Context, need contract.KindNeed) (*contract.Kind, error) {
 	cached, err := kindOf(resourceOf(ctx, v.cache.versions.kinds, need))

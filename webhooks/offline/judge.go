@@ -221,7 +221,7 @@ func (v *view) newRequest(object *unstructured.Unstructured) pipeline.Request {
 	if v.Cluster != nil {
 		request.User = v.Cluster.user
 	} else {
-		request.Kinds = v.present
+		request.HasNone = v.hasNone
 	}
 	return request
 }

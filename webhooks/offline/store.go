@@ -38,8 +38,6 @@ type store struct {
 	unreadCRDs []string
 	// kinds are those that Guards has.
 	kinds []schema.GroupVersionKind
-	// present names those of the entries.
-	present sets.Set[string]
 	// makers is worked out when an object is first found absent.
 	makers func() []maker
 	// operated is worked out when a selector first matches nothing.
@@ -61,10 +59,8 @@ func newStore(ctx context.Context, inputs []*manifest.Object, options Options) *
 		s.prepare(ctx, entries[i])
 	})
 	s.inputs = entries[s.firstInput:]
-	s.present = sets.New[string]()
 	var file *span
 	for i, e := range entries {
-		s.present.Insert(e.object.GetKind())
 		if i == 0 || i == s.firstInput || e.source.File() != entries[i-1].source.File() {
 			file = &span{start: i}
 		}
@@ -169,6 +165,10 @@ func (s *store) refuse(e *entry) {
 	for _, c := range s.collectionsOf(e) {
 		c.refusals++
 	}
+}
+
+func (s *store) hasNone(_ context.Context, need contract.ObjectsNeed) bool {
+	return s.collections[s.keyOf(need.GroupVersionKind(), need.Namespace)] == nil
 }
 
 // collection returns the entries of a kind in a namespace, which may be none.

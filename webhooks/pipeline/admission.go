@@ -133,6 +133,7 @@ func readsOnlySpec(g *Guard) bool { return g.Match.SpecOnly }
 // live, and only if one of them has changed is the request judged again.
 func (a *Admission) judgeFromCache(ctx context.Context, request Request) (finding.List, error) {
 	view := a.Cache.View(request.Object.GroupVersionKind().GroupKind())
+	request.HasNone = view.HasNone
 	p := Pipeline{Facts: view, Rehearsal: a.Pipeline.Rehearsal}
 	findings, err := p.Judge(ctx, request)
 	wouldRefuse := func(f finding.Finding) bool { return f.Severity == finding.Error || f.Unenforced }

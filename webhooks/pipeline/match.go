@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -33,8 +32,8 @@ type Match struct {
 	Objects                              labels.Selector
 	// Fields has those of which an object must have one.
 	Fields []fieldpath.Pattern
-	// Beside has the names of kinds, of one of which there must be some object. Only files can tell that there is none.
-	Beside []string
+	// Beside has lists, of which one must have some object in the namespace. It only saves time, where that is known.
+	Beside []contract.ObjectsNeed
 	// Namespaced says whether the objects have a namespace.
 	Namespaced *bool
 	// Operations are CREATE and UPDATE if there are none.
@@ -159,13 +158,17 @@ func (n namespace) decidesFor(m *Match) bool {
 }
 
 // standsAlone is false for an object with IgnoreAnnotation, since any guard may be the one that inspects that.
-func (m *Match) standsAlone(request *Request) bool {
-	return len(m.Beside) > 0 && request.Kinds != nil && !request.Kinds.HasAny(m.Beside...) &&
+func (m *Match) standsAlone(ctx context.Context, request *Request) bool {
+	mayHaveSome := func(list contract.ObjectsNeed) bool {
+		list.Namespace = request.Object.GetNamespace()
+		return !request.HasNone(ctx, list)
+	}
+	return len(m.Beside) > 0 && request.HasNone != nil && !slices.ContainsFunc(m.Beside, mayHaveSome) &&
 		len(Ignored(request.Object)) == 0
 }
 
 // mismatch says why guard does not judge the request, or is "".
-func mismatch(guard *Guard, request *Request, in namespace) string {
+func mismatch(ctx context.Context, guard *Guard, request *Request, in namespace) string {
 	m := guard.Match.applied(request.Audited)
 	switch {
 	case !m.Judges(request.Operation()):
@@ -176,8 +179,8 @@ func mismatch(guard *Guard, request *Request, in namespace) string {
 		return "its namespace's labels do not fit the namespaceSelector"
 	case m.SkipDependents && m.Skips(owners.MakerOf(request.Object)):
 		return "it only repeats its owner's template"
-	case m.standsAlone(request):
-		return "the files have no " + strings.Join(m.Beside, " or ")
+	case m.standsAlone(ctx, request):
+		return "there is nothing that it would be compared with"
 	case guard.Match.PodTemplate:
 		// The rest is for the pod.
 		return ""
@@ -196,7 +199,7 @@ func matching(ctx context.Context, source facts.Source, request *Request) ([]*Gu
 	var unknown finding.List
 	selected := make([]*Guard, 0, len(request.Guards))
 	for _, guard := range request.Guards {
-		if why := mismatch(guard, request, in); why != "" {
+		if why := mismatch(ctx, guard, request, in); why != "" {
 			request.Trace.Note(guard, "not matched: "+why)
 		} else if !in.complete && in.decidesFor(guard.Match.applied(request.Audited)) {
 			what := fmt.Sprintf("Policy %q, which depends on the labels of Namespace %q", guard.Name, in.name)

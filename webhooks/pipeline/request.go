@@ -9,13 +9,13 @@ import (
 	authenticationv1 "k8s.io/api/authentication/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/sets"
 
 	"upfront.dev/upfront/api/upfront/v1alpha1"
 	"upfront.dev/upfront/internal/discovery"
 	"upfront.dev/upfront/internal/finding"
 	"upfront.dev/upfront/internal/keyring"
 	"upfront.dev/upfront/internal/stamp"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/webhooks/facts"
 )
 
@@ -39,8 +39,8 @@ type Request struct {
 	// names what could still make an absent object, or returns "".
 	Complete bool
 	MayWrite func(absent finding.Subject) string
-	// Kinds, if set, names all of which the facts have any object.
-	Kinds sets.Set[string]
+	// HasNone, if set, reports whether the rules would get no object for a need. It must not wait for a read.
+	HasNone func(context.Context, contract.ObjectsNeed) bool
 	// Mutated says that the object has been through the mutating webhooks and the API server's schema check.
 	Mutated bool
 	// Call is what the API server has sent, if it has.

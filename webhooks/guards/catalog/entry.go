@@ -123,6 +123,17 @@ func (e *Entry) Workload(kind schema.GroupVersionKind) (workloads.Kind, bool) {
 	return workload, isWorkload && slices.Contains(e.WithPods, kind.Kind)
 }
 
+// listsBeside returns the watched reads of the kinds that OnlyBeside has for a kind.
+func (e *Entry) listsBeside(kind string) (lists []contract.ObjectsNeed) {
+	for _, read := range e.Reads {
+		if read.Fields != nil && slices.Contains(e.OnlyBeside[kind], read.Kind) {
+			read.Reference = true
+			lists = append(lists, read)
+		}
+	}
+	return lists
+}
+
 // Guard returns what judges one of the entry's kinds, in every namespace, and refuses.
 func (e *Entry) Guard(kind schema.GroupVersionKind) (*pipeline.Guard, error) {
 	rego, regoErr := e.Rego()
@@ -139,7 +150,7 @@ func (e *Entry) Guard(kind schema.GroupVersionKind) (*pipeline.Guard, error) {
 		Match: pipeline.Match{
 			Kind: kind, Operations: e.Operations[kind.Kind], AdmissionOnly: slices.Contains(e.NotInAudit, kind.Kind),
 			SkipDependents: true, ReadsStatus: slices.Contains(e.Statuses, kind.Kind), Fields: e.OnlyWith[kind.Kind],
-			Beside: e.OnlyBeside[kind.Kind],
+			Beside: e.listsBeside(kind.Kind),
 		},
 		Rules:   rules,
 		Mode:    pipeline.Mode{Webhook: pipeline.WebhookCatalog, FailOpen: true},

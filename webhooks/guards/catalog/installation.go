@@ -17,7 +17,7 @@ type Installation struct {
 	Changes map[string][]fieldpath.Pattern `json:"changes"`
 	// OnlyWith has, by the name of a matched kind, the fields of which an object must have one to be judged.
 	OnlyWith map[string][]fieldpath.Pattern `json:"onlyWith"`
-	// OnlyBeside has, by the name of a matched kind, those of which there must be some object for it to have a fault.
+	// OnlyBeside has, by the name of a matched kind, the watched ones without which its namespace has no fault.
 	OnlyBeside map[string][]string `json:"onlyBeside"`
 	// Statuses has the names of the matched kinds whose status can bring or end a finding.
 	Statuses []string `json:"statuses"`
