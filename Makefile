@@ -108,9 +108,10 @@ bench: tools build ## Measure `upfront serve` beside its peers
 	@$(INSTALL) opa
 	go test -run '^$$' -bench . -benchtime 1x -timeout 1h ./test/bench/serve
 
-bench-check: build ## Time `upfront check` on one file and on up to 20,000 resources, beside the release, and on builds
+bench-check: build ## Time `upfront check` beside the release, kube-score, kustomize and Helm; needs GNU time
+	@$(INSTALL) kustomize helm
 	go test -run '^$$' -bench 'OneFile' -benchtime 30x ./test/bench/check
-	go test -run '^$$' -bench 'Resources|Builds' -benchtime 3x -timeout 30m ./test/bench/check
+	go test -run '^$$' -bench 'Mixed|Databases|Siblings|Builds|Input' -benchtime 3x -timeout 30m ./test/bench/check
 
 bench-limits: ## Time refusals past each limit, and growth below them
 	go test -run '^$$' -bench . -benchtime 5x ./test/bench/limits

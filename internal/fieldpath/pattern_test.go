@@ -28,9 +28,19 @@ func TestPatterns(t *testing.T) {
 	}
 	for text, want := range map[string]string{
 		"": "start", ".a": "start", "a[0]": "[*]", "a[]": "[*]", "a..b": `after "a"`, "a b": `after "a"`,
+		`a["x*"]`: `after "a"`, `a[""]`: `after "a"`, `a["b`: `after "a"`, "a.***": `after "a.**"`, "a.é": `after "a"`,
 	} {
 		NewWithT(t).Expect(ParsePattern(text)).Error().To(MatchError(ContainSubstring(want)), text)
 	}
+}
+
+func TestDifferentPatternsHaveDifferentKeys(t *testing.T) {
+	lists := [][]Pattern{nil, {{}}, {{""}}, {{"a", "b"}}, {{"a"}, {"b"}}, {{"ab"}}, {{"a;1:b"}}, {{"a1:b"}}}
+	keys := map[string]bool{"": true}
+	for _, patterns := range lists {
+		keys[Key(patterns...)] = true
+	}
+	NewWithT(t).Expect(keys).To(HaveLen(len(lists) + 1))
 }
 
 func TestAProjectionKeepsPositions(t *testing.T) {

@@ -23,6 +23,17 @@ func TestMapDoesNotWaitForACallThatIgnoresItsContext(t *testing.T) {
 	NewWithT(t).Expect(err).To(MatchError(context.Canceled))
 }
 
+func TestWorkInTurnEndsAtItsFirstError(t *testing.T) {
+	g := NewWithT(t)
+	var taken []int
+	_, err := Map(InTurn(t.Context()), []int{2, 1, 0, 3}, func(_ context.Context, n int) (int, error) {
+		taken = append(taken, n)
+		return 1 / n, nil
+	})
+	g.Expect(err).To(MatchError(ContainSubstring("divide by zero")))
+	g.Expect(taken).To(Equal([]int{2, 1, 0}))
+}
+
 func TestMapTurnsAPanicIntoAnError(t *testing.T) {
 	_, err := Map(t.Context(), []int{0}, func(_ context.Context, n int) (int, error) { return 1 / n, nil })
 	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("divide by zero")))

@@ -107,6 +107,12 @@ func TestEveryBuiltinThatBuildsAValueHasACost(t *testing.T) {
 	}
 }
 
+func TestAChargeHasRoomForTheArgumentsOfEveryBuiltin(t *testing.T) {
+	for name := range builtinCosts {
+		NewWithT(t).Expect(ast.BuiltinMap[name].Decl.Arity()).To(BeNumerically("<", chargeBuiltin.Decl.Arity()), name)
+	}
+}
+
 func BenchmarkOverBudget(b *testing.B) {
 	for name, rule := range hogs {
 		policy, err := compile(material + rule + usesBig)

@@ -107,3 +107,23 @@ func TestFactsReachRegoAsTheirJSON(t *testing.T) {
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(factsValue(gathered)).To(WithTransform(ast.Value.String, MatchJSON(want)))
 }
+
+func TestANeedIsReturnedAgainOnlyIfItHasChanged(t *testing.T) {
+	g := NewWithT(t)
+	policy, err := compile(`
+needs.secrets.same := {"name": "same", "path": ["a"]}
+needs.secrets.changed := {"name": "before", "path": ["a"]} if not input.facts.secrets.same
+needs.secrets.changed := {"name": "after", "path": ["a"]} if input.facts.secrets.same
+needs.configmaps.added := {"name": "added", "path": ["a"]} if input.facts.secrets.same
+` + denies)
+	g.Expect(err).NotTo(HaveOccurred())
+	input, err := policy.Input(Review{})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(policy.Needs(t.Context(), input)).To(And(HaveField("Secrets", HaveLen(2)), HaveField("ConfigMaps", BeEmpty())))
+
+	input, err = input.WithFacts(&contract.Facts{Secrets: map[string]*contract.Secret{"same": {}}})
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(policy.Needs(t.Context(), input)).To(And(
+		HaveField("Secrets", ConsistOf(HaveField("Name", "after"))), HaveField("ConfigMaps", HaveKey("added"))))
+	g.Expect(policy.Needs(t.Context(), input)).To(BeZero())
+}

@@ -54,6 +54,9 @@ func TestWhereThePlannerDiffersThePlanAgreesOrFallsBack(t *testing.T) {
 			`x := [a, b] if { a := input; b := [a.name, input.name] with input.name as "b" }`,
 			`x := [n | some m in input.numbers; n := m; every o in input.numbers { p := o; p >= n }]`,
 			`x := replace(input.name, input.numbers[0], "")`,
+			`x := [concat("/", []), concat("", ["a"]), concat("/", {"b", "a"}), concat("/", split("123456789", ""))]`,
+			`x := concat("/", [input.name, input.numbers[0]])`,
+			`x := concat(input.numbers[0], ["a", "b"])`,
 			`x if not all
 			 all if every m in input.mixed { to_number(m) == 2 }`,
 			`x := n if some n in input.numbers`,

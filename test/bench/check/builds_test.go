@@ -11,45 +11,50 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-// BenchmarkBuilds times repositories of small kustomizations and charts, with as many of each.
-func BenchmarkBuilds(b *testing.B) {
-	const deployment = `apiVersion: apps/v1
-kind: Deployment
-metadata: {name: web}
-spec:
-  selector: {matchLabels: {app: web}}
-  template:
-    metadata: {labels: {app: web}}
-    spec: {containers: [{name: app, image: "IMAGE"}]}
-`
-	app := txtar.Parse([]byte(`
+var (
+	kustomization = `
 -- base/kustomization.yaml --
 resources: [web.yaml]
 -- base/web.yaml --
-` + deployment + `
+` + applicationNamed("web") + `
 -- prod/kustomization.yaml --
 resources: [../base]
-images: [{name: IMAGE, newName: example.com/web}]
+images: [{name: example.com/web, newTag: "2"}]
 patches: [{patch: "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 3}}"}]
--- chart/Chart.yaml --
+`
+	chart = `
+-- Chart.yaml --
 {apiVersion: v2, name: web, version: 1.0.0}
--- chart/values.yaml --
-image: example.com/web
--- chart/templates/web.yaml --
-` + strings.Replace(deployment, "IMAGE", "{{ .Values.image }}", 1)))
-	files, err := txtar.FS(app)
-	NewWithT(b).Expect(err).NotTo(HaveOccurred())
-	for _, builds := range []int{10, 100, 1_000} {
-		b.Run(fmt.Sprint(builds), func(b *testing.B) {
-			dir := b.TempDir()
-			for i := range builds / 2 {
-				NewWithT(b).Expect(os.CopyFS(filepath.Join(dir, fmt.Sprint(i)), files)).To(Succeed())
-			}
-			var used usage
-			for b.Loop() {
-				used.addCheck(b, binary, fmt.Sprintf("%d builds: %d admitted", builds, builds), dir)
-			}
-			used.report(b, "")
+-- values.yaml --
+replicas: 3
+-- templates/web.yaml --
+` + strings.Replace(applicationNamed("web"), "replicas: 1", "replicas: {{ .Values.replicas }}", 1)
+)
+
+// repositoryOf has copies of an archive, each in a folder of its own.
+func repositoryOf(b *testing.B, archive string, count int) string {
+	b.Helper()
+	g, dir := NewWithT(b), b.TempDir()
+	files, err := txtar.FS(txtar.Parse([]byte(archive)))
+	g.Expect(err).NotTo(HaveOccurred())
+	for i := range count {
+		g.Expect(os.CopyFS(filepath.Join(dir, fmt.Sprint(i)), files)).To(Succeed())
+	}
+	return dir
+}
+
+// BenchmarkBuilds checks 100 builds, beside ten times as many, and beside a loop in which the real tool only builds.
+func BenchmarkBuilds(b *testing.B) {
+	for _, c := range []struct{ tool, arguments, archive string }{
+		{"kustomize", `build "$app/prod"`, kustomization},
+		{"helm", `template web "$app"`, chart},
+	} {
+		b.Run(c.tool, func(b *testing.B) {
+			dir := repositoryOf(b, c.archive, 100)
+			loop := `for app in "$1"/*; do KUBECONFIG=/dev/null "$0" ` + c.arguments + ` || exit; done; echo all built`
+			race(b, checking("upfront", "100 builds: 400 admitted", dir),
+				checking("tenfold", "1000 builds: 4000 admitted", repositoryOf(b, c.archive, 1_000)),
+				contender{"loop", "all built", []string{"sh", "-c", loop, filepath.Join(filepath.Dir(binary), c.tool), dir}})
 		})
 	}
 }

@@ -1,14 +1,12 @@
-// Package check_test times the binary that `make build` leaves, from its start to its exit, beside the released one.
+// Package check_test times the binary that `make build` leaves, from its start to its exit, beside its peers.
 package check_test
 
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -23,89 +21,100 @@ const (
 	binary = root + "/.tools/bin/upfront"
 )
 
-var sizes = []int{100, 1_000, 10_000}
-
-// usage is what some runs of a program have taken.
-type usage struct{ wall, processor time.Duration }
-
-func (u *usage) addCheck(b *testing.B, program, want string, arguments ...string) {
+// besideTheRelease races this build against v0.2.0, whose catalog is off unless it is asked for.
+func besideTheRelease(b *testing.B, file, want string) {
 	b.Helper()
-	cmd, start := exec.CommandContext(b.Context(), program, append([]string{"check"}, arguments...)...), time.Now()
-	output, err := cmd.CombinedOutput()
-	if err != nil || !strings.Contains(string(output), want) {
-		b.Fatalf("%s: %v: %.1000s", program, err, output)
-	}
-	u.wall += time.Since(start)
-	u.processor += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-}
-
-func (u *usage) report(b *testing.B, prefix string) {
-	b.Helper()
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(u.wall.Seconds()*1000/float64(b.N), prefix+"wall-ms/op")
-	b.ReportMetric(u.processor.Seconds()*1000/float64(b.N), prefix+"cpu-ms/op")
-}
-
-// compareCheck lets this build and the release take turns. A speedup above 1 says that this build is the faster.
-func compareCheck(b *testing.B, release cluster.Release, file, want string) {
-	b.Helper()
-	var current, released usage
-	for b.Loop() {
-		current.addCheck(b, binary, want, file)
-		released.addCheck(b, release.Binary, want, file)
-	}
-	current.report(b, "")
-	released.report(b, "released-")
-	b.ReportMetric(released.wall.Seconds()/current.wall.Seconds(), "wall-speedup")
-	b.ReportMetric(released.processor.Seconds()/current.processor.Seconds(), "cpu-speedup")
-}
-
-func buildRelease(b *testing.B) cluster.Release {
-	b.Helper()
-	release, err := cluster.BuildRelease(b.Context(), cluster.FirstRelease)
+	release, err := cluster.BuildRelease(b.Context(), cluster.Released)
 	NewWithT(b).Expect(err).NotTo(HaveOccurred())
-	return release
+	race(b, contender{"release", want, []string{release.Binary, "check", "--catalog", file}},
+		checking("upfront", want, file))
 }
 
 func BenchmarkOneFile(b *testing.B) {
-	release := buildRelease(b)
 	samples, err := filepath.Glob(root + "/config/samples/*.yaml")
 	NewWithT(b).Expect(samples, err).NotTo(BeEmpty())
 	for _, sample := range samples {
-		b.Run(filepath.Base(sample), func(b *testing.B) { compareCheck(b, release, sample, " admitted") })
+		b.Run(filepath.Base(sample), func(b *testing.B) { besideTheRelease(b, sample, " admitted") })
 	}
+	b.Run("Argo CD's install", func(b *testing.B) {
+		public := os.Getenv("UPFRONT_PUBLIC_DATA")
+		if public == "" {
+			b.Skip("UPFRONT_PUBLIC_DATA is not set")
+		}
+		besideTheRelease(b, filepath.Join(public, "more-installs", "argoproj--argo-cd.yaml"), " admitted")
+	})
 }
 
-const deployment = `{apiVersion: apps/v1, kind: Deployment, metadata: {name: web},
-  spec: {selector: {matchLabels: {app: web}},
-  template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "web:1"}]}}}}`
-
-// BenchmarkOneFileWithTheCatalog has nothing to compare with, since the release has no catalog.
-func BenchmarkOneFileWithTheCatalog(b *testing.B) {
-	var current usage
-	dir := folderWith(b, deployment)
-	for b.Loop() {
-		current.addCheck(b, binary, ": 1 admitted", dir)
-	}
-	current.report(b, "")
-}
-
-// BenchmarkResources checks copies of a sample, which is two resources: a database and its Secret.
-func BenchmarkResources(b *testing.B) {
-	release := buildRelease(b)
+// BenchmarkDatabases checks copies of a sample, which is two resources: a database and its Secret.
+func BenchmarkDatabases(b *testing.B) {
 	sample, err := os.ReadFile(root + "/config/samples/greptimedbstandalone.yaml")
 	NewWithT(b).Expect(err).NotTo(HaveOccurred())
-	for _, size := range append(sizes, 20_000) {
-		b.Run(fmt.Sprint(size), func(b *testing.B) {
-			text := copies(size/2, func(name string) string { return strings.ReplaceAll(string(sample), "metrics", name) })
-			compareCheck(b, release, folderWith(b, text), " admitted.")
-		})
+	of := func(size int) contender {
+		text := copies(size/2, func(name string) string { return strings.ReplaceAll(string(sample), "metrics", name) })
+		return checking(fmt.Sprint(size), fmt.Sprintf(": %d admitted", size), folderWith(b, text))
+	}
+	race(b, of(1_000), of(10_000))
+}
+
+// application is four objects that refer to each other.
+const application = `apiVersion: v1
+kind: Secret
+metadata: {name: NAME}
+stringData: {user: example, password: example}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: NAME}
+data: {level: debug, settings.json: '{"port": 8080}'}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: NAME}
+spec:
+  replicas: 1
+  selector: {matchLabels: {app: NAME}}
+  template:
+    metadata: {labels: {app: NAME}}
+    spec:
+      containers:
+        - name: web
+          image: example.com/web:1
+          ports: [{name: http, containerPort: 8080}]
+          readinessProbe: {httpGet: {port: http}}
+          envFrom: [{configMapRef: {name: NAME}}]
+          env: [{name: PASSWORD, valueFrom: {secretKeyRef: {name: NAME, key: password}}}]
+---
+apiVersion: v1
+kind: Service
+metadata: {name: NAME}
+spec:
+  selector: {app: NAME}
+  ports: [{port: 80, targetPort: http}]
+`
+
+func applicationNamed(name string) string { return strings.ReplaceAll(application, "NAME", name) }
+
+// BenchmarkMixedObjects checks 10,000 objects in one file, beside a tenth of them and beside kube-score.
+func BenchmarkMixedObjects(b *testing.B) {
+	fileOf := func(size int) string { return filepath.Join(folderWith(b, copies(size/4, applicationNamed)), "a.yaml") }
+	large := fileOf(10_000)
+	contenders := []contender{
+		checking("upfront", ": 10000 admitted", large), checking("tenth", ": 1000 admitted", fileOf(1_000)),
+	}
+	if peer := os.Getenv("UPFRONT_KUBE_SCORE"); peer == "" {
+		b.Log("UPFRONT_KUBE_SCORE names no binary, so kube-score is left out")
+	} else {
+		contenders = append(contenders, contender{"kube-score", "Deployment copy-2499", []string{peer, "score", large}})
+	}
+	race(b, contenders...)
+	for _, c := range contenders {
+		b.ReportMetric(c.peak(b)/(1<<20), c.name+"-MiB")
 	}
 }
 
 // BenchmarkResourcesThatReadTheirSiblings runs in this process, since its kind is not built in.
 func BenchmarkResourcesThatReadTheirSiblings(b *testing.B) {
-	for _, size := range sizes {
+	for _, size := range []int{100, 1_000, 10_000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			text, options := copies(size, func(name string) string {
 				return claims.Claim(name, name)

@@ -1,12 +1,11 @@
 package check_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -66,14 +65,11 @@ func BenchmarkInputLimits(b *testing.B) {
 
 // BenchmarkInputMemory fails if a document takes more than 20 times its size, beyond what a tiny one takes.
 func BenchmarkInputMemory(b *testing.B) {
-	// A child of this process would inherit its high-water mark, so GNU time stands between them.
 	peak := func(b *testing.B, text, want string) float64 {
 		b.Helper()
-		output, _ := capped(b, folderWith(b, text), "env time -f peak=%M $UPFRONT check --skip-non-kubernetes .")
-		NewWithT(b).Expect(output).To(And(ContainSubstring(want), Not(ContainSubstring("exited with"))))
-		kibibytes, err := strconv.ParseFloat(regexp.MustCompile(`peak=(\d+)`).FindStringSubmatch(output)[1], 64)
-		NewWithT(b).Expect(err).NotTo(HaveOccurred())
-		return kibibytes * 1024
+		const command = `ulimit -d 524288 && output=$("$0" check --skip-non-kubernetes "$1" 2>&1) && echo "passed $output"`
+		arguments := []string{"sh", "-c", command, binary, folderWith(b, text)}
+		return contender{"upfront", cmp.Or(want, "passed"), arguments}.peak(b)
 	}
 	numbered := func(count int, format string) string {
 		var text strings.Builder

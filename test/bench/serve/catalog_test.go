@@ -59,7 +59,10 @@ var deployments = []struct {
 	warnings            int64
 }{
 	{name: "with no finding"},
-	{"with a warning of its own fields", "env: [", "env: [{name: A, valueFrom: {resourceFieldRef: {containerName: a, resource: limits.cpu}}}, ", 1},
+	{
+		"with a warning of its own fields", "env: [",
+		"env: [{name: A, valueFrom: {resourceFieldRef: {containerName: a, resource: limits.cpu}}}, ", 1,
+	},
 	{"with an absent Secret", "secretKeyRef: {name: NAME", "secretKeyRef: {name: absent", 1},
 }
 
@@ -96,16 +99,15 @@ func BenchmarkDeploymentThroughTheAPIServer(b *testing.B) {
 					return fmt.Errorf("it drew %d warnings, not %d", warnings.Load()-before, warned)
 				}
 			}
-			contenders := []contender{creating(unguarded, web, map[string]string{"judge": "empty"}, 0)}
+			empty := creating(unguarded, web, map[string]string{"judge": "empty"}, 0)
 			for _, c := range deployments {
-				contenders = append(contenders, creating(s, strings.Replace(web, c.sound, c.faulty, 1), nil, c.warnings))
-			}
-			results := race(s, 1, latencyRound, contenders...)
-			s.Expect(s.Metric(b, `upfront_admission.*kind="Deployment",verdict="admitted"`)).To(BeNumerically(">", rounds))
-			for i, c := range deployments {
+				// Each has a race of its own, since the audit goes on to report what has drawn a warning.
+				guarded := creating(s, strings.Replace(web, c.sound, c.faulty, 1), nil, c.warnings)
+				results := race(s, 1, 3*latencyRound, guarded, empty)
 				row("a Deployment's create, rehearsal %-5v %-32s %5.1f ms, %4.2fx the same with an empty webhook", rehearsal,
-					c.name, results[i+1].p50, results[i+1].p50/results[0].p50)
+					c.name, results[0].p50, results[0].p50/results[1].p50)
 			}
+			s.Expect(s.Metric(b, `upfront_admission.*kind="Deployment",verdict="admitted"`)).To(BeNumerically(">", rounds))
 		})
 	}
 }

@@ -65,6 +65,21 @@ func TestWhatHasFinishedWithASecretDoesNotKeepIt(t *testing.T) {
 	}
 }
 
+// The API server's cache confirms that a Secret has no writer, so it must know one that came just before.
+func TestAWriterThatIsAppliedJustBeforeItsConsumerCounts(t *testing.T) {
+	withOperators(suite.Scope(t))
+	s := enforced(t)
+	const certificate = `{apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: %[1]s},
+  spec: {secretName: %[1]s, dnsNames: [example.com], issuerRef: {name: a, kind: Issuer, group: example.com}}}`
+	s.Expect(s.Apply(together(deployment("alone", reads("none", "tls.crt"))))).To(ContainSubstring("[secret-missing]"))
+	var objects []string
+	for i := range 10 {
+		name := fmt.Sprint("web", i)
+		objects = append(objects, fmt.Sprintf(certificate, name), deployment(name, reads(name, "tls.crt")))
+	}
+	s.Expect(s.Try(together(objects...), "create", "-f", "-")).NotTo(ContainSubstring("[secret-missing]"))
+}
+
 func TestOnlyWhatTheRequesterMayGetIsSuggested(t *testing.T) {
 	s := enforced(t)
 	other, name := s.Scope(t), s.Namespace

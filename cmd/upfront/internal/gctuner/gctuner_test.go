@@ -156,3 +156,18 @@ func TestAServerSpendsMemoryOnlyWhileRequestsKeepItBusy(t *testing.T) {
 		g.Expect(readMetric("/gc/cycles/forced:gc-cycles") > forced).To(Equal(step.releases), step.name)
 	}
 }
+
+func TestOnlyAPatchCountsAsConvergence(t *testing.T) {
+	api := httptest.NewServer(http.NotFoundHandler())
+	defer api.Close()
+	for method, want := range map[string]int{http.MethodGet: 25, http.MethodPut: 25, http.MethodPatch: 400} {
+		g := NewWithT(t)
+		var tuner Server
+		request, err := http.NewRequestWithContext(t.Context(), method, api.URL, nil)
+		g.Expect(err).NotTo(HaveOccurred())
+		response, err := tuner.WatchPatches(api.Client().Transport).RoundTrip(request)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(response.Body.Close()).To(Succeed())
+		g.Expect(tuner.tick(time.Now(), 10*mib, 50*mib)).To(Equal(want), method)
+	}
+}
