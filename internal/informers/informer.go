@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/tools/cache"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"upfront.dev/upfront/internal/discovery"
@@ -36,10 +37,14 @@ func ByName(a, b *Object) int {
 	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 }
 
+const maxWitnesses = 1024
+
 type informer struct {
 	objects cache.SharedIndexInformer
 	stop    context.CancelFunc
 	failure atomic.Pointer[error]
+	// witnesses has, by namespace, the name of an object that was there when HasAny last looked.
+	witnesses *lru.Cache
 	// holders is guarded by the pool's lock.
 	holders int
 }
@@ -54,7 +59,7 @@ type listWatcher[L runtime.Object] interface {
 func start[L runtime.Object](
 	resource discovery.Resource, parent any, client listWatcher[L], example runtime.Object, reduce cache.TransformFunc,
 ) *informer {
-	i := &informer{}
+	i := &informer{witnesses: lru.New(maxWitnesses)}
 	i.objects = cache.NewSharedIndexInformer(cache.ToListWatcherWithWatchListSemantics(&cache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			return client.List(ctx, options)
@@ -113,6 +118,18 @@ func (i *informer) List(namespace string) []*Object {
 		objects[n] = item.(*Object)
 	}
 	return objects
+}
+
+// HasAny reports whether List would return an object, and seldom has to copy the list for that.
+func (i *informer) HasAny(namespace string) bool {
+	if name, found := i.witnesses.Get(namespace); found && i.Get(name.(cache.ObjectName)) != nil {
+		return true
+	}
+	objects := i.List(namespace)
+	if len(objects) > 0 {
+		i.witnesses.Add(namespace, cache.MetaObjectToName(objects[0]))
+	}
+	return len(objects) > 0
 }
 
 func newObject(from metav1.Object, content []byte, contentHash uint64) *Object {

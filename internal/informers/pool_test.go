@@ -47,6 +47,29 @@ func TestHoldersShareAnInformerUntilTheLastLetsGo(t *testing.T) {
 	g.Eventually(events.IsStopped, patience).Should(BeTrue())
 }
 
+func TestANamespaceHasSomeObjectUntilItsLastIsGone(t *testing.T) {
+	g := NewWithT(t)
+	pool, client := informerstest.NewPool(t, informerstest.Widget("shop", "a", "1"))
+	events := watch.NewRaceFreeFake()
+	client.PrependWatchReactor("*", clienttesting.DefaultWatchReactor(events, nil))
+	told := make(chan cache.ObjectName, 10)
+	informer := pool.Acquire(informerstest.Resource, func(name cache.ObjectName) { told <- name })
+	defer informer.Release()
+	hasAnyOnceTold := func() bool {
+		g.Eventually(told, patience).Should(Receive())
+		return informer.HasAny("shop")
+	}
+	g.Expect(hasAnyOnceTold()).To(BeTrue())
+	g.Expect(informer.HasAny("other")).To(BeFalse())
+	g.Expect(informer.HasAny("")).To(BeTrue())
+	events.Add(informerstest.Widget("shop", "b", "2"))
+	g.Expect(hasAnyOnceTold()).To(BeTrue())
+	events.Delete(informerstest.Widget("shop", "a", "3"))
+	g.Expect(hasAnyOnceTold()).To(BeTrue())
+	events.Delete(informerstest.Widget("shop", "b", "4"))
+	g.Expect(hasAnyOnceTold()).To(BeFalse())
+}
+
 func TestAFailureIsToldUntilTheWatchIsBack(t *testing.T) {
 	g := NewWithT(t)
 	pool, client := informerstest.NewPool(t)

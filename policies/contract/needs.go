@@ -101,7 +101,7 @@ type ObjectsNeed struct {
 	Fit *FitNeed `json:"fit"`
 	// ForWriters says that a failed read must come back as an error, since an unknown list shows no writer.
 	ForWriters bool `json:"-"`
-	// FromWatchCache lets the API server answer a list from its own cache, which is at most a moment behind.
+	// FromWatchCache lets the API server answer a list from its own cache, which may be behind etcd.
 	FromWatchCache bool `json:"-"`
 	// Unfollowed says that a change of the objects is no reason to judge again.
 	Unfollowed bool `json:"-"`

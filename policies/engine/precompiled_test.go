@@ -65,7 +65,7 @@ func TestAnEditedPolicyIsCompiledAgain(t *testing.T) {
 func TestOPAStandsInForPlansThatCannotBeRead(t *testing.T) {
 	g, source := NewWithT(t), trusted(denies)
 	file := precompiled(t, source)
-	damaged := withPrecompiled(source, file[:len(file)/2])
+	damaged := withPrecompiled(source, file[:len(file)-20])
 	g.Expect(IsPrecompiled(damaged)).To(BeTrue())
 	policy, err := Compile(damaged)
 	g.Expect(err).NotTo(HaveOccurred())

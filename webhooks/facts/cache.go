@@ -139,8 +139,8 @@ func (v *View) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 		return v.Source.Objects(ctx, need)
 	}
 	v.answered(func(ctx context.Context, refuses bool) bool {
-		// A consistent list of a quiet kind waits up to 100 ms for etcd. A writer
-		// that came a moment later would not have spared the warning either.
+		// A consistent list of a quiet kind waits up to 100 ms for etcd. The object's own absence is
+		// read live, so the warning is true even if the API server's cache lacks the newest writer.
 		need.FromWatchCache = need.ForWriters && need.Name == "" && !refuses
 		fact, err := v.Source.Objects(ctx, need)
 		return err == nil && fingerprintOf(fact) == versions
@@ -150,8 +150,17 @@ func (v *View) Objects(ctx context.Context, need contract.ObjectsNeed) (*contrac
 
 // HasNone reports whether a watch knows that a need with Fields has no object.
 func (v *View) HasNone(ctx context.Context, need contract.ObjectsNeed) bool {
-	objects, known := v.cache.versions.watched(ctx, v.judged, v.cache.watchFor(need))
-	return known && len(objects) == 0
+	// No read may hold up the other guards. If discovery is out of date, the guard runs, and renews it.
+	ctx, cancel := context.WithCancel(ctx)
+	cancel()
+	informer, known := v.cache.versions.synced(ctx, v.judged, v.cache.watchFor(need))
+	if informer == nil {
+		return known
+	}
+	if !informer.Resource.Namespaced {
+		need.Namespace = ""
+	}
+	return !informer.HasAny(need.Namespace)
 }
 
 // Kind implements Source.

@@ -146,6 +146,29 @@ func TestOneWatchServesEveryProjectionOfAKind(t *testing.T) {
 	})
 }
 
+func TestHasNoneAnswersOnlyWhatTakesNoRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := NewWithT(t)
+		cache, _ := newCache(t)
+		in := func(namespace string) contract.ObjectsNeed {
+			need := contract.ObjectNeed(informerstest.Kind, namespace, "")
+			need.Fields = []fieldpath.Pattern{{"spec", "a"}}
+			return need
+		}
+		hasNone := func(namespace string) bool {
+			time.Sleep(time.Second)
+			return cache.View(judged).HasNone(t.Context(), in(namespace))
+		}
+		for range 2 {
+			g.Expect(hasNone("other") || hasNone("other")).To(BeFalse(), "discovery is not known, or out of date")
+			g.Expect(cache.View(judged).Objects(t.Context(), in("other"))).NotTo(BeNil())
+			g.Expect(hasNone("other")).To(BeTrue())
+			g.Expect(hasNone("shop")).To(BeFalse())
+			time.Sleep(time.Hour)
+		}
+	})
+}
+
 func TestWhoWaitsForAnothersReadKeepsItsOwnDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		live := &widgets{hold: make(chan struct{})}

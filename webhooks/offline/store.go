@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"weak"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -117,22 +116,6 @@ func (s *store) prepare(ctx context.Context, e *entry) {
 		object, _ := e.repaired()
 		return (&view{store: s, subject: e}).withDefaults(ctx, pipeline.Request{Guards: e.guards, Object: object})
 	})
-}
-
-// weakly keeps a result until the collector runs. A second copy of every object would be half of a large run's memory.
-func weakly[T any](compute func() (*T, error)) func() (*T, error) {
-	var mu sync.Mutex
-	var kept weak.Pointer[T]
-	return func() (value *T, err error) {
-		mu.Lock()
-		defer mu.Unlock()
-		value = kept.Value()
-		if value == nil {
-			value, err = compute()
-			kept = weak.Make(value)
-		}
-		return value, err
-	}
 }
 
 type collectionKey struct {

@@ -50,7 +50,10 @@ func NewPool(tb testing.TB, widgets ...runtime.Object) (*informers.Pool, *fake.F
 // Discovery returns one that serves Widgets.
 func Discovery() *discovery.Cache {
 	const resources = `{"resources": [{"name": "widgets", "kind": "Widget", "namespaced": true, "verbs": ["watch"]}]}`
-	answer := func(*http.Request) (*http.Response, error) {
+	answer := func(r *http.Request) (*http.Response, error) {
+		if err := r.Context().Err(); err != nil {
+			return nil, err
+		}
 		return &http.Response{StatusCode: http.StatusOK, Body: io.NopCloser(strings.NewReader(resources))}, nil
 	}
 	api, _ := clientdiscovery.NewDiscoveryClientForConfigAndClient(&rest.Config{}, restfake.CreateHTTPClient(answer))

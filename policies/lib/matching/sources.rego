@@ -37,7 +37,9 @@ _watched_fields := {
 # description: >-
 #   Entries for needs.objects that find, under an ID, the usual targets of a selector. Targets is "Pod" or "Service",
 #   and query has "selector", and perhaps "namespace" and "near".
-target_needs(id, targets, query) := {concat("/", [id, kind]): object.union(query, need) | some kind, need in _usual_lists[targets]}
+target_needs(id, targets, query) := {concat("/", [id, kind]): object.union(query, need) |
+	some kind, need in _usual_lists[targets]
+}
 
 # These read no input, so they are built once for all requests.
 _usual_lists[targets][kind] := _list(kind, source, _watched_fields[targets]) if {

@@ -24,7 +24,8 @@ func BenchmarkAuditAsTheClusterGrows(b *testing.B) {
 	for _, count := range []int{1_000, 10_000} {
 		createMany(s, count-created, func(_ string, i int) client.Object {
 			i += created
-			return decode(s, strings.ReplaceAll(application[i%len(application)], "NAME", fmt.Sprint("app", i/len(application))))
+			name := fmt.Sprint("app", i/len(application))
+			return decode(s, strings.ReplaceAll(application[i%len(application)], "NAME", name))
 		})
 		created = count
 		audited(count)
