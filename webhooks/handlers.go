@@ -37,7 +37,8 @@ func Handlers(a *pipeline.Admission) map[string]http.Handler {
 		}
 	}
 	add(deadline, untyped.AsKubernetes, pipeline.WebhookMutate, pipeline.WebhookValidate)
-	add(deadline, untyped.AsKubernetes, pipeline.WebhookPolicyDefaults, pipeline.WebhookPolicyEnforce, pipeline.WebhookPolicyWarn)
+	add(deadline, untyped.AsKubernetes,
+		pipeline.WebhookPolicyDefaults, pipeline.WebhookPolicyEnforce, pipeline.WebhookPolicyWarn)
 	add(catalogDeadline, untyped.AsKubernetes, pipeline.WebhookCatalog)
 	add(catalogDeadline, withoutValues, pipeline.WebhookInUse)
 	return handlers

@@ -119,7 +119,8 @@ needs.configmaps.added := {"name": "added", "path": ["a"]} if input.facts.secret
 	g.Expect(err).NotTo(HaveOccurred())
 	input, err := policy.Input(Review{})
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(policy.Needs(t.Context(), input)).To(And(HaveField("Secrets", HaveLen(2)), HaveField("ConfigMaps", BeEmpty())))
+	g.Expect(policy.Needs(t.Context(), input)).
+		To(And(HaveField("Secrets", HaveLen(2)), HaveField("ConfigMaps", BeEmpty())))
 
 	input, err = input.WithFacts(&contract.Facts{Secrets: map[string]*contract.Secret{"same": {}}})
 	g.Expect(err).NotTo(HaveOccurred())

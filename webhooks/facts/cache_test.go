@@ -160,7 +160,8 @@ func TestHasNoneAnswersOnlyWhatTakesNoRead(t *testing.T) {
 			return cache.View(judged).HasNone(t.Context(), in(namespace))
 		}
 		for range 2 {
-			g.Expect(hasNone("other") || hasNone("other")).To(BeFalse(), "discovery is not known, or out of date")
+			g.Expect(hasNone("other")).To(BeFalse(), "discovery is not known, or out of date")
+			g.Expect(hasNone("other")).To(BeFalse(), "HasNone has not renewed it")
 			g.Expect(cache.View(judged).Objects(t.Context(), in("other"))).NotTo(BeNil())
 			g.Expect(hasNone("other")).To(BeTrue())
 			g.Expect(hasNone("shop")).To(BeFalse())
