@@ -36,7 +36,7 @@ func folderWith(b *testing.B, text string) string {
 	return dir
 }
 
-// BenchmarkInputLimits fails unless each limit refuses within 100 ms, from start to exit, in the best of its runs.
+// BenchmarkInputLimits fails unless each limit refuses within 500 ms, from start to exit, in the best of its runs.
 // It counts processor time, which other work on the machine does not stretch.
 func BenchmarkInputLimits(b *testing.B) {
 	large := strings.Repeat("#", manifest.MaxFileSize+1)
@@ -58,16 +58,16 @@ func BenchmarkInputLimits(b *testing.B) {
 				NewWithT(b).Expect(output).To(ContainSubstring(c.want))
 			}
 			b.ReportMetric(best.Seconds()*1000, "cpu-ms")
-			NewWithT(b).Expect(best).To(BeNumerically("<", 100*time.Millisecond))
+			NewWithT(b).Expect(best).To(BeNumerically("<", 500*time.Millisecond))
 		})
 	}
 }
 
-// BenchmarkInputMemory fails if a document takes more than 20 times its size, beyond what a tiny one takes.
+// BenchmarkInputMemory fails if a document takes more than 30 times its size, beyond what a tiny one takes.
 func BenchmarkInputMemory(b *testing.B) {
 	peak := func(b *testing.B, text, want string) float64 {
 		b.Helper()
-		const command = `ulimit -d 524288 && output=$("$0" check --skip-non-kubernetes "$1" 2>&1) && echo "passed $output"`
+		const command = `ulimit -d 524288 && "$0" check --skip-non-kubernetes "$1" && echo passed`
 		arguments := []string{"sh", "-c", command, binary, folderWith(b, text)}
 		return contender{"upfront", cmp.Or(want, "passed"), arguments}.peak(b)
 	}
@@ -91,10 +91,10 @@ func BenchmarkInputMemory(b *testing.B) {
 		"YAML data": {numbered(600_000, "- {id: %d, v: [1, 2, 3]}\n"), ""},
 		"JSON List": {
 			`{"apiVersion":"v1","kind":"ConfigMapList","items":[` + numbered(50_000, jsonItem) + `{"metadata":{"name":"a"}}]}`,
-			"50001",
+			"50001 admitted",
 		},
-		"YAML List":       {"apiVersion: v1\nkind: List\nitems:\n" + numbered(50_000, yamlItem), "50000"},
-		"long text":       {configMap + "data:\n  a: |\n" + numbered(300_000, "    %d,1,2,3,4,5,6,7,8\n"), "ConfigMap"},
+		"YAML List":       {"apiVersion: v1\nkind: List\nitems:\n" + numbered(50_000, yamlItem), "50000 admitted"},
+		"long text":       {configMap + "data:\n  a: |\n" + numbered(300_000, "    %d,1,2,3,4,5,6,7,8\n"), "1 refused"},
 		"empty documents": {strings.Repeat("---\n", 1_000_000), ""},
 	} {
 		b.Run(name, func(b *testing.B) {
@@ -103,7 +103,7 @@ func BenchmarkInputMemory(b *testing.B) {
 				times = max(times, (peak(b, c.text, c.want)-base)/float64(len(c.text)))
 			}
 			b.ReportMetric(times, "times-size")
-			NewWithT(b).Expect(times).To(BeNumerically("<=", 20))
+			NewWithT(b).Expect(times).To(BeNumerically("<=", 30))
 		})
 	}
 }

@@ -57,7 +57,7 @@ func (t *Command) Reading(read func()) {
 		unmapProgram()
 	}
 	if t.largest > max(largeDocument, t.total/4) {
-		// The limit is soft: the runtime exceeds it rather than give the collector more than half the processors.
-		setLimit(32<<20 + 15*int64(t.total))
+		// The objects of a List take 20 times its size. Below that, the collector would take half the processors in vain.
+		setLimit(32<<20 + 25*int64(t.total))
 	}
 }

@@ -66,11 +66,11 @@ func TestACommandLimitsMemoryOnlyIfOneDocumentTakesMuchOfIt(t *testing.T) {
 		want settings
 	}{
 		"a small document": {document(100), nil, settings{400, initial.limit}},
-		"a large one":      {large, nil, settings{375, 62 * mib}},
+		"a large one":      {large, nil, settings{375, 82 * mib}},
 		"one among many":   {large + strings.Repeat(document(mib), 7), nil, settings{75, initial.limit}},
 		"many small ones":  {strings.Repeat(document(100), 5_000), nil, settings{175, initial.limit}},
 		"many":             {strings.Repeat(document(mib), 17), nil, settings{75, initial.limit}},
-		"GOGC":             {large, map[string]string{"GOGC": "77"}, settings{initial.percent, 62 * mib}},
+		"GOGC":             {large, map[string]string{"GOGC": "77"}, settings{initial.percent, 82 * mib}},
 		"GOMEMLIMIT":       {large, map[string]string{"GOMEMLIMIT": "1TiB"}, settings{375, initial.limit}},
 	} {
 		t.Run(name, func(t *testing.T) {
