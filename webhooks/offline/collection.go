@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"upfront.dev/upfront/internal/fieldpath"
 	"upfront.dev/upfront/internal/manifest"
 	"upfront.dev/upfront/internal/parallel"
@@ -55,11 +57,11 @@ func newCollection(acrossNamespaces bool) *collection {
 }
 
 // nameOf is "" for an object whose name will be generated.
-func (c *collection) nameOf(e *entry) string {
-	if name := e.object.GetName(); name == "" || !c.acrossNamespaces {
+func (c *collection) nameOf(object metav1.Object) string {
+	if name := object.GetName(); name == "" || !c.acrossNamespaces {
 		return name
 	}
-	return e.object.GetNamespace() + "/" + e.object.GetName()
+	return object.GetNamespace() + "/" + object.GetName()
 }
 
 func (c *collection) add(e *entry) {
@@ -67,7 +69,7 @@ func (c *collection) add(e *entry) {
 	if strings.Contains(e.object.GetNamespace()+e.object.GetName(), "${") {
 		c.variable = append(c.variable, e)
 	}
-	if name := c.nameOf(e); name != "" {
+	if name := c.nameOf(e.object); name != "" {
 		c.named[name] = append(c.named[name], e)
 		c.namesakes[e.object.GetName()] = append(c.namesakes[e.object.GetName()], e)
 	}
@@ -103,8 +105,8 @@ func within(entries []*entry, file *span) []*entry {
 
 // holds reports whether e is stored once the entries before an order have been applied.
 func (c *collection) holds(e *entry, before int) bool {
-	if len(c.named) < len(c.entries) && c.nameOf(e) != "" {
-		return c.latest(c.nameOf(e), before) == e
+	if len(c.named) < len(c.entries) && c.nameOf(e.object) != "" {
+		return c.latest(c.nameOf(e.object), before) == e
 	}
 	return before == anywhere || (e.order < before && !e.refused)
 }

@@ -30,6 +30,7 @@ type Connection struct {
 	Kinds     *discovery.Cache
 	user      authnv1.UserInfo
 	api       *clientdiscovery.DiscoveryClient
+	lists     *facts.Memo
 }
 
 // Connect reaches the cluster of kubeconfig, and learns who the user is there.
@@ -61,7 +62,19 @@ func Connect(ctx context.Context, kubeconfig clientcmd.ClientConfig) (*Connectio
 	}
 	kinds := discovery.New(api.RESTClient())
 	live := facts.NewLive(uncached, api.RESTClient(), kinds, "")
-	return &Connection{Live: live, Namespace: namespace, Kinds: kinds, user: review.Status.UserInfo, api: api}, nil
+	return &Connection{
+		Live: live, Namespace: namespace, Kinds: kinds, user: review.Status.UserInfo, api: api, lists: facts.Memoize(live),
+	}, nil
+}
+
+// Objects implements facts.Source. A list is read once and whole, whatever each object selects from it.
+// The caller must not change it.
+func (c *Connection) Objects(ctx context.Context, need contract.ObjectsNeed) (*contract.Objects, error) {
+	if need.Name != "" {
+		return c.Live.Objects(ctx, need)
+	}
+	need.Selection = contract.Selection{}
+	return c.lists.Objects(ctx, need)
 }
 
 // Release asks the cluster which release of Kubernetes it runs.

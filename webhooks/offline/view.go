@@ -14,7 +14,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/tools/cache"
 
 	"upfront.dev/upfront/internal/apiserver"
 	"upfront.dev/upfront/internal/finding"
@@ -154,10 +153,6 @@ func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown 
 		if before != anywhere {
 			v.assume(collection)
 		}
-		if v.Cluster != nil {
-			// An input replaces the cluster's object even if the selection no longer has it.
-			need.Selection = contract.Selection{}
-		}
 		fact = collection.list(need, before, !v.hasAll(kind, need.Namespace))
 	} else if found := v.named(collection, need.Name, before); found != nil {
 		return &contract.Objects{Items: []map[string]any{found.stored()}}, nil
@@ -165,7 +160,9 @@ func (v *view) Objects(ctx context.Context, need contract.ObjectsNeed) (unknown 
 	provided := v.provided(kind, need.Namespace, need.Name)
 	switch {
 	case v.asksCluster(kind, need.Namespace, need.Name):
-		return v.withLive(ctx, need, fact)
+		return v.withLive(ctx, need, fact, func(stored metav1.Object) bool {
+			return need.Name == "" && collection.latest(collection.nameOf(stored), before) != nil
+		})
 	case need.Name != "" && provided != nil && provided.Keys != nil:
 		return provided.object(need), nil
 	case len(fact.Items) > 0:
@@ -190,23 +187,24 @@ func (v *view) named(in *collection, name string, before int) *entry {
 	return nil
 }
 
-// withLive adds the cluster's objects that the files do not replace.
+// withLive adds the cluster's objects that the files do not replace, even by one that the selection leaves out.
 func (v *view) withLive(
-	ctx context.Context, need contract.ObjectsNeed, fact *contract.Objects,
+	ctx context.Context, need contract.ObjectsNeed, fact *contract.Objects, isReplaced func(metav1.Object) bool,
 ) (*contract.Objects, error) {
 	live, err := v.Cluster.Objects(ctx, need)
 	if err != nil {
 		return nil, err
 	}
-	name := func(item map[string]any) string {
-		return cache.MetaObjectToName(&unstructured.Unstructured{Object: item}).String()
+	if need.Narrows() {
+		live = live.Subset(facts.Select(live, need))
 	}
-	replaced := map[string]bool{}
-	for _, item := range fact.Items {
-		replaced[name(item)] = true
+	items := slices.Clip(fact.Items)
+	for _, item := range live.Items {
+		if !isReplaced(&unstructured.Unstructured{Object: item}) {
+			items = append(items, item)
+		}
 	}
-	kept := slices.DeleteFunc(live.Items, func(item map[string]any) bool { return replaced[name(item)] })
-	return &contract.Objects{Items: append(slices.Clip(fact.Items), kept...)}, nil
+	return &contract.Objects{Items: items, Narrowed: need.Narrows()}, nil
 }
 
 // Kind implements facts.Source.

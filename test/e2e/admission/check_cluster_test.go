@@ -1,6 +1,7 @@
 package admission_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"sync"
@@ -12,7 +13,10 @@ import (
 
 	"upfront.dev/upfront/cmd/upfront/builtin"
 	"upfront.dev/upfront/internal/manifest"
+	"upfront.dev/upfront/policies/contract"
 	"upfront.dev/upfront/test/claims"
+	"upfront.dev/upfront/test/e2e"
+	"upfront.dev/upfront/webhooks/facts"
 	"upfront.dev/upfront/webhooks/guards"
 	"upfront.dev/upfront/webhooks/offline"
 )
@@ -35,13 +39,61 @@ func TestClusterSuppliesFactsAndStoredObjects(t *testing.T) {
 	s.Expect(errors(db(""))).To(ConsistOf("claim-immutable spec.wal.raftEngine.fs"))
 }
 
-// tenant is a kubeconfig that acts as a user, and records every request that is not a read.
+func TestAnInputReplacesTheClustersObjectEvenIfItIsNoLongerSelected(t *testing.T) {
+	t.Parallel()
+	s := suite.Scope(t)
+	const service = `{apiVersion: v1, kind: Service, metadata: {name: a},
+  spec: {selector: {app: web}, ports: [{port: 80, targetPort: http}]}}`
+	deployment := func(name, label string) string {
+		return fmt.Sprintf(`{apiVersion: apps/v1, kind: Deployment, metadata: {name: %s}, spec: {paused: true,
+  selector: {matchLabels: {name: %[1]s}}, template: {metadata: {labels: {name: %[1]s, app: %s}},
+    spec: {containers: [{name: a, image: a, ports: [{name: metrics, containerPort: 80}]}]}}}}`, name, label)
+	}
+	found := func(manifests ...string) []finding {
+		findings, _ := check(s, strings.Join(manifests, "\n---\n"), "--cluster")
+		return findings
+	}
+	lacksThePort := ContainElement(HaveField("Rule", "target-port"))
+	s.Apply(deployment("stored", "web"))
+	s.Expect(found(service)).To(lacksThePort)
+	s.Expect(found(service, deployment("another", "other"))).To(lacksThePort)
+	s.Expect(found(service, deployment("stored", "other"))).NotTo(lacksThePort)
+}
+
+func TestAClusterIsListedOnceWhateverIsSelectedFromIt(t *testing.T) {
+	t.Parallel()
+	s := suite.Scope(t)
+	s.Run("create", "rolebinding", "lister", "--clusterrole=cluster-admin", "--user=lister")
+	s.Eventually(s.Try).WithArguments("", "auth", "can-i", "list", "configmaps", "--as=lister").Should(Equal("yes"))
+	for _, name := range []string{"a", "b"} {
+		s.Apply(fmt.Sprintf("{apiVersion: v1, kind: ConfigMap, metadata: {name: %s, labels: {app: %[1]s}}}", name))
+	}
+	user := newTenant(s, "lister")
+	cluster, err := offline.Connect(t.Context(), user)
+	s.Expect(err).NotTo(HaveOccurred())
+	source := facts.Memoize(cluster)
+	for _, name := range []string{"a", "b"} {
+		need := contract.ObjectNeed(contract.ConfigMapKind, s.Namespace, "")
+		need.Selector = fmt.Appendf(nil, `{"app": %q}`, name)
+		s.Expect(source.Objects(t.Context(), need)).
+			To(HaveField("Items", ConsistOf(HaveKeyWithValue("metadata", HaveKeyWithValue("name", name)))))
+	}
+	s.Expect(user.reads).To(HaveKeyWithValue("/api/v1/namespaces/"+s.Namespace+"/configmaps", 1))
+}
+
+// tenant is a kubeconfig that acts as a user, and records its requests by their paths.
 type tenant struct {
 	kubeconfig
 
 	name  string
 	mu    sync.Mutex
 	posts []string
+	reads map[string]int
+}
+
+func newTenant(s *e2e.Scope, name string) *tenant {
+	return &tenant{name: name, reads: map[string]int{}, kubeconfig: clientcmd.NewNonInteractiveDeferredLoadingClientConfig(
+		&clientcmd.ClientConfigLoadingRules{ExplicitPath: s.Kubeconfig}, &clientcmd.ConfigOverrides{})}
 }
 
 type kubeconfig = clientcmd.ClientConfig
@@ -55,11 +107,13 @@ func (u *tenant) ClientConfig() (*rest.Config, error) {
 	config.Impersonate.UserName = u.name
 	config.Wrap(func(next http.RoundTripper) http.RoundTripper {
 		return roundTripper(func(request *http.Request) (*http.Response, error) {
-			if request.Method != http.MethodGet {
-				u.mu.Lock()
+			u.mu.Lock()
+			if request.Method == http.MethodGet {
+				u.reads[request.URL.Path]++
+			} else {
 				u.posts = append(u.posts, request.URL.Path)
-				u.mu.Unlock()
 			}
+			u.mu.Unlock()
 			return next.RoundTrip(request)
 		})
 	})
@@ -77,8 +131,7 @@ func TestClusterWritesNothingAndUsesTheUsersOwnRights(t *testing.T) {
 		return s.Try("", "auth", "can-i", "list", resource, "--as=reader")
 	}).Should(Equal("yes"))
 
-	user := &tenant{name: "reader", kubeconfig: clientcmd.NewNonInteractiveDeferredLoadingClientConfig(
-		&clientcmd.ClientConfigLoadingRules{ExplicitPath: s.Kubeconfig}, &clientcmd.ConfigOverrides{})}
+	user := newTenant(s, "reader")
 	cluster, err := offline.Connect(t.Context(), user)
 	s.Expect(err).NotTo(HaveOccurred())
 	run := func(text string, guards *guards.Set) *offline.Result {
