@@ -77,7 +77,7 @@ func newAuditor(options Options) *Auditor {
 		standing: newStanding(options.EventDelay), provisional: map[string]func() bool{},
 	}
 	a.index = stored.NewIndex(stored.Options{
-		Name: "audit", Live: a.Live, Informers: a.Informers, Kinds: a.Kinds, PerPolicy: true,
+		Name: "audit", Live: a.Live, Informers: a.Informers, Kinds: a.Kinds, Facts: a.Facts, PerPolicy: true,
 		Skips: func(guard *pipeline.Guard, maker owners.Maker) bool { return guard.Match.Skips(maker) },
 		Run:   a.judge, MaxRetryDelay: a.Interval, OnGone: func(task stored.Task) { a.record(task, nil) },
 	})
@@ -132,8 +132,10 @@ func (a *Auditor) judge(ctx context.Context, job *stored.Job) error {
 	job.Rehearsal = a.Client
 	findings, err := job.Judge(ctx, guard.ForAudit(), job.Recorded(source))
 	found := newViolations(job.GetUID(), findings)
-	// A new node may mend a finding.
-	job.FollowLists(ctx, a.Facts, found != nil)
+	if found != nil {
+		// A new node may mend a finding.
+		job.FollowClusterLists(ctx)
+	}
 	if job.ReadsUnwatched() && !job.Unasked {
 		// By then the pods that a change has brought are there, and the scheduler has seen them.
 		a.index.Queue.AddAfter(job.Task, max(a.EventDelay, time.Second))

@@ -57,29 +57,26 @@ type Job struct {
 	index *Index
 	// reads is guarded by the index's lock.
 	reads []Dependency
-	// projected are the lists that it has read by some of their fields. The lock guards them too.
-	projected      []contract.ObjectsNeed
+	// clusterLists are those without a namespace that it has read by some of their fields. The lock guards them too.
+	clusterLists   []contract.ObjectsNeed
 	readsUnwatched atomic.Bool
 }
 
 // ReadsUnwatched reports whether it has read a list that is too busy to be followed, such as that of Pods.
 func (j *Job) ReadsUnwatched() bool { return j.readsUnwatched.Load() }
 
-// FollowLists has the task run again when the fields change by which it has read a list from the cache.
-// A list without a namespace, as that of the nodes, has too many readers, so it counts only if everywhere is set.
-func (j *Job) FollowLists(ctx context.Context, from *facts.Cache, everywhere bool) {
+// FollowClusterLists has the task run again when a list without a namespace changes, as that of the nodes.
+// Such a list has too many readers for it to wake them all.
+func (j *Job) FollowClusterLists(ctx context.Context) {
 	j.index.mu.Lock()
-	lists := j.projected
+	lists := j.clusterLists
 	j.index.mu.Unlock()
 	for _, need := range lists {
-		if everywhere || (need.Namespace != "" && j.index.options.Live.IsNamespaced(ctx, need.GroupVersionKind())) {
-			name, project := from.Projection(need)
-			j.follow(ctx, need, name, project)
-		}
+		j.followFields(ctx, need)
 	}
 }
 
-// Recorded returns source, and has the index note what is asked of it.
+// Recorded returns source, and has the index note what is asked of it. That comes first, so no change slips between.
 func (j *Job) Recorded(source facts.Source) facts.Source { return recorder{source, j} }
 
 type recorder struct {
@@ -103,12 +100,20 @@ func (r recorder) Objects(ctx context.Context, need contract.ObjectsNeed) (*cont
 		r.job.follow(ctx, need, "", nil)
 	case kinds != nil && need.Live:
 		r.job.readsUnwatched.Store(true)
+	case kinds != nil && need.Namespace != "" && r.job.index.options.Live.IsNamespaced(ctx, kind):
+		r.job.followFields(ctx, need)
 	case kinds != nil:
 		r.job.index.mu.Lock()
-		r.job.projected = append(r.job.projected, need)
+		r.job.clusterLists = append(r.job.clusterLists, need)
 		r.job.index.mu.Unlock()
 	}
 	return r.Source.Objects(ctx, need)
+}
+
+// followFields shares the watch from which the cache answers need.
+func (j *Job) followFields(ctx context.Context, need contract.ObjectsNeed) {
+	name, project := j.index.options.Facts.Projection(need)
+	j.follow(ctx, need, name, project)
 }
 
 // follow watches what need asks for: its metadata, or else a projection.
@@ -175,14 +180,12 @@ func (x *Index) wakeReaders(kind Dependency, name cache.ObjectName) {
 }
 
 // wakeListers lets one timer serve all changes until it fires, so that a change costs nothing for each reader.
+// It serves those too who first read the list meanwhile, since the cache may have lacked the change.
 func (x *Index) wakeListers(list Dependency) {
 	if x.changedLists.Has(list) {
 		return
 	}
 	listers := len(x.reads.ReadersOf(list))
-	if listers == 0 {
-		return
-	}
 	x.changedLists.Insert(list)
 	time.AfterFunc(listDelay+time.Duration(listers)*listDelayPerReader, func() {
 		x.mu.Lock()

@@ -45,6 +45,8 @@ type Options struct {
 	// Kinds, if set, has a task run again when anything that it has read changes.
 	// Otherwise only the Secrets and ConfigMaps that it has read are noted.
 	Kinds *discovery.Cache
+	// Facts is needed with Kinds, for the lists that are read by some of their fields.
+	Facts *facts.Cache
 	// Run does a task. If it fails, it is tried again within MaxRetryDelay.
 	Run           func(context.Context, *Job) error
 	MaxRetryDelay time.Duration
