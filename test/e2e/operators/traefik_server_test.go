@@ -128,6 +128,10 @@ func (t *traefikServer) state(s *e2e.Scope) (state traefikState, isCurrent bool)
 	response, err := t.get(s, "http://"+t.api+"/api/rawdata", "")
 	s.Expect(err).NotTo(HaveOccurred())
 	defer response.Body.Close()
+	if response.StatusCode == http.StatusNotFound {
+		// Traefik listens before it has the router of its own API.
+		return state, false
+	}
 	s.Expect(json.NewDecoder(response.Body).Decode(&state)).To(Succeed())
 	if len(traefikRouters(state.Routers, "-"+s.Namespace+"-marker-")) > 0 {
 		return state, true
