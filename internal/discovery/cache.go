@@ -45,6 +45,14 @@ type Resource struct {
 // Served reports whether the API server has the kind.
 func (r Resource) Served() bool { return r.Resource != "" }
 
+// Scope returns namespace, or "" if the kind is cluster-scoped.
+func (r Resource) Scope(namespace string) string {
+	if !r.Namespaced {
+		return ""
+	}
+	return namespace
+}
+
 // Cache remembers discovery by group and version. It is safe for concurrent use.
 type Cache struct {
 	client rest.Interface

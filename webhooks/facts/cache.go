@@ -157,10 +157,7 @@ func (v *View) HasNone(ctx context.Context, need contract.ObjectsNeed) bool {
 	if informer == nil {
 		return known
 	}
-	if !informer.Resource.Namespaced {
-		need.Namespace = ""
-	}
-	return !informer.HasAny(need.Namespace)
+	return !informer.HasAny(informer.Resource.Scope(need.Namespace))
 }
 
 // Kind implements Source.

@@ -95,9 +95,7 @@ func (l *Live) grantError(resource discovery.Resource, need contract.ObjectsNeed
 	if need.Name == "" {
 		e.Verb = "list"
 	}
-	if resource.Namespaced {
-		e.Namespace = need.Namespace
-	}
+	e.Namespace = resource.Scope(need.Namespace)
 	return e
 }
 

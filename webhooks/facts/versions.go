@@ -59,9 +59,7 @@ func (v *Versions) watched(
 	if informer == nil {
 		return nil, known
 	}
-	if !informer.Resource.Namespaced {
-		need.Namespace = ""
-	}
+	need.Namespace = informer.Resource.Scope(need.Namespace)
 	if need.Name == "" {
 		return informer.List(need.Namespace), true
 	}

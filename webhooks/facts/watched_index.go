@@ -39,9 +39,7 @@ func (v *Versions) selected(
 	if informer == nil {
 		return nil, known
 	}
-	if !informer.Resource.Namespaced {
-		need.Namespace = ""
-	}
+	need.Namespace = informer.Resource.Scope(need.Namespace)
 	s := selectionOf(need)
 	x := v.holdIndex(judged, need, s.reading, informer)
 	if !x.informer.HasSynced() {

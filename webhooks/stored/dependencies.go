@@ -123,9 +123,7 @@ func (j *Job) follow(ctx context.Context, need contract.ObjectsNeed, projection 
 	if err != nil || !resource.Served() {
 		return
 	}
-	if !resource.Namespaced {
-		need.Namespace = ""
-	}
+	need.Namespace = resource.Scope(need.Namespace)
 	j.note(Dependency{kind.GroupKind(), cache.NewObjectName(need.Namespace, need.Name), projection})
 	j.watch(Dependency{Kind: kind.GroupKind(), projection: projection}, resource, project)
 }
